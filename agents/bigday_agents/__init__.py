@@ -1,0 +1,1 @@
+"""The built-in bots. They register through the same entry points as anyone else's."""

@@ -1,0 +1,128 @@
+"""How the heuristics weigh a move. Compiled, on lanes."""
+
+from typing import NamedTuple
+
+from bigday_agents.big_day.prices import TYPICAL_PIPS, Prices
+from bigday_sim.core.lanes import anywhere, as_ints, where
+from bigday_sim.core.layout import Ints, Mask
+from bigday_sim.core.mind import Mind
+from bigday_sim.core.pointers import at
+from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.rounds import fewest_empty_hearts
+from bigday_sim.games.big_day.state import BOXES, CHAPEL, GREEN, MONEY, NEVER, PARTY, REROLL, BigDay, Rules, Sheet
+
+IN_REACH = 6
+"""A lead on a card that one die can overturn."""
+
+
+class Choice(NamedTuple):
+    worth: Ints
+    move: Ints
+
+
+def best_move(game: BigDay, rules: Rules, mind: Mind, poor: int) -> Ints:
+    prices, sheet = at(Prices, mind.memory), game.sheets[game.player]
+    clock, stakes = fewest_empty_hearts(game), open_stakes(game, prices)
+    best = Choice(as_ints(-NEVER), as_ints(0))
+    for side in range(2):
+        service = favourite_service(game, rules, mind, side, clock, stakes)
+        rate, to_finish = chapel_prospects(sheet, rules, prices, side)
+        for_chapel = helps(game, 1 << state.GUESTS | 1 << state.SIDE_GUESTS + side, stakes)
+        for_chapel += rare_chapel_help(game, side, stakes)
+        party = party_worth(sheet, rules, prices, side, clock) + helps(game, 1 << state.PARTY_MEMBERS + side, stakes)
+        for die in range(2 * side, 2 * side + game.offered):
+            pips, rerolls = hoped_for(game, die, poor)
+            best = better(best, game, die, service.move, service.worth + prices.service_pip * pips, rerolls)
+            finishes = game.offer[die] >= to_finish
+            guests = min(pips, rules.chapel[side].circles - sheet.guests[side])
+            worth = rate * guests + where(finishes, prices.chapel_row, 0) + for_chapel
+            best = better(best, game, die, CHAPEL, worth, rerolls & ~finishes)
+            best = better(best, game, die, PARTY, party, False)
+            best = or_nothing(best, game, die)
+    for_money = helps(game, 1 << state.UNSPENT | 1 << state.TOTAL_MONEY, stakes)
+    for die in range(2 * GREEN, 2 * GREEN + game.offered):
+        pips, rerolls = hoped_for(game, die, poor)
+        best = or_nothing(better(best, game, die, MONEY, prices.money_pip * pips + for_money, rerolls), game, die)
+    return best.move
+
+
+def better(best: Choice, game: BigDay, die: int, use: Ints, worth: Ints, rerolls: Mask) -> Choice:
+    """The better of `best` and this use, where it is legal. It may mean rerolling the die first."""
+    wins = (game.legal[die] >> use & 1 != 0) & (worth - rerolls > best.worth)
+    move = 16 * die + where(rerolls, REROLL, use)
+    return Choice(where(wins, worth - rerolls, best.worth), where(wins, move, best.move))
+
+
+def or_nothing(best: Choice, game: BigDay, die: int) -> Choice:
+    """Passing or discarding is worth nothing, and beats only a move that does harm."""
+    nothing = state.PASS if game.phase == state.LAST_DIE else state.DISCARD
+    best = better(best, game, die, nothing, as_ints(0), False)
+    return better(best, game, die, REROLL, as_ints(1 - NEVER), False)
+
+
+def hoped_for(game: BigDay, die: int, poor: int) -> tuple[Ints, Mask]:
+    """The pips to plan with, and whether that takes a reroll."""
+    rerolls = (game.offer[die] <= poor) & (game.legal[die] & 1 << REROLL != 0)
+    return where(rerolls, max(game.offer[die], TYPICAL_PIPS), game.offer[die]), rerolls
+
+
+def open_stakes(game: BigDay, prices: Prices) -> Ints:
+    """What raising the face-up card's measure is worth: less, when the contest looks settled."""
+    card, target = game.card, as_ints(-NEVER)
+    for seat in range(game.players):
+        if seat != game.player:
+            target = max(target, game.sheets[seat].standing)
+    behind = where(card.has_goal, card.goal, target) - game.sheets[game.player].standing
+    stakes = card.sign * prices.stakes[card.index]
+    return where(abs(behind) <= IN_REACH, stakes, stakes >> 3)
+
+
+def helps(game: BigDay, measures: int, stakes: Ints) -> Ints:
+    return where(game.card.measures & measures != 0, stakes, 0)
+
+
+def asks(game: BigDay, rare_measure: int) -> Mask:
+    return game.card.rare_measures & 1 << rare_measure != 0
+
+
+def rare_chapel_help(game: BigDay, side: int, stakes: Ints) -> Ints:
+    guests = game.sheets[game.player].guests
+    return where(asks(game, state.GUEST_GAP), where(guests[side] >= guests[1 - side], stakes, -stakes), 0)
+
+
+def favourite_service(game: BigDay, rules: Rules, mind: Mind, side: int, clock: Ints, stakes: Ints) -> Choice:
+    """The best open service of a colour, apart from the die's pips. A habit breaks ties."""
+    prices, sheet = at(Prices, mind.memory), game.sheets[game.player]
+    allowed = game.legal[2 * side] | game.legal[2 * side + 1]
+    rare = anywhere(game.card.rare_measures != 0)
+    best, best_liking = Choice(as_ints(-NEVER // 2), as_ints(0)), as_ints(-NEVER)
+    for service in range(state.SERVICES):
+        if rules.service_colour[service] != side:
+            continue
+        boxes = sheet.boxes[service]
+        completes, too_late = boxes == BOXES - 1, clock < 2 * (BOXES - 1 - boxes)
+        worth = where(too_late, -7 * prices.service_pip, prices.service_begun * boxes)
+        worth = where(completes, prices.service_paid * sheet.paid[service] + prices.service_complete[service], worth)
+        worth += helps(game, 1 << service, stakes)
+        if rare:
+            worth += where(completes & (asks(game, state.COMPLETE_SERVICES) | asks(game, state.HEARTS)), stakes, 0)
+            worth += where(asks(game, state.OPEN_SERVICES), stakes * ((boxes == 0) - completes), 0)
+        liking = mind.habits[service]
+        wins = (allowed & 1 << service != 0) & ((worth > best.worth) | (worth == best.worth) & (liking > best_liking))
+        best = Choice(where(wins, worth, best.worth), where(wins, service, best.move))
+        best_liking = where(wins, liking, best_liking)
+    return Choice(best.worth - helps(game, 1 << state.UNSPENT, stakes), best.move)
+
+
+def chapel_prospects(sheet: Sheet, rules: Rules, prices: Prices, side: int) -> tuple[Ints, Ints]:
+    """What a guest on this side is worth, and how many would complete a row."""
+    mine = rules.chapel[side].next_end[sheet.chapel_rows] - sheet.guests[side]
+    theirs = rules.chapel[1 - side].next_end[sheet.chapel_rows] - sheet.guests[1 - side]
+    lead, full_price = theirs - mine, prices.chapel_pip
+    rate = where(lead < 0, full_price, where(lead < prices.row_width, full_price * 3 // 4, full_price * 3 // 8))
+    return rate, where(theirs <= 0, mine, NEVER)
+
+
+def party_worth(sheet: Sheet, rules: Rules, prices: Prices, side: int, clock: Ints) -> Ints:
+    too_late = 3 * clock < 8 * (rules.party[side].circles - sheet.party[side] - 1)
+    return where(too_late, 1, prices.party_circle[side] + prices.party_begun[side] * sheet.party[side])

@@ -1,0 +1,87 @@
+"""Four plans for The Big Day. They appraise moves in the same way, and differ in what they like.
+
+Tastes are percentages of what the sheet says that a use is worth. `finish` is the liking for completing
+what is begun, `card` for the face-up card's stakes, and a die showing `poor` or less is rerolled.
+"""
+
+from typing import Annotated
+
+from bigday_agents.big_day.appraisal import best_move
+from bigday_agents.big_day.prices import price_the_sheet
+from bigday_sim.core.bot import compiled_bot
+from bigday_sim.core.layout import Ints
+from bigday_sim.core.mind import Mind
+from bigday_sim.core.parameters import Range
+from bigday_sim.games.big_day.state import BigDay, Rules
+
+Taste = Annotated[int, Range(0, 400)]
+Pips = Annotated[int, Range(0, 5)]
+heuristic = compiled_bot("big-day", prepare=price_the_sheet)
+
+
+@heuristic
+def greedy_money(
+    game: BigDay,
+    rules: Rules,
+    mind: Mind,
+    money: Taste = 250,
+    chapel: Taste = 100,
+    services: Taste = 40,
+    party: Taste = 100,
+    finish: Taste = 100,
+    card: Taste = 100,
+    poor: Pips = 3,
+) -> Ints:
+    """Takes the green dice and keeps the money, for its rows, its hearts and its rerolls."""
+    return best_move(game, rules, mind, poor)
+
+
+@heuristic
+def chapel_rusher(
+    game: BigDay,
+    rules: Rules,
+    mind: Mind,
+    money: Taste = 80,
+    chapel: Taste = 200,
+    services: Taste = 40,
+    party: Taste = 120,
+    finish: Taste = 100,
+    card: Taste = 100,
+    poor: Pips = 3,
+) -> Ints:
+    """Fills the chapel row by row, keeping its two sides level."""
+    return best_move(game, rules, mind, poor)
+
+
+@heuristic
+def service_hoarder(
+    game: BigDay,
+    rules: Rules,
+    mind: Mind,
+    money: Taste = 140,
+    chapel: Taste = 40,
+    services: Taste = 200,
+    party: Taste = 40,
+    finish: Taste = 100,
+    card: Taste = 100,
+    poor: Pips = 3,
+) -> Ints:
+    """Earns money in order to spend it on services, and completes one before it starts the next."""
+    return best_move(game, rules, mind, poor)
+
+
+@heuristic
+def balanced(
+    game: BigDay,
+    rules: Rules,
+    mind: Mind,
+    money: Taste = 100,
+    chapel: Taste = 100,
+    services: Taste = 100,
+    party: Taste = 100,
+    finish: Taste = 100,
+    card: Taste = 100,
+    poor: Pips = 3,
+) -> Ints:
+    """Has no favourite area: takes whatever the sheet says is worth most."""
+    return best_move(game, rules, mind, poor)

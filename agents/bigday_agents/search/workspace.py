@@ -1,0 +1,71 @@
+"""A search's memory, which Python prepares once for a thread."""
+
+from bigday_agents.search.tree import Node, Slot, Tree
+from bigday_sim.core.bot import Style
+from bigday_sim.core.errors import InputError
+from bigday_sim.core.layout import Address, Memory, Struct, allocate, array
+from bigday_sim.core.luck import Luck
+from bigday_sim.core.mind import Mind
+from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, Code, Event, Outcome
+from bigday_sim.engine.registry import find_bot, is_installed
+from bigday_sim.engine.seated import SeatedBot
+
+WAVE = 32
+"""Playouts begun before any is counted. It is fixed, so that the search is the same at any lane width."""
+EVEN_MARGIN = 10
+"""A lead of this many points gets half of the reward for margins."""
+
+
+class Playout(Struct):
+    move: int
+    """The root's child that it starts with."""
+    sample: int
+    """Playouts with one sample number have the same dice, so that moves are compared on equal luck."""
+    leaf: int
+    certain_win: bool
+    rewards: list[float] = array(MAX_PLAYERS)
+
+
+class Search(Struct):
+    code: Code
+    policy: Address
+    """The mind of the bot that plays games out."""
+    root: Address
+    block: Address
+    tree: Tree
+    most_moves: int
+    exploration: float
+    patience: int
+    outcomes: int
+    margin: float
+    even_margin: float
+    key: list[int] = array(2)
+    growing: bool
+    candidates: list[int] = array(MAX_MOVES)
+    wave: list[Playout] = array(WAVE)
+    luck: Luck
+    event: Event
+    outcome: Outcome
+    minds: list[Mind] = array(MAX_PLAYERS)
+
+
+def prepare_search(seated: SeatedBot) -> Memory:
+    game, values = seated.setup.game, seated.bot.values
+    name, sims = str(values["playout"]) or game.playout_bot, int(values["sims"])
+    policy = find_bot(name, game)
+    if policy.style is not Style.COMPILED or policy.function is seated.bot.function or not is_installed(name):
+        raise InputError(f"mcts: playout must be an installed, compiled bot other than mcts, not {name!r}.")
+
+    search = allocate(Search)
+    search["code"], search["policy"] = seated.setup.code, seated.helper(policy)
+    for block in "root", "block":
+        search[block] = seated.keep(allocate(game.mechanics.state))
+    tree = search["tree"]
+    tree["capacity"] = 2 * sims + (WAVE + 2) * game.mechanics.moves
+    tree["nodes"] = seated.keep(allocate(Node, int(tree["capacity"][0])))
+    tree["outcome_slots"] = 2 << sims.bit_length()
+    tree["outcomes"] = seated.keep(allocate(Slot, int(tree["outcome_slots"][0])))
+    search["most_moves"], search["even_margin"] = game.mechanics.moves, EVEN_MARGIN / game.score_unit
+    for name in "exploration", "patience", "outcomes", "margin":
+        search[name] = values[name]
+    return search

@@ -1,0 +1,1 @@
+"""The Numba side of lanes and layouts. Imported only when something must be compiled."""

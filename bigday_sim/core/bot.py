@@ -1,0 +1,129 @@
+"""The three ways to write a bot: plain Python, NumPy and compiled."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from functools import cache, cached_property
+from types import FunctionType
+from typing import Any
+
+from bigday_sim.core.errors import InputError, plain, suggest
+from bigday_sim.core.game import Kernel, Mechanics
+from bigday_sim.core.layout import Struct, struct_named
+from bigday_sim.core.mind import Mind
+from bigday_sim.core.parameters import Parameter, Value, parameters_of
+from bigday_sim.core.pointers import at, fields_of, read_only
+from bigday_sim.core.turn import Event, Turn
+
+
+class Style(Enum):
+    PYTHON = "plain Python"
+    NUMPY = "NumPy"
+    COMPILED = "compiled"
+
+
+@dataclass(frozen=True, eq=False)
+class Bot:
+    """A function that chooses moves, with values for its parameters."""
+
+    function: Callable[..., Any]
+    style: Style
+    name: str
+    game: str | None = None
+    """None for a bot that plays any game."""
+    prepare: Callable[..., Any] | None = None
+    settings: Mapping[str, Value] = field(default_factory=dict)
+    without: str | None = None
+    """An area of the game that it avoids whenever it has another move."""
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return parameters_of(self.function, after=self.fixed_arguments)
+
+    @property
+    def fixed_arguments(self) -> int:
+        return 3 if self.style is Style.COMPILED else 2
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return {name: self.settings.get(name, each.default) for name, each in self.parameters.items()}
+
+    @property
+    def label(self) -> str:
+        """The name that gives this bot again, with its settings."""
+        settings = ",".join(f"{name}={value}" for name, value in self.settings.items())
+        label = f"{self.name}:{settings}" if settings else self.name
+        return f"{label} without {self.without}" if self.without else label
+
+    @property
+    def help(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    def using(self, **settings: Value) -> "Bot":
+        """The same bot with other values for its parameters."""
+        checked = dict(self.settings)
+        for written, value in settings.items():
+            name = next((name for name in self.parameters if plain(name) == plain(written)), None)
+            if name is None:
+                raise InputError(f"{self.name} has no parameter {written!r}; {suggest(written, self.parameters)}")
+            checked[name] = self.parameters[name].read(str(value), self.name)
+        return replace(self, settings=checked)
+
+    def __repr__(self) -> str:
+        return f"<{self.style.value} bot {self.label}>"
+
+
+def name_of(function: Callable[..., Any]) -> str:
+    return getattr(function, "__name__", type(function).__name__).strip("<>")
+
+
+def numpy_bot(function: Callable[..., Any]) -> Bot:
+    """Mark `(positions, rng)` as a bot that returns an array with a move's id for each position."""
+    return Bot(function, Style.NUMPY, name_of(function))
+
+
+def compiled_bot(game: str | None, prepare: Callable[..., Any] | None = None) -> Callable[[Kernel], Bot]:
+    """Mark `(game, rules, mind)` as a bot to be compiled for the game of this name, or for any.
+
+    `prepare(seated)` runs in Python before play, and returns records that the bot finds at
+    `mind.memory`. It can read `seated.setup` and `seated.bot.values`.
+    """
+    if callable(game):
+        raise InputError('compiled_bot needs the name of its game, as in @compiled_bot("big-day").')
+    return lambda function: Bot(function, Style.COMPILED, name_of(function), game, prepare)
+
+
+@cache
+def parameter_struct(function: Kernel) -> type:
+    """Text is for `prepare` to read: compiled code gets 0 in its place."""
+    parameters = parameters_of(function, after=3).values()
+    return struct_named("Parameters", {p.name: float if type(p.default) is float else int for p in parameters})
+
+
+@cache
+def entry_point(function: Kernel, mechanics: Mechanics | None) -> Kernel:
+    """A compiled bot behind the one signature that the play loop calls."""
+    positional, parameters = _all_positional(function), parameter_struct(function)
+
+    def with_parameters(state: Any, rules: Any, mind: Any) -> Any:
+        return positional(read_only(state), read_only(rules), mind, *fields_of(at(parameters, mind.parameters)))
+
+    choose = mechanics.bot_on_lanes(with_parameters) if mechanics else with_parameters
+
+    def entry(state: Turn, rules: Struct, mind: Mind, event: Event) -> None:
+        mind.choosing = state.moving
+        event.values[0] = choose(state, rules, mind)
+
+    if mechanics:
+        entry.__annotations__.update(state=mechanics.state, rules=mechanics.rules)
+    return entry
+
+
+def _all_positional(function: Kernel) -> Kernel:
+    """Numba cannot pass keyword-only arguments from a tuple."""
+    code = function.__code__
+    code = code.replace(co_argcount=code.co_argcount + code.co_kwonlyargcount, co_kwonlyargcount=0)
+    copy = FunctionType(code, function.__globals__, function.__name__, None, function.__closure__)
+    copy.__doc__ = function.__doc__
+    return copy

@@ -1,0 +1,34 @@
+"""The two errors that users see, and the spelling help that goes with them."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A file, flag or argument is wrong. The message says which, and how to fix it."""
+
+
+class PlayError(RuntimeError):
+    """A bot or a worker failed while games were being played."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The end of a sentence about a wrong `word`: the nearest spelling, or else all the choices."""
+    by_spelling = {plain(choice): choice for choice in choices}
+    if nearest := get_close_matches(plain(word), by_spelling, n=1):
+        return f"did you mean {by_spelling[nearest[0]]!r}?"
+    return f"choose from {', '.join(by_spelling.values())}." if by_spelling else "there are none."
+
+
+def plain(name: str) -> str:
+    """A name without the differences that people do not mean: case, and spaces or hyphens for `_`."""
+    return "_".join(name.casefold().replace("-", " ").replace("_", " ").split())
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    """Check an integer argument, which may be one of NumPy's, or a float such as 1e6."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value.__index__() <= high:
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    return int(value.__index__())

@@ -1,0 +1,76 @@
+"""Reading files as people save them, and writing them so that a crash leaves no half."""
+
+import codecs
+import os
+import stat
+import tempfile
+import uuid
+from pathlib import Path
+
+from bigday_sim.core.errors import InputError
+
+MAX_FILE_SIZE = 1_000_000
+UNFINISHED = ".unfinished-"
+"""Starts the name of a file being written. Parquet readers skip names that start with a dot."""
+
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_SIZE) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such file; check the name and the folder.") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', error)}.") from None
+    if len(content) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit:,} bytes.")
+    return content
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    content = read_bytes(path)
+    for encoding in _likely_encodings(content):
+        try:
+            text = content.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise InputError(f"{path} is not a text file; save it as plain text, in UTF-8.")
+
+
+def _likely_encodings(content: bytes) -> list[str]:
+    for mark, encoding in _MARKS:
+        if content.startswith(mark):
+            return [encoding]
+    if b"\0" in content[:2]:  # UTF-16 with no mark
+        return ["utf-16-be" if content[0] == 0 else "utf-16-le"]
+    return ["utf-8", "cp1252"]
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    unfinished = path.with_name(UNFINISHED + uuid.uuid4().hex)
+    try:
+        unfinished.write_bytes(content)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def private_temp_folder() -> Path:
+    """A folder that only this user can write, for when there is no home directory."""
+    user = os.getuid() if hasattr(os, "getuid") else None  # on Windows the temp folder is the user's own
+    folder = Path(tempfile.gettempdir(), f"bigday-sim-{user}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    found = folder.lstat()
+    if user is not None and (found.st_uid != user or not stat.S_ISDIR(found.st_mode) or found.st_mode & 0o022):
+        raise PermissionError(f"{folder} is open to other users")
+    return folder

@@ -1,0 +1,110 @@
+"""What a game gives the harness."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from bigday_sim.core.errors import InputError
+from bigday_sim.core.layout import Memory, address, allocate, layout_of
+from bigday_sim.core.model import RulesModel
+from bigday_sim.core.native import Native, native
+from bigday_sim.core.pointers import spread_lane
+from bigday_sim.core.turn import Code, Turn
+
+if TYPE_CHECKING:
+    from bigday_sim.core.notation import Notation
+    from bigday_sim.core.positions import Positions
+    from bigday_sim.core.view import View
+
+Kernel = Callable[..., Any]
+
+
+def _unchanged(choose: Kernel) -> Kernel:
+    return choose
+
+
+@dataclass(frozen=True, eq=False)
+class Mechanics:
+    """The compiled rules. The state holds no seed and no deck order: chance arrives as events."""
+
+    state: type[Turn]
+    rules: type
+    moves: int
+    """Moves are numbered from 0 to this, less one."""
+    start: Kernel
+    """`(state, rules)`. The state is zeros, but for `players` and `live`."""
+    draw: Kernel
+    """`(state, rules, luck, event)`: when the seat is CHANCE, write what happens, and change nothing."""
+    apply: Kernel
+    """`(state, rules, event)`: carry out a move or a chance event, then set who moves and what is legal."""
+    judge: Kernel
+    """`(state, rules, outcome)`: the scores and ranks as they stand."""
+    bot_on_lanes: Callable[[Kernel], Kernel] = _unchanged
+    """Turns a compiled bot, as this game's bots are written, into one that plays a whole block."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    name: str
+    title: str
+    players: range
+    default_rules: str
+    """The text of the default rules file."""
+    model: type[RulesModel]
+    mechanics: Mechanics
+    view: "type[View]"
+    notation: "Notation"
+    observe: "Callable[[Positions], dict[str, Memory]]"
+    """Named arrays that describe many positions, each from the side of its player to move."""
+    notice: str = ""
+    """Shown with every result, such as that the rules are a reconstruction."""
+    default_bots: tuple[str, ...] = ("random", "mcts")
+    playout_bot: str = "random"
+    """The compiled bot with which `mcts` finishes games."""
+    strong_bot: str = "mcts"
+    """Gives hints and second opinions."""
+    score_unit: float = 1
+    score_parts: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ("finished",)
+    areas: Mapping[str, frozenset[int]] = field(default_factory=dict)
+    """Named sets of moves that a bot can be forbidden."""
+
+    def check_players(self, players: int) -> None:
+        if players not in self.players:
+            low, high = self.players[0], self.players[-1]
+            raise InputError(f"{self.title} is for {low} to {high} players, not {players}; set --players.")
+
+
+class Setup:
+    """A game, its rules and a number of players, ready to be played."""
+
+    def __init__(self, game: Game, rules: RulesModel, players: int) -> None:
+        game.check_players(players)
+        self.game, self.rules, self.players = game, rules, players
+        self.packed = rules.pack(players)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Setup, (self.game, self.rules, self.players)  # addresses mean nothing in another process
+
+    def kernel(self, name: str) -> Native:
+        return native(getattr(self.game.mechanics, name))
+
+    @cached_property
+    def code(self) -> Memory:
+        code, state = allocate(Code), self.game.mechanics.state
+        for name in "start", "draw", "apply", "judge":
+            code[name] = self.kernel(name).address
+        code["spread"] = native(_spreader(state)).address
+        code["rules"], code["players"] = address(self.packed), self.players
+        code["state_size"] = layout_of(state).dtype.itemsize
+        return code
+
+
+@cache
+def _spreader(state: type[Turn]) -> Kernel:
+    def spread(target: Turn, source: Turn, lane: int) -> None:
+        spread_lane(target, source, lane)
+
+    spread.__annotations__.update(target=state, source=state)
+    return spread

@@ -1,0 +1,45 @@
+"""How a game's events and positions are written down, and read back."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Any
+
+from bigday_sim.core.errors import suggest
+
+
+class Written(Enum):
+    """Where a chance event goes in a record."""
+
+    ON_ITS_OWN_LINE = auto()
+    AFTER_THE_MOVE = auto()
+    NOT_AT_ALL = auto()
+    """A step with no choice and no luck in it, such as resolving a card."""
+
+
+class Notation:
+    """`view` is always the position just before the event. `words` are a line's, in lower case."""
+
+    def move_text(self, view: Any, move: int) -> str:
+        raise NotImplementedError
+
+    def chance_text(self, view: Any, values: Sequence[int]) -> str:
+        raise NotImplementedError
+
+    def read_chance(self, view: Any, words: list[str]) -> list[int]:
+        """The event's values. Raises InputError, with the reason, for an event that cannot happen."""
+        raise NotImplementedError
+
+    def draw(self, view: Any) -> str:
+        """The position as plain text, in 80 columns."""
+        return "\n".join(f"seat {seat}: {score}" for seat, score in enumerate(view.scores))
+
+    def written(self, view: Any) -> Written:
+        return Written.ON_ITS_OWN_LINE
+
+    def standard_words(self, words: list[str]) -> list[str]:
+        """A move's words as `move_text` has them, where people may write them in other ways."""
+        return words
+
+    def why_illegal(self, view: Any, words: list[str]) -> str:
+        typed = " ".join(words)
+        return f"{typed!r} is not a legal move; {suggest(typed, map(str, view.moves))}"

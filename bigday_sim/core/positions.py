@@ -1,0 +1,75 @@
+"""Many positions at once, as arrays: for NumPy bots and the batch API."""
+
+from functools import cached_property
+
+import numpy as np
+
+from bigday_sim.core.game import Setup
+from bigday_sim.core.layout import Array, Layout, Memory, Number, Record, layout_of
+from bigday_sim.core.turn import MOVES_PER_WORD
+from bigday_sim.core.view import View
+
+
+class Positions:
+    """Row N of every array is position N. The game's own arrays, such as `positions.money`, are
+    attributes too; those with an axis for players start with the player to move."""
+
+    def __init__(self, setup: Setup, states: Memory, blocks: Memory, lanes: Memory) -> None:
+        self._setup, self._states, self._blocks, self._lanes = setup, states, blocks, lanes
+        self.rules, self.players = setup.rules, setup.players
+
+    def __len__(self) -> int:
+        return len(self._blocks)
+
+    def __getitem__(self, index: int) -> View:
+        block = self._blocks[index]
+        return self._setup.game.view(self._setup, self._states[block : block + 1], int(self._lanes[index]))
+
+    def __getattr__(self, name: str) -> Memory:
+        if name.startswith("_") or name not in self.arrays:
+            raise AttributeError(f"positions have no {name!r}; see `positions.arrays` for what they have")
+        return self.arrays[name]
+
+    @cached_property
+    def seat(self) -> Memory:
+        """(positions,): the seat to move."""
+        return self._field("seat")
+
+    @cached_property
+    def legal(self) -> Memory:
+        """(positions, moves): True for each legal move."""
+        words = np.ascontiguousarray(self._field("legal"), "<i2")
+        in_use = np.arange(words.shape[1]) < self._field("words")[:, np.newaxis]
+        words *= in_use & ((self._field("moving") != 0) & (self.seat >= 0))[:, np.newaxis]
+        bits = np.unpackbits(words.view(np.uint8).ravel(), bitorder="little")
+        return bits.reshape(-1, words.shape[1] * MOVES_PER_WORD)[:, : self._setup.game.mechanics.moves].view(bool)
+
+    @cached_property
+    def arrays(self) -> dict[str, Memory]:
+        return self._setup.game.observe(self)
+
+    @cached_property
+    def features(self) -> Memory:
+        """(positions, features): all the game's arrays side by side, as float32."""
+        columns = [each.reshape(len(self), int(np.prod(each.shape[1:]))) for each in self.arrays.values()]
+        return np.concatenate(columns, axis=1, dtype=np.float32)
+
+    def _field(self, *path: str) -> Memory:
+        """A field of the state, such as `("sheets", "money")`, with a row for each position."""
+        values = self._states
+        layout: Layout = layout_of(self._setup.game.mechanics.state)
+        per_lane = False
+        for name in path:
+            assert isinstance(layout, Record)
+            values, layout = values[name], dict(layout.fields)[name]
+            while isinstance(layout, Array):
+                per_lane, layout = per_lane or layout.per_lane, layout.item
+        if per_lane:
+            return values[self._blocks, self._lanes]
+        on_lanes = isinstance(layout, Number) and layout.lanes
+        return values[self._blocks, ..., self._lanes] if on_lanes else values[self._blocks]
+
+    def _from_seat(self, by_seat: Memory, seat: Memory) -> Memory:
+        """Turn (positions, seats, ...) so that each row starts at its own `seat` and goes left."""
+        order = (seat[:, np.newaxis] + np.arange(self.players)) % self.players
+        return by_seat[np.arange(len(self))[:, np.newaxis], order]

@@ -1,0 +1,58 @@
+"""One seeded game, an event at a time, so that it can be written down or played by a person."""
+
+from collections.abc import Sequence
+
+from bigday_sim.core.bot import Bot
+from bigday_sim.core.layout import allocate
+from bigday_sim.core.view import Move, View
+from bigday_sim.engine import loop
+from bigday_sim.engine.adapters import Watch
+from bigday_sim.engine.pool import Pool
+from bigday_sim.engine.records import Record
+from bigday_sim.engine.rules import Rules
+
+
+class Match:
+    """Game `number` of a seed, with a bot for each seat, or None where the caller moves."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        seats: Sequence[Bot | None],
+        seed: int,
+        number: int = 0,
+        games_per_deal: int = 1,
+        watch: Watch | None = None,
+    ) -> None:
+        self._pool = Pool(rules.for_players(len(seats)), seats, seed, watch)
+        job = allocate(loop.Job)
+        job["first_deal"], job["rotation"] = divmod(number, games_per_deal)
+        job["count"], job["seating"][0, : len(seats)] = 1, range(len(seats))
+        self._pool.load(job, games_per_deal)
+        self._pool.room["single_step"] = True
+        self.record = Record.opening(rules, len(seats), [bot.label if bot else "you" for bot in seats])
+
+    @property
+    def position(self) -> View:
+        return self.record.position
+
+    @property
+    def trace(self) -> int:
+        """The checksum of the moves, as a run stores it."""
+        return int(self._pool.tables["trace"][0, 0])
+
+    def play_on(self) -> View:
+        """Play until the game ends, or it is the caller's move."""
+        tables = self._pool.tables
+        while not self.position.over:
+            self._pool.play()
+            if tables["status"][0] == loop.WAITING:
+                break
+            self.record.add_event(tables["event"]["values"][0, :, 0].tolist())
+        return self.position
+
+    def move(self, move: Move | str) -> View:
+        """Make the caller's move, and play on."""
+        self._pool.tables["event"]["values"][0, 0, 0] = self.position._legal(move).id
+        self._pool.tables["status"] = loop.ANSWERED
+        return self.play_on()

@@ -1,0 +1,158 @@
+"""Finds games and bots by name: among entry points, in a module, or in a file."""
+
+import importlib
+import inspect
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeAlias
+
+from bigday_sim.core.bot import Bot, Style, name_of
+from bigday_sim.core.errors import InputError, plain, suggest
+from bigday_sim.core.files import read_bytes
+from bigday_sim.core.game import Game
+from bigday_sim.engine.faults import own_traceback
+
+GAMES, BOTS = "bigday_sim.games", "bigday_sim.bots"
+DEFAULT_GAME = "big-day"
+BotLike: TypeAlias = str | Bot | Callable[..., Any]
+SETTINGS = re.compile(r":\s*([\w-]+\s*=.*)$")
+user_modules: dict[str, ModuleType] = {}
+"""Modules loaded for a bot or a game. Workers may not have them, so they are sent whole."""
+
+
+@cache
+def _entries(group: str) -> tuple[EntryPoint, ...]:
+    return tuple(entry_points(group=group))
+
+
+def game_names() -> list[str]:
+    return [entry.name for entry in _entries(GAMES)]
+
+
+def installed_game(name: str) -> Game:
+    """Only by an entry point's name, so it is safe for a name that comes from a file."""
+    for entry in _entries(GAMES):
+        if plain(entry.name) == plain(name):
+            return entry.load()
+    raise InputError(f"There is no game {name!r}; {suggest(name, game_names())} Give your own with --game FILE.py:NAME.")
+
+
+def find_game(game: str | Game) -> Game:
+    if isinstance(game, Game):
+        return game
+    found = _load(game) if ":" in game else installed_game(game)
+    if not isinstance(found, Game):
+        raise InputError(f"{game} is not a game.")
+    return found
+
+
+def installed_bots(game: Game) -> list[Bot]:
+    bots = (_as_bot(entry.load(), entry.name) for entry in _entries(BOTS))
+    return sorted((bot for bot in bots if bot.game in (None, game.name)), key=lambda bot: bot.name)
+
+
+def is_installed(label: str) -> bool:
+    """Whether a bot's label can be looked up without running anything that the label names."""
+    return SETTINGS.sub("", label) in [entry.name for entry in _entries(BOTS)]
+
+
+def find_bot(bot: BotLike, game: Game) -> Bot:
+    """`NAME`, `FILE.py:NAME` or `package.module:NAME`, each with an optional `:key=value,key=value`."""
+    found = _named(bot, game) if isinstance(bot, str) else _as_bot(bot, None)
+    if found.game not in (None, game.name):
+        raise InputError(f"{found.name} plays {found.game}, not {game.name}; name another bot, or set --game.")
+    return found
+
+
+def _named(written: str, game: Game) -> Bot:
+    name, settings = SETTINGS.sub("", written).strip(), SETTINGS.search(written)
+    entries = [entry for entry in _entries(BOTS) if plain(entry.name) == plain(name)]
+    head, _, tail = name.partition(":")
+    if entries:
+        namesakes = [_as_bot(entry.load(), entry.name) for entry in entries]
+        bot = next((each for each in namesakes if each.game in (None, game.name)), namesakes[0])
+    elif tail and is_installed(head):
+        raise InputError(f"{written}: write a bot's settings as key=value, as in mcts:sims=200.")
+    elif ":" in name or name.endswith(".py"):
+        bot = _as_bot(_load(name), name)
+    else:
+        raise InputError(f"There is no bot {name!r}; {suggest(name, (bot.name for bot in installed_bots(game)))}")
+    for setting in settings[1].split(",") if settings else ():
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"{written}: write {setting!r} as key=value.")
+        bot = bot.using(**{key.strip(): value.strip()})
+    return bot
+
+
+def _as_bot(found: Any, name: str | None) -> Bot:
+    if isinstance(found, Bot):
+        bot = replace(found, name=name) if name else found
+    elif callable(found):
+        bot = Bot(found, Style.PYTHON, name or name_of(found))
+    else:
+        raise InputError(f"{name or repr(found)} is not a bot: a bot is a name, or a function of (view, rng).")
+    try:
+        inspect.signature(bot.function).bind(*range(bot.fixed_arguments))
+    except (TypeError, ValueError):
+        wanted = {Style.PYTHON: "view, rng", Style.NUMPY: "positions, rng", Style.COMPILED: "game, rules, mind"}
+        raise InputError(f"{bot.name} must take ({wanted[bot.style]}), and have defaults for the rest.") from None
+    return bot
+
+
+def _load(reference: str) -> Any:
+    place, _, name = reference.rpartition(":")
+    if not name.isidentifier():
+        raise InputError(f"{reference}: add the name of what to use, as in {reference}:NAME.")
+    try:
+        module = _run_file(Path(place)) if place.endswith(".py") else _import(place)
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{place} could not be loaded:\n{own_traceback(error).rstrip()}") from None
+    if not hasattr(module, name):
+        public = (key for key, value in vars(module).items() if callable(value) or isinstance(value, Bot | Game))
+        raise InputError(f"{place} has no {name!r}; {suggest(name, public)}")
+    return getattr(module, name)
+
+
+def _run_file(path: Path) -> ModuleType:
+    """Run once for each content, so that an edit shows at once in a notebook."""
+    source = read_bytes(path, limit=100_000_000)
+    name = f"{path.stem.replace('.', '_')}_{sha256(bytes(path.resolve()) + source).hexdigest()[:12]}"
+    if name not in user_modules:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path.resolve())
+        _noting_imports(path.resolve().parent, lambda: exec(compile(source, path, "exec"), vars(module)))
+        user_modules[name] = module
+    return user_modules[name]
+
+
+def _import(name: str) -> ModuleType:
+    try:
+        return _noting_imports(Path.cwd(), lambda: importlib.import_module(name))
+    except ModuleNotFoundError as error:
+        if not f"{name}.".startswith(f"{error.name}."):
+            raise
+        raise InputError(f"There is no module {name!r}; install it, or name a file as FILE.py:NAME.") from None
+
+
+def _noting_imports(folder: Path, load: Callable[[], Any]) -> Any:
+    """Let user code import its neighbours, and remember those that it did."""
+    before = set(sys.modules)
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    loaded = load()
+    for name in set(sys.modules) - before:
+        file, top = Path(getattr(sys.modules[name], "__file__", None) or ""), name.partition(".")[0]
+        beside = file == folder / f"{top}.py" or file.is_relative_to(folder / top)
+        if beside and top != "bigday_sim":
+            user_modules[name] = sys.modules[name]
+    return loaded

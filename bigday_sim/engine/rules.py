@@ -1,0 +1,136 @@
+"""Rules files: reading, checking and changing them."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import tomlkit
+from pydantic import ValidationError
+
+from bigday_sim.core.errors import InputError, plain
+from bigday_sim.core.files import read_text
+from bigday_sim.core.game import Game, Setup
+from bigday_sim.core.model import RULES_FORMAT, key_name
+from bigday_sim.engine import registry
+from bigday_sim.engine.rules_keys import describe_error, get_value, set_value
+from bigday_sim.engine.toml_text import inline, parse_toml
+
+RulesLike: TypeAlias = "Rules | str | PathLike[str] | None"
+
+
+class Rules:
+    """A checked rules file. It never changes: `changed` gives a new one."""
+
+    def __init__(self, text: str, source: str = "rules", game: str | Game | None = None) -> None:
+        document = parse_toml(text, source)
+        values = document.unwrap()
+        self.source, self.text = source, document.as_string()
+        self.game = _game_for(_pop(values, "game"), game, source)
+        _check_format(_pop(values, "format"), source)
+        given = {key_name(key) for key in values}
+        values |= {key: value for key, value in _default_values(self.game).items() if key not in given}
+        try:
+            self.model = self.game.model.model_validate(values)
+        except ValidationError as error:
+            raise InputError(f"{source}: {describe_error(error, values)}") from None
+        self._setups: dict[int, Setup] = {}
+
+    def __getitem__(self, key: str) -> Any:
+        """A value by its dotted path, such as `cards.Cake.points`."""
+        return get_value(self.to_dict(), key, self.game.model.per_seat)
+
+    def changed(self, changes: Mapping[str, Any]) -> "Rules":
+        """These rules with new values at dotted paths. Comments are kept."""
+        if not changes:
+            return self
+        document, values = parse_toml(self.text, self.source), self.to_dict()
+        defaults = parse_toml(self.game.default_rules, self.game.name)
+        for key, value in changes.items():
+            set_value(document, key, value, defaults=defaults, values=values, game=self.game)
+        source = self.source if self.source.endswith(", changed") else f"{self.source}, changed"
+        return Rules(tomlkit.dumps(document), source, self.game)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every value, with the defaults filled in."""
+        return {"game": self.game.name, "format": RULES_FORMAT, **self.model.model_dump(mode="json")}
+
+    def differences(self) -> dict[str, str]:
+        """Where these differ from the default rules: dotted keys, each with its value as one line of TOML."""
+        defaults = _default_rules(self.game).to_dict()
+        return {key: inline(value) for key, value in _differences(self.to_dict(), defaults)}
+
+    def for_players(self, players: int) -> Setup:
+        if players not in self._setups:
+            self.game.check_players(players)
+            try:
+                self._setups[players] = Setup(self.game, self.model, players)
+            except InputError as error:
+                raise InputError(f"{self.source}: {error}") from None
+        return self._setups[players]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rules) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(self.model)
+
+    def __repr__(self) -> str:
+        return f"<Rules of {self.game.title}: {self.source}>"
+
+
+def load_rules(
+    rules: RulesLike = None, game: str | Game | None = None, changes: Mapping[str, Any] | None = None
+) -> Rules:
+    """The rules in a file, or else the game's default rules, with any `changes` made."""
+    if rules is None:
+        rules = _default_rules(registry.find_game(game or registry.DEFAULT_GAME))
+    elif isinstance(rules, Rules):
+        _game_for(rules.game.name, game or rules.game, rules.source)
+    else:
+        rules = Rules(read_text(Path(rules)), str(rules), game)
+    return rules.changed(changes or {})
+
+
+def _differences(values: dict[str, Any], defaults: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in values.items():
+        if isinstance(value, dict) and isinstance(defaults.get(key), dict) and None not in value.values():
+            yield from ((f"{key}.{inner}", each) for inner, each in _differences(value, defaults[key]))
+        elif value != defaults.get(key):
+            yield key, value
+
+
+@cache
+def _default_rules(game: Game) -> Rules:
+    return Rules(game.default_rules, "the default rules", game)
+
+
+@cache
+def _default_values(game: Game) -> dict[str, Any]:
+    values = parse_toml(game.default_rules, game.name).unwrap()
+    return {key: value for key, value in values.items() if key not in ("game", "format")}
+
+
+def _pop(values: dict[str, Any], key: str) -> Any:
+    return values.pop(next((written for written in values if key_name(written) == key), key), None)
+
+
+def _game_for(named: object, asked: str | Game | None, source: str) -> Game:
+    if asked is None:
+        try:
+            return registry.installed_game(str(named or registry.DEFAULT_GAME))
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
+    game = registry.find_game(asked)
+    if named is not None and plain(str(named)) != plain(game.name):
+        raise InputError(f"{source} is for the game {named!r}, not {game.name!r}; change --game or the file.")
+    return game
+
+
+def _check_format(version: object, source: str) -> None:
+    if version is not None and (type(version) is not int or version != RULES_FORMAT):
+        raise InputError(
+            f"{source}: format is {version!r}, but this bigday-sim reads format {RULES_FORMAT}; "
+            "correct the key, or upgrade bigday-sim."
+        )

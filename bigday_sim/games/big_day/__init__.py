@@ -1,0 +1,1 @@
+"""The Big Day, a dice-drafting roll-and-write by Gearlock Games."""

@@ -1,0 +1,99 @@
+"""The Big Day's lines in a record."""
+
+import re
+from collections.abc import Sequence
+
+from bigday_sim.core.errors import InputError, suggest
+from bigday_sim.core.notation import Notation, Written
+from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.drawing import draw_position
+from bigday_sim.games.big_day.model import same_name
+from bigday_sim.games.big_day.view import BigDayView, Die, die_move
+
+DIE = re.compile(r"([pbg])([1-6])")
+STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+class BigDayNotation(Notation):
+    def move_text(self, view: BigDayView, move: int) -> str:
+        return die_move(move, int(view._state["offer"][0, move >> 4, view._lane])).text
+
+    def written(self, view: BigDayView) -> Written:
+        placed = {state.REROLLING: Written.AFTER_THE_MOVE, state.RESOLVING: Written.NOT_AT_ALL}
+        return placed.get(view._turn("phase"), Written.ON_ITS_OWN_LINE)
+
+    def chance_text(self, view: BigDayView, values: Sequence[int]) -> str:
+        if view._turn("phase") == state.TURNING_CARD:
+            return f"card {view.rules.deck[values[0]].name}"
+        if view._turn("phase") == state.REROLLING:
+            return str(values[0])
+        return "roll " + " ".join(str(Die(state.COLOURS[die // 2], values[die])) for die in (4, 5, 0, 1, 2, 3))
+
+    def read_chance(self, view: BigDayView, words: list[str]) -> list[int]:
+        if view._turn("phase") == state.TURNING_CARD:
+            return [_read_card(view, words)]
+        if view._turn("phase") == state.ROLLING:
+            return _read_roll(words)
+        if len(words) != 1 or words[0] not in list("123456"):
+            raise InputError("a reroll ends with the number rolled, from 1 to 6, as in `B2 reroll 4`.")
+        return [int(words[0])]
+
+    def why_illegal(self, view: BigDayView, words: list[str]) -> str:
+        die = _read_die(words[0])
+        if die is None or len(words) < 2:
+            return f"seat {view.seat} is to move, so this line must be a die and its use, as in `G5 money`."
+        if view.held not in (None, die):
+            return f"seat {view.seat} holds the rerolled {view.held}, and must use that die."
+        if view.held is None and die not in view.dice:
+            return f"there is no {die} on the table, which has {' '.join(map(str, view.dice))}."
+        if words[1] not in state.USES:
+            return f"{words[1]!r} is not a use of a die; {suggest(words[1], state.USES)}"
+        return _why_not_use(view, die, words[1])
+
+    def draw(self, view: BigDayView) -> str:
+        return draw_position(view)
+
+
+def _read_die(word: str) -> Die | None:
+    found = DIE.fullmatch(word)
+    return Die(state.COLOURS["pbg".index(found[1])], int(found[2])) if found else None
+
+
+def _read_card(view: BigDayView, words: list[str]) -> int:
+    if words[0] != "card" or len(words) < 2:
+        raise InputError("a round starts with its in-law card, as in `card NAME`.")
+    typed, names = " ".join(words[1:]), [card.name for card in view.rules.deck]
+    for alike in same_name, lambda name: same_name(name).translate(STRAIGHT_QUOTES):
+        if copies := [index for index, name in enumerate(names) if alike(name) == alike(typed)]:
+            left = [index for index in view._indices_left() if index in copies]
+            if not left:
+                still = ", ".join(dict.fromkeys(card.name for card in view.cards_left))
+                raise InputError(f"the card {names[copies[0]]} is not left in the deck, which holds {still}.")
+            return left[0]
+    raise InputError(f"there is no card {typed!r}; {suggest(typed, names)}")
+
+
+def _read_roll(words: list[str]) -> list[int]:
+    dice = [_read_die(word) for word in " ".join(words[1:]).replace(",", " ").split()]
+    by_colour = [[die.pips for die in dice if die and die.colour == colour] for colour in state.COLOURS]
+    if words[0] != "roll" or len(dice) != state.DICE or any(len(pair) != 2 for pair in by_colour):
+        raise InputError("the roll comes next, with two dice of each colour, as in `roll G3 G5 P1 P6 B2 B4`.")
+    return [pips for pair in by_colour for pips in pair]
+
+
+def _why_not_use(view: BigDayView, die: Die, use: str) -> str:
+    sheet, who = view.me, f"seat {view.seat}"
+    if use == "reroll":
+        return "the last die may not be rerolled." if view.last_die else f"{who} has no reroll."
+    if use == "pass":
+        return "only the last die may be passed."
+    if use == "discard":
+        return "the last die is passed, not discarded." if view.last_die else f"{die} has a use, so it must be used."
+    colour = getattr(view.rules.services, use).colour if use in state.SERVICE_NAMES else None
+    if colour not in (None, die.colour) or (use == "money") != (die.colour == "green"):
+        return f"{use} takes a {colour or ('green' if use == 'money' else 'pink or blue')} die."
+    if use == "party" and die.pips > state.PARTY_PIPS:
+        return "the wedding party takes only a 1, 2 or 3."
+    if colour and len(sheet.services[use]) < state.BOXES:
+        return f"{who} has ${sheet.money}, and cannot pay ${die.pips}."
+    return f"{who} has no room left there for {die} {use}."

@@ -1,0 +1,122 @@
+"""What a die does to a score sheet. Compiled, on lanes: each line plays a whole block of games."""
+
+from bigday_sim.core.lanes import anywhere, as_ints, where
+from bigday_sim.core.layout import Ints, Mask
+from bigday_sim.games.big_day.state import (
+    BLUE,
+    BOXES,
+    CHAPEL,
+    GREEN,
+    MONEY,
+    PARTY,
+    PARTY_PIPS,
+    PINK,
+    SERVICES,
+    Rules,
+    Sheet,
+)
+
+ANY_SERVICE = (1 << SERVICES) - 1
+
+
+def open_uses(sheet: Sheet, rules: Rules, colour: int) -> Ints:
+    """A bit for each use that has room for a die of this colour."""
+    if colour == GREEN:
+        return where(sheet.total_money < rules.money.circles, 1 << MONEY, 0)
+    uses = as_ints(0)
+    for service in range(SERVICES):
+        uses |= where(sheet.boxes[service] < BOXES, 1 << service, 0)
+    uses &= rules.services_of[colour]
+    uses |= where(sheet.guests[colour] < rules.chapel[colour].circles, 1 << CHAPEL, 0)
+    return uses | where(sheet.party[colour] < rules.party[colour].circles, 1 << PARTY, 0)
+
+
+def uses_for_pips(sheet: Sheet, uses: Ints, pips: Ints) -> Ints:
+    """Those of the open uses that a die showing `pips` can take."""
+    uses = where(pips > sheet.money, uses & ~ANY_SERVICE, uses)
+    return where(pips > PARTY_PIPS, uses & ~(1 << PARTY), uses)
+
+
+def has_reroll(sheet: Sheet, rules: Rules) -> Mask:
+    return sheet.total_money >= (sheet.rerolls_used + 1) * rules.reroll_every
+
+
+def rerolls_in_hand(sheet: Sheet, rules: Rules) -> Ints:
+    return sheet.total_money // rules.reroll_every - sheet.rerolls_used
+
+
+def use_die(sheet: Sheet, rules: Rules, colour: Ints, pips: Ints, use: Ints) -> None:
+    """Any other `use` than a service, the chapel, the party or money changes nothing."""
+    hearts, cash = as_ints(0), where(use == MONEY, pips, 0)
+    for service in range(SERVICES):
+        complete = pay_for_service(sheet, service, use == service, pips)
+        hearts += complete
+        cash += where(complete, rules.service_cash[service], 0)
+    for side in range(2):
+        full = join_party(sheet, rules, side, (use == PARTY) & (colour == side))
+        hearts += full
+        cash += where(full, rules.party[side].cash, 0)
+        seat_guests(sheet, rules, side, where((use == CHAPEL) & (colour == side), pips, 0))
+    row_hearts, row_cash = complete_chapel_rows(sheet, rules)
+    collect(sheet, rules, hearts + row_hearts, cash + row_cash)
+
+
+def pay_for_service(sheet: Sheet, service: int, buys: Mask, pips: Ints) -> Mask:
+    """Fill a box, and tell where that completes the service."""
+    sheet.money -= where(buys, pips, 0)
+    sheet.paid[service] += where(buys, pips, 0)
+    sheet.written[service] = where(buys, 8 * sheet.written[service] + pips, sheet.written[service])
+    sheet.boxes[service] += buys
+    return buys & (sheet.boxes[service] == BOXES)
+
+
+def join_party(sheet: Sheet, rules: Rules, side: int, joins: Mask) -> Mask:
+    """Fill a circle, and tell where that completes the row."""
+    sheet.party[side] += joins
+    return joins & (sheet.party[side] == rules.party[side].circles)
+
+
+def seat_guests(sheet: Sheet, rules: Rules, side: int, guests: Ints) -> None:
+    sheet.guests[side] = min(sheet.guests[side] + guests, rules.chapel[side].circles)
+
+
+def complete_chapel_rows(sheet: Sheet, rules: Rules) -> tuple[Ints, Ints]:
+    """The hearts and the cash for rows that are now full on both sides."""
+    hearts, cash = as_ints(0), as_ints(0)
+    while True:
+        pink_full = sheet.guests[PINK] >= rules.chapel[PINK].next_end[sheet.chapel_rows]
+        full = pink_full & (sheet.guests[BLUE] >= rules.chapel[BLUE].next_end[sheet.chapel_rows])
+        if not anywhere(full):
+            return hearts, cash
+        hearts += full
+        cash += where(full, rules.chapel[PINK].next_cash[sheet.chapel_rows], 0)
+        sheet.chapel_rows += full
+
+
+def collect(sheet: Sheet, rules: Rules, hearts: Ints, cash: Ints) -> None:
+    """Hearts pay cash, and cash fills money rows, which earn hearts, until nothing is due."""
+    while True:
+        gain_money(sheet, rules, cash + fill_hearts(sheet, rules, hearts))
+        row_full = sheet.total_money >= rules.money.next_end[sheet.money_rows]
+        if not anywhere(row_full):
+            return
+        hearts, cash = as_ints(row_full), where(row_full, rules.money.next_cash[sheet.money_rows], 0)
+        sheet.money_rows += row_full
+
+
+def fill_hearts(sheet: Sheet, rules: Rules, hearts: Ints) -> Ints:
+    """Fill as many as are empty, from the top, and return the cash printed on them."""
+    filled, before = min(hearts, sheet.empty_hearts), sheet.hearts
+    sheet.hearts += filled
+    sheet.empty_hearts -= filled
+    return rules.heart_cash[sheet.hearts] - rules.heart_cash[before]
+
+
+def cross_out_hearts(sheet: Sheet, hearts: Ints) -> None:
+    sheet.empty_hearts -= min(hearts, sheet.empty_hearts)
+
+
+def gain_money(sheet: Sheet, rules: Rules, cash: Ints) -> None:
+    gained = min(cash, rules.money.circles - sheet.total_money)
+    sheet.total_money += gained
+    sheet.money += gained

@@ -1,0 +1,206 @@
+"""A position of The Big Day, in the rulebook's words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from bigday_sim.core.layout import Memory
+from bigday_sim.core.positions import Positions
+from bigday_sim.core.turn import MOVES_PER_WORD
+from bigday_sim.core.view import Move, View
+from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.cards import CARDS_PER_WORD
+from bigday_sim.games.big_day.model import InLawCard
+
+
+@dataclass(frozen=True)
+class Die:
+    colour: str
+    pips: int
+
+    def __str__(self) -> str:
+        return f"{self.colour[0].upper()}{self.pips}"
+
+
+@dataclass(frozen=True, repr=False)
+class DieMove(Move):
+    colour: str
+    pips: int
+    use: str
+    """A service's name, `chapel`, `party`, `money`, `discard`, `pass` or `reroll`."""
+
+
+@cache
+def die_move(move: int, pips: int) -> DieMove:
+    die, use = divmod(move, MOVES_PER_WORD)
+    colour = state.COLOURS[die // 2]
+    return DieMove(move, f"{Die(colour, pips)} {state.USES[use]}", colour, pips, state.USES[use])
+
+
+@cache
+def _moves_with(die: int, pips: int, uses: int) -> tuple[DieMove, ...]:
+    return tuple(die_move(die * MOVES_PER_WORD + use, pips) for use in range(len(state.USES)) if uses >> use & 1)
+
+
+class PlayerSheet:
+    """One player's score sheet."""
+
+    def __init__(self, view: "BigDayView", seat: int) -> None:
+        self._view, self.seat = view, seat
+
+    def _read(self, name: str) -> Any:
+        return self._view._state["sheets"][name][0, self.seat, ..., self._view._lane].tolist()
+
+    @property
+    def score(self) -> float:
+        return self._view.scores[self.seat]
+
+    @property
+    def money(self) -> int:
+        """Unspent."""
+        return self._read("money")
+
+    @property
+    def total_money(self) -> int:
+        return self._read("total_money")
+
+    @property
+    def rerolls(self) -> int:
+        return self.total_money // self._view.rules.options.reroll_every - self._read("rerolls_used")
+
+    @property
+    def hearts(self) -> int:
+        return self._read("hearts")
+
+    @property
+    def empty_hearts(self) -> int:
+        return self._read("empty_hearts")
+
+    @property
+    def crossed(self) -> int:
+        return len(self._view.rules.happiness.cash) - self.hearts - self.empty_hearts
+
+    @property
+    def pink_guests(self) -> int:
+        return self._read("guests")[state.PINK]
+
+    @property
+    def blue_guests(self) -> int:
+        return self._read("guests")[state.BLUE]
+
+    @property
+    def bridesmaids(self) -> int:
+        return self._read("party")[state.PINK]
+
+    @property
+    def best_men(self) -> int:
+        return self._read("party")[state.BLUE]
+
+    @property
+    def services(self) -> Mapping[str, list[int]]:
+        """The pips written in each service's boxes."""
+        written = zip(state.SERVICE_NAMES, self._read("written"), strict=True)
+        return {name: [int(digit) for digit in f"{boxes:o}".lstrip("0")] for name, boxes in written}
+
+    @property
+    def standing(self) -> int:
+        """How well it meets the face-up card. More is better: a card that wants the least negates it."""
+        return self._read("standing")
+
+    def __repr__(self) -> str:
+        return f"<sheet of seat {self.seat}: {self._view._details(self.seat)}>"
+
+
+class BigDayView(View):
+    _seat: int | None = None
+
+    @property
+    def seat(self) -> int:
+        """Whose view this is: the player to move, or the one who made the move given to `after`."""
+        return self._turn("player") if self._seat is None else self._seat
+
+    @cached_property
+    def sheets(self) -> tuple[PlayerSheet, ...]:
+        return tuple(PlayerSheet(self, seat) for seat in range(self.players))
+
+    @property
+    def me(self) -> PlayerSheet:
+        return PlayerSheet(self, self.seat)
+
+    @property
+    def rivals(self) -> tuple[PlayerSheet, ...]:
+        """From the left."""
+        return self.sheets[self.seat + 1 :] + self.sheets[: self.seat]
+
+    @property
+    def card(self) -> InLawCard | None:
+        """The face-up card."""
+        if not self.rules.cards or self._turn("phase") == state.TURNING_CARD:
+            return None
+        return self.rules.deck[self._state["card"]["index"][0, self._lane]]
+
+    @property
+    def cards_left(self) -> tuple[InLawCard, ...]:
+        """Those that the next card is drawn from, in the order of the rules file."""
+        deck = self.rules.deck
+        return tuple(deck[index] for index in self._indices_left())
+
+    @property
+    def dice(self) -> tuple[Die, ...]:
+        """The dice on the table, without one that the player holds."""
+        if self._turn("phase") in (state.TURNING_CARD, state.ROLLING):
+            return ()
+        table = self._state["table"][0, :, self._lane].tolist()
+        return tuple(Die(state.COLOURS[die // 2], pips) for die, pips in enumerate(table) if pips)
+
+    @property
+    def held(self) -> Die | None:
+        """The die that the player has rerolled and must now use."""
+        if self._turn("phase") != state.PICKING or not self._turn("attempt"):
+            return None
+        return Die(state.COLOURS[self._state["colour"][0, self._lane]], int(self._state["pips"][0, self._lane]))
+
+    @property
+    def last_die(self) -> bool:
+        """Whether this is the die that everyone may use."""
+        return self._turn("phase") == state.LAST_DIE
+
+    @cached_property
+    def moves(self) -> tuple[DieMove, ...]:
+        moves: tuple[DieMove, ...] = ()
+        offer = self._state["offer"][0, :, self._lane].tolist()
+        for die, uses in enumerate(self._legal_words()):
+            if uses:
+                moves += _moves_with(die, offer[die], uses)
+        return moves
+
+    def after(self, move: Move | str) -> "BigDayView":
+        view = super().after(move)
+        view._seat = self.to_move
+        return view
+
+    def _indices_left(self) -> list[int]:
+        drawn = self._state["drawn"][0, :, self._lane].tolist()
+        places = (divmod(index, CARDS_PER_WORD) for index in range(len(self.rules.deck)))
+        return [index for index, (word, bit) in enumerate(places) if not drawn[word] >> bit & 1]
+
+    def _details(self, seat: int) -> dict[str, Any]:
+        names = "money total_money rerolls hearts crossed pink_guests blue_guests bridesmaids best_men services"
+        return {name: getattr(self.sheets[seat], name) for name in names.split()}
+
+
+def observe(positions: Positions) -> dict[str, Memory]:
+    player = positions._field("player")
+    names = "money total_money hearts empty_hearts guests party boxes paid card_points standing rerolls_used"
+    arrays = {name: positions._from_seat(positions._field("sheets", name), player) for name in names.split()}
+    rules: Any = positions.rules
+    arrays["rerolls"] = arrays["total_money"] // rules.options.reroll_every - arrays.pop("rerolls_used")
+    arrays["offer"], arrays["table"] = positions._field("offer"), positions._field("table")
+    arrays["round"], arrays["turn"] = positions._field("rolls"), positions._field("turn")
+    deck = np.arange(len(rules.deck))
+    arrays["card"] = positions._field("card", "index")[:, np.newaxis] == deck
+    arrays["cards_left"] = positions._field("drawn")[:, deck // CARDS_PER_WORD] >> deck % CARDS_PER_WORD & 1 == 0
+    return arrays

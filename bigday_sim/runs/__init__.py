@@ -1,0 +1,1 @@
+"""Runs of many games: plans, seating, workers and storage."""

@@ -1,0 +1,121 @@
+"""A plan says what game N is, and what to keep of it. Every study is made of plans."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bigday_sim.core.bot import Bot, Style
+from bigday_sim.core.layout import Memory
+from bigday_sim.engine import loop
+from bigday_sim.engine.adapters import Watch
+from bigday_sim.engine.match import Match
+from bigday_sim.engine.pool import Pool
+from bigday_sim.engine.rules import Rules
+from bigday_sim.runs.grid import Grid, Results
+from bigday_sim.runs.seating import seating_of, seating_orders
+from bigday_sim.runs.summary import Summary, histogram
+
+MAX_GAMES = 4_000_000_000
+MOST_IN_A_CHUNK = 1 << 17
+SHARE_UNIT = 1 / loop.WHOLE_WIN
+SCORE_KEYS = 1 << 16
+"""In the histogram of scores, a key is `bot * SCORE_KEYS + score + SCORE_KEYS // 2`."""
+
+
+@dataclass
+class Chunk:
+    span: range
+    summary: Summary
+    traces: Memory
+    """A checksum of each game's moves, by which a replay knows that it is the same game."""
+    rows: bytes | None = None
+    """A Parquet file."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A tournament. A subclass overrides `summarise` to measure something else."""
+
+    rules: Rules
+    bots: tuple[Bot, ...]
+    players: int
+    seed: int
+
+    @property
+    def orders(self) -> Memory:
+        return seating_orders(len(self.bots), self.players, self.seed)
+
+    @property
+    def most_in_a_chunk(self) -> int:
+        return MOST_IN_A_CHUNK
+
+    @property
+    def needs_python(self) -> bool:
+        return any(bot.style is not Style.COMPILED for bot in self.bots)
+
+    def prepare(self) -> None:
+        """Check and compile all that playing needs, before any clock starts or any file is written."""
+        self.orders  # noqa: B018 - refuses a league that is too large
+        Pool(self.rules.for_players(self.players), self.bots, self.seed).compile()
+
+    def play(self, span: range, watch: Watch, keep_rows: bool = False) -> Chunk:
+        results, summary = self.summarise(Grid(self.orders, len(self.bots), span), watch)
+        summary.sums["games"] = np.array(len(span))
+        chunk = Chunk(span, summary, results.grid.in_order(results.trace))
+        if keep_rows:
+            from bigday_sim.runs.rows import to_parquet
+
+            chunk.rows = to_parquet(results, self.names, self.rules.game.score_unit)
+        return chunk
+
+    def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
+        results = self.results(grid, watch)
+        return results, tally(results)
+
+    def results(self, grid: Grid, watch: Watch) -> Results:
+        results, pool = self.empty_results(grid), self.pool(watch)
+        pool.load(grid.jobs, self.players, results.memory)
+        pool.play()
+        results.decisions = pool.decisions
+        return results
+
+    def empty_results(self, grid: Grid) -> Results:
+        return Results(grid, len(self.rules.game.score_parts))
+
+    def pool(self, watch: Watch) -> Pool:
+        return Pool(self.rules.for_players(self.players), self.bots, self.seed, watch)
+
+    def match(self, game: int, watch: Watch | None = None) -> Match:
+        seats = [self.bots[index] for index in seating_of(game, self.orders)]
+        return Match(self.rules, seats, self.seed, game, self.players, watch)
+
+    @property
+    def names(self) -> list[str]:
+        return [bot.label for bot in self.bots]
+
+
+def tally(results: Results) -> Summary:
+    grid = results.grid
+    sums = {
+        "bots": grid.bot_sums(results.by_player),
+        "seats": grid.game_sums(results.share),
+        "rounds": grid.game_sums(results.rounds),
+        "decisions": np.array(results.decisions),
+    }
+    return Summary(sums, {"scores": _score_counts(results), "rounds": histogram(results.rounds[grid.played])})
+
+
+def _score_counts(results: Results) -> Memory:
+    grid, low = results.grid, int(results.score.min())
+    width = int(results.score.max()) - low + 1
+    keys = results.score + (grid.seated.astype(np.intp) * width - low)[..., np.newaxis]
+    counts = np.bincount(keys.ravel(), minlength=grid.bots * width)
+    counts -= np.bincount(keys[:, ~grid.played].ravel(), minlength=len(counts))
+    bot, score = np.divmod(np.flatnonzero(counts), width)
+    return np.stack([bot * SCORE_KEYS + score + low + SCORE_KEYS // 2, counts[counts > 0]])
+
+
+def score_histogram(summary: Summary, bot: int) -> tuple[Memory, Memory]:
+    keys, counts = summary.counts["scores"]
+    mine = keys // SCORE_KEYS == bot
+    return keys[mine] % SCORE_KEYS - SCORE_KEYS // 2, counts[mine]

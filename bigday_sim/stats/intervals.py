@@ -1,0 +1,87 @@
+"""Intervals whose unit is the deal, since the games of one deal share their dice.
+
+A mean over games is a ratio of two sums over deals, a total and a count. Its variance is the usual one
+for a ratio in a cluster sample, and needs only sums that can be added up chunk by chunk.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from bigday_sim.core.layout import Memory
+
+ALPHA = 0.05
+DEALS, COUNT, TOTAL, COUNT_SQUARED, TOTAL_BY_COUNT, TOTAL_SQUARED = range(6)
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+    games: int
+
+    @property
+    def interval(self) -> list[float]:
+        return [self.low, self.high]
+
+    @property
+    def reach(self) -> float:
+        """How far the interval goes from the value, on its longer side."""
+        return max(self.high - self.value, self.value - self.low)
+
+
+def ratio_sums(totals: Memory, counts: Memory) -> Memory:
+    """(..., deals) to (..., 6). `counts` may lack the first axes."""
+    totals, counts = np.asarray(totals, np.float64), np.asarray(counts, np.float64)
+    sums = np.empty((*totals.shape[:-1], 6))
+    sums[..., DEALS], sums[..., COUNT] = np.count_nonzero(counts, axis=-1), counts.sum(-1)
+    sums[..., TOTAL], sums[..., COUNT_SQUARED] = totals.sum(-1), _dot(counts, counts)
+    sums[..., TOTAL_BY_COUNT], sums[..., TOTAL_SQUARED] = _dot(totals, counts), _dot(totals, totals)
+    return sums
+
+
+def _dot(left: Memory, right: Memory) -> Memory:
+    return np.einsum("...i,...i->...", left, right)  # not BLAS, whose threads would fight the workers
+
+
+def critical_value(units: float, alpha: float = ALPHA) -> float:
+    return float(stdtrit(max(units - 1, 1), 1 - alpha / 2))
+
+
+def mean_and_variance(sums: Memory, unit: float = 1) -> tuple[float, float]:
+    deals, count, total, count_squared, total_by_count, total_squared = sums.tolist()
+    if count == 0:
+        return np.nan, np.nan
+    mean = total / count
+    residue = total_squared - 2 * mean * total_by_count + mean**2 * count_squared
+    residue = residue if residue > 1e-12 * total_squared else 0.0
+    return mean * unit, residue / count**2 * deals / (deals - 1) * unit**2 if deals > 1 else np.inf
+
+
+def mean(sums: Memory, unit: float = 1, alpha: float = ALPHA) -> Estimate:
+    """Student's interval. If no deal differed, the rule of three bounds how many could have, by one unit."""
+    value, variance = mean_and_variance(sums, unit)
+    reach = critical_value(sums[DEALS], alpha) * variance**0.5 or -np.log(alpha) / sums[DEALS] * unit
+    return Estimate(value, float(value - reach), float(value + reach), int(sums[COUNT]))
+
+
+def rate(sums: Memory, unit: float = 1, alpha: float = ALPHA) -> Estimate:
+    """Wilson's interval (1927) at the effective sample size: it stays within 0 to 1, and has width."""
+    value, variance = mean_and_variance(sums, unit)
+    if sums[COUNT] == 0:
+        return Estimate(np.nan, 0.0, 1.0, 0)
+    value = min(max(value, 0.0), 1.0)
+    size = value * (1 - value) / variance if 0 < variance < np.inf and 0 < value < 1 else sums[DEALS]
+    spread = critical_value(sums[DEALS], alpha) ** 2 / size
+    centre = (value + spread / 2) / (1 + spread)
+    reach = (spread * value * (1 - value) + spread**2 / 4) ** 0.5 / (1 + spread)
+    low, high = max(min(centre - reach, value), 0.0), min(max(centre + reach, value), 1.0)
+    return Estimate(value, float(low), float(high), int(sums[COUNT]))
+
+
+def difference(sums: Memory, unit: float = 1, alpha: float = ALPHA) -> Estimate:
+    """The mean of paired differences of rates, which lies within -1 to 1."""
+    value, low, high, games = mean(sums, unit, alpha)
+    floor = -np.log(alpha) / max(sums[DEALS], 1)
+    return Estimate(value, float(max(min(low, value - floor), -1)), float(min(max(high, value + floor), 1)), games)
