@@ -1,1 +1,59 @@
-"""x"""
+"""Play millions of seeded dice games between bots, and learn what is true about the game.
+
+Names are imported when first used, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from bigday_sim._version import __version__
+
+if TYPE_CHECKING:
+    from bigday_sim.core.bot import compiled_bot, numpy_bot
+    from bigday_sim.core.errors import InputError, PlayError
+    from bigday_sim.core.parameters import Range
+    from bigday_sim.engine.batch import Batch
+    from bigday_sim.engine.rules import load_rules
+    from bigday_sim.studies.compare import compare
+    from bigday_sim.studies.load import load
+    from bigday_sim.studies.replay import replay
+    from bigday_sim.studies.tournament.play import tournament
+
+__all__ = [
+    "Batch",
+    "InputError",
+    "PlayError",
+    "Range",
+    "__version__",
+    "compare",
+    "compiled_bot",
+    "load",
+    "load_rules",
+    "numpy_bot",
+    "replay",
+    "tournament",
+]
+
+_HOMES = {
+    "Batch": "engine.batch",
+    "InputError": "core.errors",
+    "PlayError": "core.errors",
+    "Range": "core.parameters",
+    "compare": "studies.compare",
+    "compiled_bot": "core.bot",
+    "load": "studies.load",
+    "load_rules": "engine.rules",
+    "numpy_bot": "core.bot",
+    "replay": "studies.replay",
+    "tournament": "studies.tournament.play",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,13 +1,16 @@
 """Reading files as people save them, and writing them so that a crash leaves no half."""
 
 import codecs
+import errno
 import os
 import stat
 import tempfile
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from bigday_sim.core.errors import InputError
+from bigday_sim.core.errors import InputError, PlayError
 
 MAX_FILE_SIZE = 1_000_000
 UNFINISHED = ".unfinished-"
@@ -74,3 +77,17 @@ def private_temp_folder() -> Path:
     if user is not None and (found.st_uid != user or not stat.S_ISDIR(found.st_mode) or found.st_mode & 0o022):
         raise PermissionError(f"{folder} is open to other users")
     return folder
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turns a failure to write into a message. A full disk is not the user's mistake, but a wrong path is."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+            raise PlayError(
+                f"{path} cannot be written: {error.strerror}. Make room and run the same command again; "
+                "it goes on from what is stored."
+            ) from None
+        raise InputError(f"{path} cannot be written: {error.strerror or error}.") from None

@@ -59,6 +59,8 @@ class Game:
     """Named arrays that describe many positions, each from the side of its player to move."""
     notice: str = ""
     """Shown with every result, such as that the rules are a reconstruction."""
+    usual_players: int = 4
+    """How many play when the number is not given and there are enough bots."""
     default_bots: tuple[str, ...] = ("random", "mcts")
     playout_bot: str = "random"
     """The compiled bot with which `mcts` finishes games."""

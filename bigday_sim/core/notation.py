@@ -1,8 +1,8 @@
 """How a game's events and positions are written down, and read back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
-from typing import Any
+from typing import Any, ClassVar
 
 from bigday_sim.core.errors import suggest
 
@@ -19,6 +19,9 @@ class Written(Enum):
 class Notation:
     """`view` is always the position just before the event. `words` are a line's, in lower case."""
 
+    colours: ClassVar[Mapping[str, str]] = {}
+    """For the terminal: a Rich style for each regular expression."""
+
     def move_text(self, view: Any, move: int) -> str:
         raise NotImplementedError
 
@@ -31,7 +34,21 @@ class Notation:
 
     def draw(self, view: Any) -> str:
         """The position as plain text, in 80 columns."""
-        return "\n".join(f"seat {seat}: {score}" for seat, score in enumerate(view.scores))
+        if view.over:
+            winners = " and ".join(map(str, view.winners))
+            result = f"seat {winners} wins" if len(view.winners) == 1 else f"seats {winners} share the win"
+            lines = [f"Game over in round {view.rounds}: {result}."]
+        else:
+            lines = [f"Round {view.rounds}" + ("" if view.to_move is None else f", seat {view.to_move} to move")]
+            lines += self.draw_table(view)
+        return "\n".join(lines + [self.draw_seat(view, seat) for seat in range(view.players)])
+
+    def draw_table(self, view: Any) -> list[str]:
+        """Lines for what belongs to no player, such as the dice."""
+        return []
+
+    def draw_seat(self, view: Any, seat: int) -> str:
+        return f"  Seat {seat}  score {view.scores[seat]}"
 
     def written(self, view: Any) -> Written:
         return Written.ON_ITS_OWN_LINE

@@ -97,7 +97,7 @@ class Sources:
         self._hash.update(text.encode(errors="replace") + b"\0")
 
     def _is_ours(self, module: str | None) -> bool:
-        return (module or "").partition(".")[0] in self._packages or not _is_library(module)
+        return (module or "").partition(".")[0] in self._packages or not is_library(module)
 
 
 def _package_of(function: Callable[..., Any]) -> str:
@@ -105,7 +105,7 @@ def _package_of(function: Callable[..., Any]) -> str:
 
 
 @cache
-def _is_library(name: str | None) -> bool:
+def is_library(name: str | None) -> bool:
     if name == "__main__" or name not in sys.modules:
         return False
     file = getattr(sys.modules[name], "__file__", None)

@@ -88,11 +88,15 @@ class Cell(Struct):
     value: Ints
 
 
+def table_at(room: Room, index: int) -> Table:
+    return at(Table, room.tables + index * room.table_size)
+
+
 def play_tables(room: Room) -> None:
     """Play every table as far as it goes without Python. A table that finishes takes the next job."""
     for index in range(room.table_count):
         room.current = index
-        table = at(Table, room.tables + index * room.table_size)
+        table = table_at(room, index)
         while not is_set(room.stop):
             if table.status == FREE and room.next_job < room.job_count:
                 begin(room, table, at(Job, room.jobs, room.next_job))
@@ -109,7 +113,7 @@ def play_tables(room: Room) -> None:
 
 def record_standings(room: Room) -> None:
     for index in range(room.table_count):
-        table = at(Table, room.tables + index * room.table_size)
+        table = table_at(room, index)
         if table.status != FREE:
             record_result(room, table)
 

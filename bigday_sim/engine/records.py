@@ -111,13 +111,11 @@ def read_move(view: View, words: list[str]) -> tuple[Move, list[str]]:
     raise InputError(f"{notation.why_illegal(view, words)} Legal moves: {', '.join(map(str, view.moves))}.")
 
 
-def read_record(
-    path: Path, rules: RulesLike = None, game: str | Game | None = None, changes: Mapping[str, Any] | None = None
-) -> Record:
-    """Check a record by playing it. `rules` overrides those that the record names."""
+def read_record(path: Path, rules: RulesLike = None, game: str | Game | None = None, **edits: Any) -> Record:
+    """Check a record by playing it. `rules` overrides those that it names; `edits` are for `load_rules`."""
     lines = [(number, line.partition("#")[0].strip()) for number, line in enumerate(read_text(path).split("\n"), 1)]
     events = [(number, line) for number, line in lines if line]
-    header = _Header(path, game, rules, changes or {})
+    header = _Header(path, game, rules, edits)
     try:
         while events and header.read(*events[0]):
             events.pop(0)
@@ -133,8 +131,8 @@ def read_record(
 class _Header:
     """The lines before the first event. `number` is the line to blame for an error."""
 
-    def __init__(self, path: Path, game: str | Game | None, rules: RulesLike, changes: Mapping[str, Any]) -> None:
-        self._path, self._game, self._rules, self._changes = path, game, rules, changes
+    def __init__(self, path: Path, game: str | Game | None, rules: RulesLike, edits: Mapping[str, Any]) -> None:
+        self._path, self._game, self._rules, self._edits = path, game, rules, edits
         self._values: dict[str, tuple[int, str]] = {}
         self._sets: dict[str, Any] = {}
         self.number = 1
@@ -182,11 +180,11 @@ class _Header:
 
     def _find_rules(self, game: Game | None) -> Rules:
         if self._rules is not None:
-            return load_rules(self._rules, game, self._changes)
+            return load_rules(self._rules, game, **self._edits)
         name = self._value("rules")
         rules = load_rules(None if name is None else _beside(self._path, name), game)
         self._value("set")
-        return rules.changed(self._sets).changed(self._changes)
+        return load_rules(rules.changed(self._sets), **self._edits)
 
 
 def _beside(record: Path, name: str) -> Path:

@@ -14,7 +14,8 @@ from bigday_sim.core.files import read_text
 from bigday_sim.core.game import Game, Setup
 from bigday_sim.core.model import RULES_FORMAT, key_name
 from bigday_sim.engine import registry
-from bigday_sim.engine.rules_keys import describe_error, get_value, set_value
+from bigday_sim.engine.card_files import read_cards
+from bigday_sim.engine.rules_keys import describe_error, get_value, plain_python, set_value
 from bigday_sim.engine.toml_text import inline, parse_toml
 
 RulesLike: TypeAlias = "Rules | str | PathLike[str] | None"
@@ -36,6 +37,7 @@ class Rules:
         except ValidationError as error:
             raise InputError(f"{source}: {describe_error(error, values)}") from None
         self._setups: dict[int, Setup] = {}
+        self._flags: list[str] | None = None
 
     def __getitem__(self, key: str) -> Any:
         """A value by its dotted path, such as `cards.Cake.points`."""
@@ -45,12 +47,25 @@ class Rules:
         """These rules with new values at dotted paths. Comments are kept."""
         if not changes:
             return self
+        changed = self._edited(changes, self.source.removesuffix(" with changes") + " with changes")
+        changed._flags = self.flags() + _set_flags({key: inline(plain_python(new)) for key, new in changes.items()})
+        return changed
+
+    def with_cards(self, path: str | PathLike[str]) -> "Rules":
+        """These rules with the deck from a spreadsheet (.csv or .xlsx), or from a TOML file."""
+        changed = self._edited({"cards": read_cards(Path(path))}, str(path))
+        changed._flags = [*self.flags(), "--cards", str(path)] if "--set" not in self.flags() else None
+        return changed
+
+    def _edited(self, changes: Mapping[str, Any], source: str) -> "Rules":
         document, values = parse_toml(self.text, self.source), self.to_dict()
-        defaults = parse_toml(self.game.default_rules, self.game.name)
         for key, value in changes.items():
-            set_value(document, key, value, defaults=defaults, values=values, game=self.game)
-        source = self.source if self.source.endswith(", changed") else f"{self.source}, changed"
+            set_value(document, values, key, value, self.game)
         return Rules(tomlkit.dumps(document), source, self.game)
+
+    def flags(self) -> list[str]:
+        """What gives these rules on the command line."""
+        return _set_flags(self.differences()) if self._flags is None else self._flags
 
     def to_dict(self) -> dict[str, Any]:
         """Every value, with the defaults filled in."""
@@ -81,16 +96,24 @@ class Rules:
 
 
 def load_rules(
-    rules: RulesLike = None, game: str | Game | None = None, changes: Mapping[str, Any] | None = None
+    rules: RulesLike = None,
+    game: str | Game | None = None,
+    changes: Mapping[str, Any] | None = None,
+    cards: str | PathLike[str] | None = None,
 ) -> Rules:
-    """The rules in a file, or else the game's default rules, with any `changes` made."""
+    """The rules in a file, or else the game's default rules, with the deck in `cards` and any `changes`."""
     if rules is None:
         rules = _default_rules(registry.find_game(game or registry.DEFAULT_GAME))
     elif isinstance(rules, Rules):
         _game_for(rules.game.name, game or rules.game, rules.source)
     else:
         rules = Rules(read_text(Path(rules)), str(rules), game)
-    return rules.changed(changes or {})
+        rules._flags = ["--rules", rules.source]
+    return (rules.with_cards(cards) if cards else rules).changed(changes or {})
+
+
+def _set_flags(values: dict[str, str]) -> list[str]:
+    return [word for key, value in values.items() for word in ("--set", f"{key}={value}")]
 
 
 def _differences(values: dict[str, Any], defaults: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -10,6 +10,7 @@ from tomlkit import TOMLDocument
 from bigday_sim.core.errors import InputError, plain, suggest
 from bigday_sim.core.game import Game
 from bigday_sim.core.model import key_name
+from bigday_sim.engine.toml_text import parse_toml
 
 Step = str | int
 COMPLAINTS = {
@@ -50,23 +51,24 @@ def get_value(values: dict[str, Any], key: str, per_seat: Sequence[str] = ()) ->
     return place
 
 
-def set_value(
-    document: TOMLDocument, key: str, value: Any, *, defaults: TOMLDocument, values: dict[str, Any], game: Game
-) -> None:
-    """`values` is the document with its defaults filled in, which decides what paths exist."""
-    steps = resolve(values, key, game.model.per_seat)
-    if _child(document, steps[0]) is None and steps[0] in defaults:
-        document[str(steps[0])] = defaults[str(steps[0])]
-    place: Any = document
-    for depth, step in enumerate(steps[:-1]):
-        written, wants_list = _as_written(place, step), isinstance(steps[depth + 1], int)
-        if _child(place, step) is None or (wants_list and not isinstance(place[written], list)):
-            current = get_value(values, ".".join(map(str, steps[: depth + 1])))
-            spread = wants_list and not isinstance(current, list)
-            place[written] = [current] * game.players[-1] if spread else current if wants_list else {}
-        place = place[written]
+def set_value(document: TOMLDocument, values: dict[str, Any], key: str, value: Any, game: Game) -> None:
+    """Change both the document, and `values`: the same with its defaults, which decides what paths exist."""
+    *steps, last = resolve(values, key, game.model.per_seat)
+    if steps and _child(document, steps[0]) is None:
+        section = _child(parse_toml(game.default_rules, game.name), steps[0])
+        document[str(steps[0])] = {} if section is None else section
+    written: Any = document
+    full: Any = values
     try:
-        place[_as_written(place, steps[-1])] = _plain_python(value)
+        for step, following in zip(steps, [*steps, last][1:], strict=True):
+            if isinstance(following, int) and not isinstance(full[step], list):  # one number for every seat
+                full[step] = [full[step]] * game.players[-1]
+            found = _child(written, step)
+            if found is None or (isinstance(following, int) and not isinstance(found, list)):
+                written[_as_written(written, step)] = plain_python(full[step]) if isinstance(following, int) else {}
+            written, full = written[_as_written(written, step)], full[step]
+        full[last] = plain_python(value)
+        written[_as_written(written, last)] = plain_python(value)
     except (TypeError, ValueError, IndexError):
         raise InputError(f"{key} cannot be set to {value!r}.") from None
 
@@ -97,7 +99,7 @@ def _choices(place: Any) -> dict[str, tuple[str, Step]]:
         return {key_name(key): (key, key) for key in place}
     if not isinstance(place, list):
         return {}
-    labels = [_child(entry, "name") or str(index) for index, entry in enumerate(place)]
+    labels = [str(_child(entry, "name") or index) for index, entry in enumerate(place)]
     numbered: dict[str, tuple[str, Step]] = {str(index): (label, index) for index, label in enumerate(labels)}
     return numbered | {key_name(label): (label, index) for index, label in enumerate(labels)}
 
@@ -114,9 +116,9 @@ def _child(place: Any, step: Step) -> Any:
     return place.get(_as_written(place, step)) if isinstance(place, dict) else None
 
 
-def _plain_python(value: Any) -> Any:
+def plain_python(value: Any) -> Any:
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
     if isinstance(value, dict):
-        return {key: _plain_python(each) for key, each in value.items() if each is not None}
-    return [_plain_python(each) for each in value] if isinstance(value, list | tuple) else value
+        return {key: plain_python(each) for key, each in value.items() if each is not None}
+    return [plain_python(each) for each in value] if isinstance(value, list | tuple) else value

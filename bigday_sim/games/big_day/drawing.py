@@ -7,16 +7,12 @@ from bigday_sim.games.big_day.view import BigDayView, PlayerSheet
 LONGEST_BAR = 30
 
 
-def draw_position(view: BigDayView) -> str:
-    lines = [_headline(view)]
-    if view.card and not view.over:
-        lines.append(f"In-law card: {describe_card(view.card)}")
-    if not view.over and (view.dice or view.held):
+def draw_table(view: BigDayView) -> list[str]:
+    lines = [f"In-law card: {describe_card(view.card)}"] if view.card else []
+    if view.dice or view.held:
         held = f"   in hand: {view.held}" if view.held else ""
         lines.append(f"{'Last die' if view.last_die else 'Dice'}: {' '.join(map(str, view.dice))}{held}")
-    for sheet in view.sheets:
-        lines += _draw_sheet(view, sheet)
-    return "\n".join(lines)
+    return lines
 
 
 def describe_card(card: InLawCard) -> str:
@@ -31,23 +27,15 @@ def _other(wants: str) -> str:
     return "least" if wants == "most" else "most"
 
 
-def _headline(view: BigDayView) -> str:
-    if view.over:
-        winners = " and ".join(map(str, view.winners))
-        result = f"seat {winners} wins" if len(view.winners) == 1 else f"seats {winners} share the win"
-        return f"Game over in round {view.rounds}: {result}."
-    return f"Round {view.rounds}" + ("" if view.to_move is None else f", seat {view.to_move} to move")
-
-
-def _draw_sheet(view: BigDayView, sheet: PlayerSheet) -> list[str]:
-    rules, marker = view.rules, ">" if sheet.seat == view.to_move else " "
+def draw_sheet(view: BigDayView, sheet: PlayerSheet) -> list[str]:
+    rules = view.rules
     hearts = "♥" * sheet.hearts + "♡" * sheet.empty_hearts + "x" * sheet.crossed
     if len(hearts) > LONGEST_BAR:
         hearts = f"♥ {sheet.hearts}  ♡ {sheet.empty_hearts}  x {sheet.crossed}"
     boxes = {name: "".join(map(str, pips)).ljust(state.BOXES, ".") for name, pips in sheet.services.items()}
     pink, blue = (sum(getattr(row, side) for row in rules.chapel.rows) for side in ("pink", "blue"))
     return [
-        f"{marker} Seat {sheet.seat}  {sheet.score:>3} points  {hearts}"
+        f"  Seat {sheet.seat}  {sheet.score:>3} points  {hearts}"
         f"  ${sheet.money} of ${sheet.total_money}  rerolls {sheet.rerolls}",
         "    " + "  ".join(f"{name} [{pips}]" for name, pips in boxes.items()),
         f"    chapel pink {sheet.pink_guests}/{pink} blue {sheet.blue_guests}/{blue}"

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from typing import ClassVar
 
 from bigday_sim.core.errors import InputError, suggest
 from bigday_sim.core.notation import Notation, Written
 from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.drawing import draw_position
+from bigday_sim.games.big_day.drawing import draw_sheet, draw_table
 from bigday_sim.games.big_day.model import same_name
 from bigday_sim.games.big_day.view import BigDayView, Die, die_move
 
@@ -15,6 +16,8 @@ STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 class BigDayNotation(Notation):
+    colours: ClassVar = {r"\bG[1-6]\b": "green", r"\bP[1-6]\b": "magenta", r"\bB[1-6]\b": "blue", "♥+": "red"}
+
     def move_text(self, view: BigDayView, move: int) -> str:
         return die_move(move, int(view._state["offer"][0, move >> 4, view._lane])).text
 
@@ -50,8 +53,11 @@ class BigDayNotation(Notation):
             return f"{words[1]!r} is not a use of a die; {suggest(words[1], state.USES)}"
         return _why_not_use(view, die, words[1])
 
-    def draw(self, view: BigDayView) -> str:
-        return draw_position(view)
+    def draw_table(self, view: BigDayView) -> list[str]:
+        return draw_table(view)
+
+    def draw_seat(self, view: BigDayView, seat: int) -> str:
+        return "\n".join(draw_sheet(view, view.sheets[seat]))
 
 
 def _read_die(word: str) -> Die | None:

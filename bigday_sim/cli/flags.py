@@ -1,0 +1,120 @@
+"""The flags that commands share, and how a result is printed."""
+
+import functools
+import inspect
+import json
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from bigday_sim.core.errors import InputError
+
+if TYPE_CHECKING:
+    from bigday_sim.studies.result import Result
+    from bigday_sim.studies.study import Options
+
+Command = Callable[..., Any]
+BOT_HELP = "NAME, NAME:key=value,..., FILE.py:NAME or package.module:NAME. `bigday-sim bots` lists names."
+RULES, RUNNING = "Rules", "Running"
+
+Bots = Annotated[list[str] | None, Argument(metavar="[BOT]...", help=BOT_HELP, show_default=False)]
+Games = Annotated[str | None, Option("--games", metavar="N", help="How many games: 5000, 250k, 2M or 1e6.")]
+Players = Annotated[int | None, Option("--players", metavar="N", help="Seats at the table.")]
+Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Store the run and its report here, or resume it.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON document, and nothing else.")]
+Export = Annotated[Path | None, Option("--export", metavar="FILE.csv", help="Write CSV for a spreadsheet.")]
+
+
+def _shared(name: str, kind: Any, default: Any, metavar: str, help: str, panel: str) -> inspect.Parameter:
+    flag = Option(f"--{name.replace('_', '-')}", metavar=metavar, help=help, rich_help_panel=panel)
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, flag])
+
+
+SHARED = [
+    _shared("game", str | None, None, "NAME", "The game: big-day, unless the rules file says another.", RULES),
+    _shared("rules", Path | None, None, "FILE", "A rules file. `bigday-sim rules` prints the default.", RULES),
+    _shared("cards", Path | None, None, "FILE", "The deck, from a .csv, .xlsx or .toml file.", RULES),
+    _shared("set", list[str] | None, None, "KEY=VALUE", "Change a rule, as in cards.Cake.points=3.", RULES),
+    _shared("seed", int, 0, "N", "The same seed gives the same games.", RUNNING),
+    _shared("jobs", int | None, None, "N", "Cores to use. By default, all.", RUNNING),
+    _shared("cluster", str | None, None, "ADDRESS", "Play on this Dask scheduler's workers.", RUNNING),
+    _shared("move_timeout", float, 10.0, "SECONDS", "Stop if a Python bot takes longer for a move.", RUNNING),
+]
+RULES_FLAGS = ("game", "rules", "cards", "set")
+
+
+def with_options(*only: str) -> Callable[[Command], Command]:
+    """Gives a command the shared flags, or `only` these, and hands them to it as its `options`."""
+    shared = [flag for flag in SHARED if not only or flag.name in only]
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**arguments: Any) -> Any:
+            options = {flag.name: arguments.pop(flag.name) for flag in shared}
+            if "set" in options:
+                options["changes"] = _changes(options.pop("set") or [])
+            return command(options, **arguments)
+
+        flags = [*list(inspect.signature(command).parameters.values())[1:], *shared]
+        run.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
+        run.__annotations__ = {flag.name: flag.annotation for flag in flags}
+        return run
+
+    return decorate
+
+
+def pair(flag: str, text: str, example: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (equals and key.strip() and value.strip()):
+        raise InputError(f"{flag} {text} needs a name, `=` and a value, as in {flag} {example}.")
+    return key.strip(), value.strip()
+
+
+def _changes(settings: list[str]) -> dict[str, Any]:
+    from bigday_sim.engine.toml_text import parse_value
+
+    pairs = (pair("--set", setting, "options.start_money=2") for setting in settings)
+    return {key: parse_value(value) for key, value in pairs}
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """Only the flags that were given, so that each default is stated once, in the function."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def print_json(document: Any) -> None:
+    print(json.dumps(document, allow_nan=False))
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def show(study: "Callable[[], Result]", as_json: bool, out: Path | None = None, export: Path | None = None) -> Any:
+    """Run a study and print its result. What bots print goes to stderr."""
+    from bigday_sim.report.terminal import print_document
+
+    if export and export.suffix.casefold() != ".csv":
+        raise InputError(f"--export {export} must be a file name that ends in .csv.")
+    with redirect_stdout(sys.stderr):
+        result = study()
+    exported = result.export(export) if export else []
+    if as_json:
+        print_json(result.to_dict())
+        return result
+    print_document(result._document())
+    if out:
+        print(f"The report is {out / 'report.html'}")
+    if exported:
+        print(f"Exported {exported[0]}" + (f" and {len(exported) - 1} more files" if exported[1:] else ""))
+    return result
+
+
+def rules_of(options: "Options") -> Any:
+    from bigday_sim.engine.rules import load_rules
+
+    return load_rules(options.get("rules"), options.get("game"), options.get("changes"), options.get("cards"))

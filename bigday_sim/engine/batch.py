@@ -1,0 +1,135 @@
+"""The batch API: thousands of games, stepped together from NumPy."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bigday_sim.core.cpu import WIDTH
+from bigday_sim.core.errors import InputError, whole_number
+from bigday_sim.core.game import Game
+from bigday_sim.core.layout import Memory, address, allocate
+from bigday_sim.core.luck import MAX_SEED
+from bigday_sim.core.native import native
+from bigday_sim.core.positions import Positions
+from bigday_sim.core.view import View
+from bigday_sim.engine import batch_kernels, loop
+from bigday_sim.engine.pool import Pool
+from bigday_sim.engine.rules import RulesLike, load_rules
+
+MAX_SIZE = 1_000_000
+
+
+class Batch:
+    """Games that the caller plays from every seat. Dice and cards happen inside `reset` and `step`.
+
+    Not every game moves in every step: one that is over does not, and one may wait while others reroll.
+    `moving`, `seat`, `done` and `legal_counts` are read-only views that each step updates in place.
+    """
+
+    def __init__(
+        self,
+        size: int,
+        players: int | None = None,
+        *,
+        seed: int = 0,
+        rules: RulesLike = None,
+        game: str | Game | None = None,
+        changes: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.size, self.rules = whole_number("size", size, 1, MAX_SIZE), load_rules(rules, game, changes)
+        self._setup = self.rules.for_players(self.rules.game.usual_players if players is None else players)
+        self.players, self.move_count = self._setup.players, self.rules.game.mechanics.moves
+        self._pool, self._blocks = Pool(self._setup, [None], 0), -(-self.size // WIDTH)
+        self._jobs = allocate(loop.Job, self._blocks)
+        self._jobs["deal_step"], self._jobs["column"] = 1, WIDTH * np.arange(self._blocks)
+        self._jobs["count"] = np.minimum(self.size - self._jobs["column"], WIDTH)
+        self._pool.load(self._jobs, games_per_deal=1)
+
+        cells = self._blocks * WIDTH
+        self._moves, self._seats, self._counts, self._live = np.zeros((4, cells), np.int16)
+        self._flags = np.zeros((2, cells), bool)
+        self._exchange = allocate(batch_kernels.Exchange)
+        for name in "moves", "seats", "counts", "live":
+            self._exchange[name] = address(getattr(self, f"_{name}"))
+        self.seat, self.legal_counts = _read_only(self._seats[: self.size]), _read_only(self._counts[: self.size])
+        self.moving, self.done = _read_only(self._flags[:, : self.size])
+        self.reset(seed)
+
+    def reset(self, seed: int | None = None) -> None:
+        """Start new games: deals 0 to `size` - 1 of `seed`, or with no seed the next deals of the last."""
+        first = 0 if seed is not None else (int(self._jobs["first_deal"][0]) + self.size) % 2**32
+        if seed is not None:
+            self._pool.room["seed"] = whole_number("seed", seed, 0, MAX_SEED)
+        self._jobs["first_deal"] = first + self._jobs["column"]
+        self._pool.tables["status"], self._pool.room["next_job"] = loop.FREE, 0
+        self._play()
+
+    def step(self, moves: ArrayLike) -> None:
+        """Make a move, by its id, in each moving game. If any is illegal, no game changes."""
+        self._take("moves", moves)
+        native(batch_kernels.accept_moves)(self._pool.room, self._exchange)
+        if (game := int(self._exchange["illegal"][0])) >= 0:
+            legal = ", ".join(f"{move.id} ({move})" for move in self.view(game).moves)
+            raise InputError(f"Move {np.asarray(moves)[game]} is illegal in game {game}; its legal moves are {legal}.")
+        self._play()
+
+    @property
+    def legal(self) -> Memory:
+        """(size, move_count): True for each legal move. All False in a game that is not moving."""
+        return self._positions(self._pool.tables["state"]).legal
+
+    def nth_legal(self, indices: ArrayLike) -> Memory:
+        """Each moving game's legal move number `indices[game]`, counted from 0. Quicker than a mask."""
+        chosen = self._take("indices", indices)
+        if (wrong := self.moving & ((chosen < 0) | (chosen >= self.legal_counts))).any():
+            game = int(wrong.argmax())
+            raise InputError(f"Game {game} has {self.legal_counts[game]} legal moves, so no number {chosen[game]}.")
+        native(batch_kernels.find_nth_legal)(self._pool.room, self._exchange)
+        return self._moves[: self.size].copy()
+
+    def observe(self) -> Positions:
+        """A copy of every game's position, as a NumPy bot would get it."""
+        return self._positions(self._pool.states(slice(None)))
+
+    def view(self, game: int) -> View:
+        return self._pool.view(*divmod(whole_number("game", game, 0, self.size - 1), WIDTH))
+
+    @property
+    def scores(self) -> Memory:
+        """(size, players), as they stand."""
+        return self._standings(loop.SCORE) * float(self.rules.game.score_unit)
+
+    @property
+    def wins(self) -> Memory:
+        """(size, players): each seat's share of the win. All 0 until a game is done."""
+        return self._standings(loop.SHARE) * self.done[:, np.newaxis] / loop.WHOLE_WIN
+
+    def _take(self, name: str, values: ArrayLike) -> Memory:
+        given = np.asarray(values)
+        if given.shape != (self.size,) or given.dtype.kind not in "iu":
+            raise InputError(f"{name} must be {self.size} integers, one a game, not {given.dtype} of shape {given.shape}.")
+        # Clipped first, so that a huge number cannot wrap round into a legal one.
+        self._moves[: self.size] = given if given.dtype == np.int16 else np.clip(given.astype(np.int64), -1, 32767)
+        return given
+
+    def _play(self) -> None:
+        self._pool.play()
+        native(batch_kernels.describe)(self._pool.room, self._exchange)
+        np.greater(self._counts, 0, out=self._flags[0])
+        np.equal(self._live, 0, out=self._flags[1])
+
+    def _positions(self, states: Memory) -> Positions:
+        return Positions(self._setup, states, *np.divmod(np.arange(self.size), WIDTH))
+
+    def _standings(self, field: int) -> Memory:
+        rows = loop.GAME_ROWS + (loop.FIRST_PART + len(self.rules.game.score_parts)) * self.players
+        results = np.zeros((rows, self._blocks * WIDTH), np.int16)
+        self._pool.record_standings(results)
+        return results[loop.GAME_ROWS + field * self.players :][: self.players, : self.size].T
+
+
+def _read_only(values: Memory) -> Memory:
+    values.flags.writeable = False
+    return values

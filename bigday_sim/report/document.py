@@ -1,0 +1,86 @@
+"""What a result says, apart from how it is shown. All text is plain: each renderer escapes it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from bigday_sim.stats.intervals import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    text_columns: Sequence[int] = (0,)
+    """The rest hold numbers, and are aligned right."""
+    in_terminal: bool = True
+
+
+@dataclass
+class Plot:
+    name: str
+    """Its file's name, without `.png`."""
+    caption: str
+    recipe: "Callable[[Any], Figure]"
+    """Takes the `plots` module, so that Matplotlib is imported only when something is drawn."""
+
+    def draw(self) -> "Figure":
+        from bigday_sim.report import plots
+
+        return self.recipe(plots)
+
+
+@dataclass
+class Document:
+    title: str
+    subtitle: str
+    verdict: list[str]
+    tables: list[Table] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    command: str = ""
+    rules_text: str = ""
+    timing: str = ""
+    """For the terminal alone, so that a report is the same each time it is built."""
+
+
+def _places(reach: float) -> int:
+    """Enough decimals that an interval never prints with no width."""
+    return 1 if not 0 < reach < 0.5 else min(math.ceil(-math.log10(reach / 5)), 2 if reach > 0.01 else 4)
+
+
+def percent(estimate: Estimate) -> str:
+    """`27.1% (26.9–27.3)`."""
+    if not estimate.games:
+        return "no games"
+    value, low, high = (100 * each for each in estimate[:3])
+    places = _places(100 * estimate.reach)
+    return f"{value:.{places}f}% ({low:.{places}f}–{high:.{places}f})"
+
+
+def number(estimate: Estimate, scale: float = 1, sign: str = "") -> str:
+    """`31.2 ±0.1`."""
+    if not estimate.games:
+        return "no games"
+    places = _places(scale * estimate.reach)
+    return f"{scale * estimate.value:{sign}z.{places}f} ±{scale * estimate.reach:.{places}f}".replace("inf", "∞")
+
+
+def points(estimate: Estimate) -> str:
+    """A change in win rate, in percentage points: `+2.1 ±0.4`."""
+    return number(estimate, 100, "+")
+
+
+def listed(words: Sequence[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """Names told apart, where a bot is named twice."""
+    return [f"{name} #{names[: i + 1].count(name)}" if names.count(name) > 1 else name for i, name in enumerate(names)]

@@ -1,0 +1,37 @@
+"""One game in the terminal, move by move."""
+
+from rich.console import Console
+from rich.text import Text
+
+from bigday_sim.core.view import View
+from bigday_sim.engine.records import Record, Step
+from bigday_sim.report.terminal import literal
+
+
+def coloured(text: str, view: View, style: str = "") -> Text:
+    shown = literal(text, style)
+    for pattern, colour in view._setup.game.notation.colours.items():
+        shown.highlight_regex(pattern, colour)
+    return shown
+
+
+def describe_step(step: Step, record: Record) -> Text:
+    seat = step.before.to_move
+    who = "" if seat is None else f"Seat {seat}" + (f" ({record.names[seat]})" if record.names else "") + ": "
+    return coloured(who + step.text, step.before, "bold")
+
+
+def print_game(record: Record, title: str, brief: bool) -> None:
+    """After each line of the record, the parts of the drawing that it changed."""
+    console, notation = Console(soft_wrap=True), record.rules.game.notation
+    console.print(literal(title, "bold underline"))
+    positions = [step.before for step in record.steps[1:]] + [record.position]
+    for step, after in zip([] if brief else record.steps, positions, strict=False):
+        console.print(describe_step(step, record))
+        for seat in range(after.players):
+            if (drawn := notation.draw_seat(after, seat)) != notation.draw_seat(step.before, seat):
+                console.print(coloured(drawn, after))
+    console.print()
+    console.print(coloured(str(record.position), record.position))
+    if record.rules.game.notice:
+        console.print(literal(record.rules.game.notice, "dim"))

@@ -1,0 +1,149 @@
+"""The kinds of plot that results are drawn with. Each takes a title and a footnote on its sample."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from bigday_sim.core.layout import Memory
+from bigday_sim.report.document import percent
+from bigday_sim.report.style import DIVERGING, INK, NEUTRAL, colours, label, literal, new_figure
+from bigday_sim.stats.intervals import Estimate
+
+WIDTH = 7.5
+LINE_STYLES = ("-", "--", "-.", ":")
+MARKERS = "osD^vP"
+
+
+def _errors(estimates: Sequence[Estimate], scale: float = 1) -> Memory:
+    reaches = scale * np.array([[each.value - each.low, each.high - each.value] for each in estimates]).T
+    return np.nan_to_num(reaches, posinf=0)
+
+
+def _name_rows(axes: Axes, names: Sequence[str]) -> None:
+    axes.set_yticks(range(len(names)), [label(name) for name in names])
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x", alpha=0.25)
+
+
+def rate_bars(title: str, footnote: str, groups: Sequence[Mapping[str, Estimate]], fair: float) -> Figure:
+    """A panel of bars for each group. The first is in the bots' colours."""
+    rows = [len(group) for group in groups]
+    figure, panels = new_figure(title, footnote, (WIDTH, 0.9 + 0.35 * len(rows) + 0.34 * sum(rows)), len(groups))
+    panels[0].get_gridspec().set_height_ratios(rows)  # type: ignore[union-attr]
+    widest = max(each.high for group in groups for each in group.values())
+    for axes, group in zip(panels, groups, strict=True):
+        rates, paint = list(group.values()), colours(list(group)) if axes is panels[0] else NEUTRAL
+        axes.barh(range(len(rates)), [each.value for each in rates], 0.7, xerr=_errors(rates), color=paint)
+        axes.axvline(fair, color=INK, linestyle=":", linewidth=1)
+        for row, each in enumerate(rates):
+            axes.text(1.03 * max(widest, fair), row, percent(each), va="center", fontsize=9)
+        axes.set_xlim(0, 1.42 * max(widest, fair))
+        axes.set_xticks([tick for tick in axes.get_xticks() if tick <= max(widest, fair)])
+        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        _name_rows(axes, list(group))
+    panels[-1].set_xlabel("win rate (dotted: a fair share)")
+    return figure
+
+
+def interval_rows(
+    title: str, footnote: str, names: Sequence[str], panels: Mapping[str, Sequence[Estimate]], scale: float = 1
+) -> Figure:
+    """A dot and its interval for each name, in panels side by side."""
+    figure, all_axes = new_figure(title, footnote, (WIDTH, 1.5 + 0.3 * len(names)), columns=len(panels))
+    for axes, (meaning, estimates) in zip(all_axes, panels.items(), strict=True):
+        values = [scale * each.value for each in estimates]
+        axes.errorbar(values, range(len(names)), xerr=_errors(estimates, scale), fmt="o", color="#0072B2", ms=5)
+        axes.axvline(0, color=INK, linewidth=0.8)
+        axes.set_xlabel(literal(meaning))
+        _name_rows(axes, names if axes is all_axes[0] else [""] * len(names))
+    return figure
+
+
+def distributions(title: str, footnote: str, meaning: str, histograms: Mapping[str, tuple[Memory, Memory]]) -> Figure:
+    figure, (axes,) = new_figure(title, footnote, (WIDTH, 4))
+    seen = np.concatenate([values for values, _ in histograms.values()])
+    games = min(counts.sum() for _, counts in histograms.values())
+    step = max(np.ceil(np.ptp(seen) / np.clip(np.sqrt(games), 12, 150)), 1)
+    edges = np.arange(np.floor(seen.min()) - 0.5, seen.max() + step + 0.5, step)
+    lines = []
+    for index, ((values, counts), colour) in enumerate(zip(histograms.values(), colours(list(histograms)), strict=True)):
+        shares = np.histogram(values, edges, weights=counts)[0] / max(counts.sum(), 1)
+        lines.append(axes.stairs(shares, edges, color=colour, linewidth=1.6, linestyle=LINE_STYLES[index // 8 % 4]))
+    axes.set(xlabel=literal(meaning), ylabel="share of games" + (f", in steps of {step:g}" if step > 1 else ""))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if len(lines) > 1:
+        axes.legend(lines, map(label, histograms), frameon=False, fontsize=9, ncols=1 + len(lines) // 12)
+    return figure
+
+
+def stacked_bars(title: str, footnote: str, names: Sequence[str], parts: Mapping[str, Sequence[float]]) -> Figure:
+    figure, (axes,) = new_figure(title, footnote, (WIDTH, 1.8 + 0.36 * len(names)))
+    shades = ("#1f3a53", "#4f7ca3", "#a9c6de", "#7a5c2e", "#d2b27a", "#9a9a9a", "#5c4a72", "#c9bfd6")
+    right, left, bars = np.zeros(len(names)), np.zeros(len(names)), []
+    for shade, amounts in zip(shades, map(np.nan_to_num, parts.values()), strict=False):
+        start = np.where(amounts >= 0, right, left)
+        bars.append(axes.barh(range(len(names)), amounts, 0.7, left=start, color=shade, edgecolor="white"))
+        right, left = right + np.maximum(amounts, 0), left + np.minimum(amounts, 0)
+    axes.set_xlabel("mean points")
+    _name_rows(axes, names)
+    axes.legend(bars, map(label, parts), loc="lower left", bbox_to_anchor=(0, 1), ncols=6, frameon=False, fontsize=8)
+    return figure
+
+
+def heat_map(
+    title: str, footnote: str, rows: Sequence[str], columns: Sequence[str], cells: Memory, centre: float, meaning: str
+) -> Figure:
+    """`cells` are printed to the nearest whole number, or tenth if all are small."""
+    side = 0.5 if len(columns) <= 12 else 0.3
+    size = max(3.6 + side * len(columns), WIDTH), 2.3 + 0.8 * side * len(rows)
+    figure, (axes,) = new_figure(title, footnote, size)
+    reach = max(np.max(np.abs(np.nan_to_num(cells - centre)), initial=0), 1)
+    image = axes.imshow(cells, cmap=DIVERGING, vmin=centre - reach, vmax=centre + reach, aspect="auto")
+    for (row, column), value in np.ndenumerate(cells):
+        if not np.isnan(value):
+            ink = "white" if abs(value - centre) > 0.65 * reach else INK
+            text = f"{value:z.1f}" if reach < 10 and side > 0.3 else f"{value:z.0f}"
+            axes.text(column, row, text, ha="center", va="center", fontsize=18 * side + 1, color=ink)
+    axes.set_xticks(range(len(columns)), map(label, columns), rotation=40, ha="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(rows)), map(label, rows))
+    axes.spines[:].set_visible(False)
+    figure.colorbar(image, ax=axes, label=literal(meaning))
+    return figure
+
+
+def draw_bands(axes: Axes, positions: Sequence[float], series: Mapping[str, Sequence[Estimate]], scale: float) -> None:
+    """Lines with their intervals as bands. Markers differ too, so colour is not the only cue."""
+    lines = []
+    for index, (estimates, colour) in enumerate(zip(series.values(), colours(list(series)), strict=True)):
+        value, low, high = (scale * np.array([each[part] for each in estimates]) for part in range(3))
+        lines += axes.plot(positions, value, color=colour, marker=MARKERS[index % len(MARKERS)], markersize=4)
+        axes.fill_between(positions, low, high, color=colour, alpha=0.2, linewidth=0)
+    axes.grid(alpha=0.25)
+    if len(lines) > 1:
+        axes.legend(lines, map(label, series), frameon=False, fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def bands(
+    title: str,
+    footnote: str,
+    axis_labels: tuple[str, str],
+    positions: Sequence[object],
+    series: Mapping[str, Sequence[Estimate]],
+    scale: float = 1,
+) -> Figure:
+    """Positions that are not all numbers are spaced evenly."""
+    figure, (axes,) = new_figure(title, footnote, (WIDTH, 4))
+    numbers = [each for each in positions if isinstance(each, int | float) and not isinstance(each, bool)]
+    if len(numbers) == len(positions):
+        draw_bands(axes, numbers, series, scale)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    else:
+        draw_bands(axes, range(len(positions)), series, scale)
+        axes.set_xticks(range(len(positions)), [label(str(each)) for each in positions])
+    axes.set(xlabel=literal(axis_labels[0]), ylabel=literal(axis_labels[1]))
+    return figure

@@ -1,0 +1,53 @@
+"""A document in the terminal."""
+
+import io
+import re
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from bigday_sim.report.document import Document, Table
+
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+PIPED_WIDTH = 120
+
+
+def literal(text: str, style: str = "") -> Text:
+    """Never markup, and never an escape sequence."""
+    return Text(CONTROL.sub("?", text), style)
+
+
+def print_document(document: Document, console: Console | None = None) -> None:
+    console = console or Console()
+    if not console.is_terminal:
+        console.width = max(console.width, PIPED_WIDTH)
+    console.print(literal(document.title, "bold"))
+    console.print(literal(document.subtitle, "dim"), end="\n\n")
+    for sentence in document.verdict:
+        console.print(literal(sentence, "bold"))
+    for table in document.tables:
+        if table.in_terminal:
+            console.print(literal(f"\n{table.title}", "bold"))
+            console.print(_rich_table(table))
+            if table.note:
+                console.print(literal(table.note, "dim"))
+    console.print()
+    for note in filter(None, [*document.notes, document.timing]):
+        console.print(literal(note, "dim"))
+
+
+def as_text(document: Document) -> str:
+    buffer = io.StringIO()
+    print_document(document, Console(file=buffer, force_jupyter=False, force_terminal=False))
+    return buffer.getvalue().rstrip()
+
+
+def _rich_table(table: Table) -> RichTable:
+    shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, column in enumerate(table.columns):
+        shown.add_column(literal(column), justify="left" if index in table.text_columns else "right", overflow="fold")
+    for row in table.rows:
+        shown.add_row(*map(literal, row))
+    return shown

@@ -1,0 +1,76 @@
+"""Playing on a Dask cluster. Plans go out and chunks come back as bytes, so no file is shared."""
+
+from concurrent.futures import Future
+from typing import Any
+
+import cloudpickle
+
+from bigday_sim._version import __version__
+from bigday_sim.core.errors import InputError, PlayError
+from bigday_sim.runs.plan import Plan
+from bigday_sim.runs.remote import Parcels, play_parcel
+from bigday_sim.runs.workers import Played, Task, Workers
+
+CONNECT_SECONDS = 3
+WORKER_SECONDS = 10
+ASK_VERSION = (
+    "__import__('importlib.util').util.find_spec('bigday_sim') "
+    "and __import__('importlib').import_module('bigday_sim').__version__"
+)
+"""Text, so that a worker without this package, or with another version, can still answer."""
+
+
+class Cluster(Workers):
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError('--cluster needs Dask; in a clone of the project, `pip install ".[dask]"`.') from None
+        self._address, self._parcels = address, Parcels()
+        try:
+            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError):
+            raise InputError(
+                f"--cluster {address}: no Dask scheduler answers there; give its address, as in tcp://HOST:8786."
+            ) from None
+        try:
+            self.size = self._check_workers()
+        except BaseException:
+            self._client.close()
+            raise
+        self._executor = self._client.get_executor(pure=False)
+
+    def _check_workers(self) -> int:
+        try:
+            self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            raise InputError(f"--cluster {self._address} has no workers; start some with `dask worker`.") from None
+        for worker, version in self._client.run(eval, ASK_VERSION, {}).items():
+            if version != __version__:
+                raise InputError(f"--cluster {self._address}: worker {worker} has {_mismatch(version, __version__)}")
+        return sum(self._client.nthreads().values())
+
+    def submit(self, plan: Plan, task: Task) -> "Future[Played]":
+        if self._client.status != "running":
+            raise PlayError(f"The scheduler at {self._address} has gone.")
+        return self._executor.submit(_play_on_worker, __version__, self._parcels.of(plan), cloudpickle.dumps(task))
+
+    def check(self) -> None:
+        """Dask would wait for ever for a worker to come back."""
+        try:
+            self._client.wait_for_workers(1, timeout=3 * WORKER_SECONDS)
+        except Exception:
+            raise PlayError(f"The cluster at {self._address} has lost its scheduler, or all its workers.") from None
+
+    def close(self) -> None:
+        self._client.close(timeout=CONNECT_SECONDS)
+
+
+def _mismatch(theirs: str | None, ours: str) -> str:
+    return f"{f'bigday-sim {theirs}' if theirs else 'no bigday-sim'}; install {ours} on every worker."
+
+
+def _play_on_worker(version: str, parcel: bytes, task: bytes) -> Played:
+    if version != __version__:  # it joined after the first check
+        raise InputError(f"--cluster: a worker has {_mismatch(__version__, version)}")
+    return play_parcel(parcel, cloudpickle.loads(task))

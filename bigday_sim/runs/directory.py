@@ -1,0 +1,66 @@
+"""A run's folder: claiming it, and refusing one that holds something else."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bigday_sim.core.errors import InputError
+from bigday_sim.core.files import UNFINISHED, write_atomically
+from bigday_sim.runs.manifest import MANIFEST, Manifest, read_manifest
+from bigday_sim.runs.shelf import CHUNK_NAME, Shelf
+
+LOCK = ".lock"
+WITH_ROWS = "games"
+"""The part of a run that has rows, and their folder."""
+LITTER = (LOCK, ".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+class RunDirectory:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def shelf(self, part: str) -> Shelf:
+        return Shelf(self.path / "summaries" / part, self.path / WITH_ROWS if part == WITH_ROWS else None)
+
+    def write_manifest(self, manifest: Manifest) -> None:
+        write_atomically(self.path / MANIFEST, manifest.model_dump_json(indent=1).encode())
+
+    @contextmanager
+    def claimed(self, manifest: Manifest) -> Iterator[Manifest | None]:
+        """Hold the folder for this run, and give the manifest that it had. A refusal changes nothing."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.path / LOCK, timeout=0)
+        try:
+            self._stored_run(manifest)
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"--out {self.path} is in use by a live run; wait for it, or use another.") from None
+        except OSError as error:
+            raise InputError(f"--out {self.path} cannot be written: {error.strerror}.") from None
+        try:
+            yield self._stored_run(manifest)  # again: another run may have come and gone
+        finally:
+            lock.release()
+
+    def _stored_run(self, manifest: Manifest) -> Manifest | None:
+        if not self.path.exists():
+            return None
+        if not self.path.is_dir():
+            raise InputError(f"--out {self.path} is a file; name a folder.")
+        if not (self.path / MANIFEST).exists():
+            self._refuse_other_files(self.path)
+            return None
+        stored = read_manifest(self.path)
+        if conflict := manifest.conflict_with(stored):
+            raise InputError(f"--out {self.path} holds another run ({conflict}); use another folder.")
+        if (self.path / WITH_ROWS).is_dir():
+            self._refuse_other_files(self.path / WITH_ROWS)
+        return stored
+
+    def _refuse_other_files(self, folder: Path) -> None:
+        for path in folder.iterdir():
+            ours = path.name.startswith(UNFINISHED) or (folder != self.path and CHUNK_NAME.fullmatch(path.name))
+            if not ours and path.name not in LITTER:
+                raise InputError(f"--out {self.path} holds other files, such as {path}; move them, or use another.")

@@ -1,0 +1,123 @@
+"""Playing in other processes, which Python bots need in order to use more than one core."""
+
+import faulthandler
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from functools import lru_cache
+
+import cloudpickle
+from joblib.externals.loky import ProcessPoolExecutor
+
+from bigday_sim.core.errors import InputError
+from bigday_sim.core.sources import is_library
+from bigday_sim.engine.registry import user_modules
+from bigday_sim.engine.seated import StopFlag
+from bigday_sim.runs.plan import Plan
+from bigday_sim.runs.workers import Played, Task, Workers
+
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+GRACE_SECONDS = 2
+
+
+class Parcels:
+    """Plans as bytes, with users' code inside, since a worker may not have their files."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Plan, bytes] | None = None
+
+    def of(self, plan: Plan) -> bytes:
+        if not self._last or self._last[0] is not plan:
+            self._last = plan, _pack(plan)
+        return self._last[1]
+
+
+def _pack(plan: Plan) -> bytes:
+    homes = {getattr(bot.function, "__module__", None) or "" for bot in plan.bots}
+    theirs = {name for name in homes if not is_library(name) and not name.startswith(("bigday_", "__main__"))}
+    modules = [sys.modules[name] for name in theirs | set(user_modules) if name in sys.modules]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return cloudpickle.dumps(plan)
+    except Exception as error:
+        raise InputError(
+            f"A bot cannot be sent to other processes ({error}); open files and locks inside it, or use --jobs 1."
+        ) from None
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+@lru_cache(maxsize=2)
+def _unpack(parcel: bytes) -> Plan:
+    plan: Plan = cloudpickle.loads(parcel)
+    plan.prepare()
+    return plan
+
+
+def play_parcel(parcel: bytes, task: Task, heartbeat: Callable[[], None] | None = None) -> Played:
+    return task.play(_unpack(parcel), StopFlag(), heartbeat)
+
+
+class Processes(Workers):
+    def __init__(self, size: int) -> None:
+        self.size, self._parcels = size, Parcels()
+        self._executor = ProcessPoolExecutor(size, initializer=_settle_in, initargs=(os.getpid(),), env=ONE_THREAD)
+
+    def submit(self, plan: Plan, task: Task) -> "Future[Played]":
+        with _ctrl_c_held():
+            return self._executor.submit(_play_in_worker, self._parcels.of(plan), task)
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=True, kill_workers=True)
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Workers inherit the mask, so Ctrl-C reaches only the parent, even while they start."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _settle_in(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr  # a bot's prints must not spoil --json
+    threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
+
+
+def _leave_with(parent: int) -> None:
+    """A parent that is killed cannot dismiss its workers."""
+    import psutil
+
+    try:
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.1)
+    finally:
+        os._exit(1)
+
+
+def _play_in_worker(parcel: bytes, task: Task) -> Played:
+    """A bot stuck in C code can hold the GIL, and then only faulthandler's own thread can end it."""
+
+    def heartbeat() -> None:
+        faulthandler.dump_traceback_later(min(task.move_timeout, 1e6) + GRACE_SECONDS, exit=True)
+
+    _unpack(parcel)
+    heartbeat()
+    try:
+        return play_parcel(parcel, task, heartbeat)
+    finally:
+        faulthandler.cancel_dump_traceback_later()

@@ -1,0 +1,125 @@
+"""Plays plans on workers, and stores and merges their chunks as they arrive."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from typing import TypeVar
+
+import numpy as np
+
+from bigday_sim.core.errors import InputError, PlayError
+from bigday_sim.engine.adapters import Watch
+from bigday_sim.runs.guard import guarded
+from bigday_sim.runs.pace import Pace
+from bigday_sim.runs.plan import Chunk, Plan
+from bigday_sim.runs.shelf import Shelf
+from bigday_sim.runs.summary import Summary
+from bigday_sim.runs.workers import Played, Task, Threads, Workers
+
+Value = TypeVar("Value")
+POLL_SECONDS = 0.1
+QUIET_SECONDS = 5
+"""With no chunk for this long, the workers are asked whether they are still there."""
+PROBE_SECONDS, PROBE_GAMES = 0.3, 20_000
+
+
+class Runner:
+    def __init__(self, jobs: int, cluster: str | None, move_timeout: float) -> None:
+        self._jobs, self._cluster, self._move_timeout = jobs, cluster, move_timeout
+        self._workers: dict[bool, Workers] = {}
+        self._pace: Pace | None = None
+        self.seconds, self.games_played = 0.0, 0
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.popitem()[1].close()
+
+    def workers_for(self, plan: Plan) -> Workers:
+        remote = bool(self._cluster) or (plan.needs_python and self._jobs > 1)
+        if remote not in self._workers:
+            if self._cluster:
+                from bigday_sim.runs.cluster import Cluster
+
+                self._workers[remote] = Cluster(self._cluster)
+            elif remote:
+                from bigday_sim.runs.remote import Processes
+
+                self._workers[remote] = Processes(self._jobs)
+            else:
+                self._workers[remote] = Threads(self._jobs)
+        return self._workers[remote]
+
+    def total(self, plan: Plan, games: range, shelf: Shelf | None, advance: Callable[[int, bool], None]) -> Summary:
+        """The summary of these games. `advance(games, played_now)` is told of each chunk."""
+        total, gaps, reached = Summary(), [], games.start
+        for chunk in shelf.sound_chunks(games, plan.players) if shelf else ():
+            total.add(chunk.summary)
+            advance(len(chunk.span), False)
+            gaps.append(range(reached, chunk.span.start))
+            reached = chunk.span.stop
+        # A deal that is cut short gets a chunk of its own, so that extending the run replays only that.
+        whole = max(games.stop // plan.players * plan.players, reached)
+        gaps += [range(reached, whole), range(whole, games.stop)]
+
+        keep_rows = bool(shelf and shelf.rows)
+        if keep_rows:
+            import bigday_sim.runs.rows  # noqa: F401 - before the clock starts
+        started = None
+        for chunk, seconds in self._play(plan, deque(filter(None, gaps)), keep_rows):
+            started = started or time.perf_counter() - seconds
+            if shelf:
+                shelf.put(chunk)
+            total.add(chunk.summary)
+            advance(len(chunk.span), True)
+            self.games_played += len(chunk.span)
+        self.seconds += time.perf_counter() - started if started else 0
+        return total
+
+    def plays_as_stored(self, plan: Plan, shelf: Shelf) -> bool:
+        """Replay the first stored games for a moment, to see that the bots still make the same moves."""
+        started, watch = time.perf_counter(), Watch()
+
+        def same(chunk: Chunk) -> bool:
+            again = guarded(lambda: plan.play(chunk.span, watch), watch, self._move_timeout)
+            return np.array_equal(again.traces, chunk.traces)
+
+        for span in shelf.spans():
+            if span.start > PROBE_GAMES or time.perf_counter() - started > PROBE_SECONDS:
+                break
+            if (chunk := shelf.get(span, check_rows=False)) and not same(chunk):
+                return False
+        return True
+
+    def _play(self, plan: Plan, gaps: deque[range], keep_rows: bool) -> Iterator[Played]:
+        """Only a few tasks are out at a time, which keeps memory flat."""
+        if not self._pace or self._pace.plan is not plan:
+            self._pace = Pace(plan)
+        workers, pace = self.workers_for(plan), self._pace
+        pending: set[Future[Played]] = set()
+        last_news = time.perf_counter()
+        while gaps or pending:
+            while gaps and len(pending) < workers.size + (workers.size + 1) // 2:
+                size, gap = pace.next_size(sum(map(len, gaps)), workers.size), gaps.popleft()
+                gaps.extendleft(filter(None, [gap[size:]]))
+                pending.add(_from_workers(workers.submit, plan, Task(gap[:size], keep_rows, self._move_timeout)))
+            done, pending = wait(pending, POLL_SECONDS, FIRST_COMPLETED)
+            for future in sorted(done, key=lambda each: each.cancelled() or each.exception() is not None):
+                chunk, seconds = _from_workers(future.result)
+                pace.note(len(chunk.span), seconds)
+                last_news = time.perf_counter()
+                yield chunk, seconds
+            if time.perf_counter() - last_news > QUIET_SECONDS:
+                workers.check()
+                last_news = time.perf_counter()
+
+
+def _from_workers(action: Callable[..., Value], *arguments: object) -> Value:
+    try:
+        return action(*arguments)
+    except (InputError, PlayError) as error:
+        raise error from None
+    except (Exception, CancelledError) as error:
+        died = type(error).__name__ in ("TerminatedWorkerError", "KilledWorker", "BrokenProcessPool")
+        reason = "it was killed, ran out of memory, or a bot crashed or froze it" if died else repr(error)
+        raise PlayError(f"A worker failed: {reason}.") from error

@@ -1,0 +1,74 @@
+"""Ratings fitted to all finishing orders at once (Plackett, 1975; Luce, 1959), and cycles that they hide.
+
+Tied players are each chosen from the same field (Breslow, 1974). Intervals come from leaving out one
+group of deals at a time (the jackknife).
+"""
+
+import numpy as np
+
+from bigday_sim.core.layout import Memory
+from bigday_sim.stats.intervals import critical_value
+
+GROUPS = 32
+ELO = 400 / np.log(10)
+SHRINKAGE = 0.05
+"""A faint pull towards the average, which keeps a bot that never loses at a finite rating."""
+
+
+def ratings(chosen: Memory, field_counts: Memory) -> tuple[Memory, Memory]:
+    """Each bot's rating on Elo's scale, around 0, and how far its interval reaches.
+
+    `chosen` is (group, bot). `field_counts` is a row of `group << 32 | field` over a row of counts.
+    """
+    keys, counts = field_counts
+    distinct, column = np.unique(keys & 0xFFFFFFFF, return_inverse=True)
+    fields = distinct[:, np.newaxis] >> np.arange(chosen.shape[1]) & 1
+    weights = np.zeros((GROUPS, len(distinct)))
+    weights[keys >> 32, column] = counts
+    everything = _fit(chosen.sum(0), fields, weights.sum(0), np.zeros(chosen.shape[1]))
+    used = np.flatnonzero(chosen.sum(1))
+    if len(used) < 2:
+        return ELO * everything, np.full(len(everything), np.inf)
+    without = [_fit(chosen.sum(0) - chosen[g], fields, weights.sum(0) - weights[g], everything) for g in used]
+    variance = (len(used) - 1) * np.var(without, axis=0)
+    # A bot that is never or always chosen barely moves in the jackknife, so the model's own variance is a floor.
+    centring = np.eye(len(everything)) - 1 / len(everything)
+    modelled = np.diag(centring @ np.linalg.inv(_slopes(everything, fields, weights.sum(0))[1]) @ centring)
+    extreme = (chosen.sum(0) < 5) | (weights.sum(0) @ fields - chosen.sum(0) < 5)
+    variance = np.where(extreme | (variance < 1e-18), np.maximum(variance, modelled), variance)
+    return ELO * everything, ELO * critical_value(len(used)) * np.sqrt(variance)
+
+
+def _slopes(strengths: Memory, fields: Memory, weights: Memory) -> tuple[Memory, Memory]:
+    """How often the model expects each bot to be chosen, and the information matrix."""
+    chances = fields * np.exp(strengths)
+    chances /= chances.sum(axis=1, keepdims=True)
+    expected = weights @ chances
+    return expected, np.diag(expected + SHRINKAGE) - chances.T @ (chances * weights[:, np.newaxis])
+
+
+def _fit(chosen: Memory, fields: Memory, weights: Memory, strengths: Memory) -> Memory:
+    """Newton's method on the log-likelihood, which is concave."""
+    for _ in range(100):
+        expected, information = _slopes(strengths, fields, weights)
+        step = np.linalg.solve(information, chosen - expected - SHRINKAGE * strengths)
+        strengths = strengths + step / max(np.abs(step).max(), 1)
+        if np.abs(step).max() < 1e-8:
+            break
+    return strengths - strengths.mean()
+
+
+def shortest_cycle(beats: Memory) -> list[int]:
+    """Bots of which each beats the next and the last beats the first, or none."""
+    paths = [[bot] for bot in range(len(beats))]
+    reached = np.eye(len(beats), dtype=bool)
+    while paths:
+        longer = []
+        for path in paths:
+            if beats[path[-1], path[0]]:
+                return path
+            for rival in np.flatnonzero(beats[path[-1]] & ~reached[path[0]]).tolist():
+                reached[path[0], rival] = True
+                longer.append([*path, rival])
+        paths = longer
+    return []

@@ -1,0 +1,108 @@
+"""One game, from a record, from a stored run, or from a line-up and a seed."""
+
+import json
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+from bigday_sim.core.bot import Bot
+from bigday_sim.core.errors import InputError, whole_number
+from bigday_sim.engine import registry
+from bigday_sim.engine.adapters import Watch
+from bigday_sim.engine.match import Match
+from bigday_sim.engine.records import Record, read_record
+from bigday_sim.engine.registry import BotLike
+from bigday_sim.engine.rules import Rules
+from bigday_sim.engine.toml_text import inline
+from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
+from bigday_sim.runs.guard import guarded
+from bigday_sim.runs.manifest import BotEntry, Manifest, read_manifest
+from bigday_sim.runs.plan import MAX_GAMES, Plan
+from bigday_sim.studies.study import Options, Study
+
+
+def replay(
+    source: str | PathLike[str] | None = None,
+    id: int | None = None,
+    *,
+    bots: Sequence[BotLike] = (),
+    players: int | None = None,
+    **options: Unpack[Options],
+) -> Record:
+    """Check the record in the file `source`, or play game `id` of the run in the folder `source` again.
+
+    A run's own files are never run as code, so name again in `bots` any that are not installed. With no
+    `source`, play game `id` of the tournament that `bots`, `players` and `seed` describe.
+    """
+    if source is not None and not Path(source).is_dir():
+        if id is not None:
+            raise InputError(f"--id picks a game of a run, but {source} is not a run's folder.")
+        edits = {"changes": options.get("changes"), "cards": options.get("cards")}
+        return read_record(Path(source), options.get("rules"), options.get("game"), **edits)
+    if id is None:
+        raise InputError("Name a record, or a run's folder with --id N; --notable lists games worth a look.")
+    number = whole_number("--id", id, 0, MAX_GAMES - 1)
+    if source is not None:
+        return _stored_game(Path(source), number, bots, options)
+    study = Study("replay", options)
+    line_up = study.line_up(bots)
+    return _play(study, Plan(study.rules, line_up, study.table_size(players, len(line_up)), study.seed), number).record
+
+
+def _play(study: Study, plan: Plan, number: int) -> Match:
+    watch = Watch()
+    match = plan.match(number, watch)
+    with study.explaining_faults(plan):
+        guarded(match.play_on, watch, study.move_timeout)
+    return match
+
+
+def _stored_game(folder: Path, number: int, named: Sequence[BotLike], options: Options) -> Record:
+    from bigday_sim.runs.stored_rows import StoredRows
+
+    run, shelf = read_manifest(folder), RunDirectory(folder).shelf(WITH_ROWS)
+    if run.study != "tournament":
+        raise InputError(f"{folder} holds a {run.study} run, and only a tournament keeps its games.")
+    if options.get("rules") or options.get("changes") or options.get("cards"):
+        raise InputError(f"{folder} has its own rules; leave out --rules, --cards and --set.")
+    span = next((span for span in shelf.spans() if number in span), None)
+    if span is None:
+        raise InputError(f"--id {number}: {folder} has no such game; its games are 0 to {run.games - 1:,}.")
+    chunk = shelf.get(span, check_rows=True)
+    if chunk is None:
+        raise shelf.damaged(span)
+
+    text = "\n".join(f"{json.dumps(key)} = {inline(value)}" for key, value in run.rules.items())
+    rules = Rules(text, f"{folder}'s rules", options.get("game"))
+    study = Study("replay", options | {"rules": rules, "seed": run.seed})
+    match = _play(study, Plan(rules, _same_bots(run, study.line_up(named) if named else (), rules), run.players, run.seed), number)
+    scores = StoredRows(shelf, run.players).matching({"game": number})["score"].to_pylist()
+    if match.trace != chunk.traces[number - span.start] or list(match.position.scores) != scores:
+        raise _changed(f"game {number} no longer replays as it was stored, so a bot's behaviour has changed")
+    return match.record
+
+
+def _same_bots(run: Manifest, named: Sequence[Bot], rules: Rules) -> tuple[Bot, ...]:
+    bots = []
+    for stored in run.bots:
+        function = registry.SETTINGS.sub("", stored.name).rpartition(":")[2]
+        namesakes = [bot for bot in named if bot.name.rpartition(":")[2] == function]
+        if namesakes:
+            bot = next((each for each in namesakes if each.label == stored.name), namesakes[0])
+        elif registry.is_installed(stored.name):
+            bot = registry.find_bot(stored.name, rules.game)
+        else:
+            raise InputError(
+                f"This run has a user's bot, and opening a run never runs its code. "
+                f"If you trust it, name it again: --bot {stored.name}"
+            )
+        bot = bot.using(**{name: value for name, value in stored.values.items() if bot.values.get(name) != value})
+        if BotEntry.of(bot).has_other_code_than(stored):
+            raise _changed(f"the code of {stored.name} has changed")
+        bots.append(bot)
+    return tuple(bots)
+
+
+def _changed(reason: str) -> InputError:
+    return InputError(f"Cannot show this game: {reason} since the run. Its rows are still readable.")

@@ -1,0 +1,137 @@
+"""What every study's result can do: print itself, display itself in a notebook, and be saved."""
+
+import json
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bigday_sim.core.errors import InputError, suggest
+from bigday_sim.core.files import write_atomically, writing
+from bigday_sim.report.document import Document
+from bigday_sim.runs.csv_text import as_csv
+from bigday_sim.runs.manifest import Manifest
+from bigday_sim.stats.intervals import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+REPORT = "report.html"
+
+
+class Result(ABC):
+    def __init__(self, manifest: Manifest) -> None:
+        self._manifest = manifest
+
+    @abstractmethod
+    def _facts(self) -> dict[str, Any]:
+        """The study's own part of `to_dict`."""
+
+    @abstractmethod
+    def _document(self) -> Document: ...
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints. A number that is not known is None."""
+        run = self._manifest
+        head = {"game": run.game.name, "players": run.players, "games": run.games, "seed": run.seed}
+        return _finite(head | self._facts() | {"notice": run.game.notice, "command": run.command})
+
+    @property
+    def plot_names(self) -> list[str]:
+        return [plot.name for plot in self._document().plots]
+
+    def plot(self, name: str | None = None) -> "Figure":
+        """One of `plot_names`, by default the first, as a Matplotlib figure."""
+        for plot in self._document().plots:
+            if name in (None, plot.name):
+                return plot.draw()
+        raise InputError(f"There is no plot {name!r}; {suggest(name or '', self.plot_names)}")
+
+    def save_report(self, folder: str | PathLike[str]) -> Path:
+        """Write `report.html`, which needs no other file, with each plot as a PNG and `summary.json`."""
+        from bigday_sim.report.page import as_page
+        from bigday_sim.report.style import as_png
+
+        folder, document = Path(folder), self._document()
+        pictures = {plot.name: as_png(plot.draw()) for plot in document.plots}
+        with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            for name, png in pictures.items():
+                write_atomically(folder / f"{name}.png", png)
+            write_atomically(folder / "summary.json", json.dumps(self.to_dict(), indent=1).encode())
+            write_atomically(folder / REPORT, as_page(document, pictures).encode(errors="replace"))
+        return folder / REPORT
+
+    def export(self, path: str | PathLike[str]) -> list[Path]:
+        """Write the main table as CSV that a spreadsheet opens."""
+        with writing(Path(path)):
+            write_atomically(Path(path), as_csv(flat(self._main_entries())))
+        return [Path(path)]
+
+    def _main_entries(self) -> list[dict[str, Any]]:
+        return [self._facts()]
+
+    def __repr__(self) -> str:
+        from bigday_sim.report.terminal import as_text
+
+        return as_text(self._document())
+
+    def _repr_html_(self) -> str:
+        from bigday_sim.report.page import as_fragment
+
+        return as_fragment(self._document())
+
+    def _new_document(self, heading: str, sample: str, verdict: list[str]) -> Document:
+        run = self._manifest
+        return Document(
+            title=f"{run.game.title}: {heading}",
+            subtitle=f"{sample}, seed {run.seed}. Intervals are 95%.",
+            verdict=verdict,
+            notes=[run.game.notice] if run.game.notice else [],
+            command=run.command,
+            rules_text=run.rules_text,
+        )
+
+    def _footnote(self, sample: str) -> str:
+        """For a plot, which may be seen without its report."""
+        return f"{sample}, seed {self._manifest.seed}.\n{self._manifest.game.notice}".strip()
+
+
+def entry(**values: Any) -> dict[str, Any]:
+    """A row for JSON: each estimate becomes `name` and `name_ci`."""
+    row: dict[str, Any] = {}
+    for name, value in values.items():
+        row |= {name: value.value, f"{name}_ci": value.interval} if isinstance(value, Estimate) else {name: value}
+    return row
+
+
+def frame(entries: Iterable[Mapping[str, Any]], index: str | list[str] | None = None) -> "DataFrame":
+    """Entries as a DataFrame, with each `name_ci` as `name_low` and `name_high`."""
+    import pandas as pd
+
+    rows = flat(entries)
+    return pd.DataFrame(rows).set_index(index) if index and rows else pd.DataFrame(rows)
+
+
+def flat(entries: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    rows = []
+    for each in entries:
+        row: dict[str, Any] = {}
+        for name, value in each.items():
+            stem = name.removesuffix("_ci")
+            row |= {name: value} if stem == name else {f"{stem}_low": value[0], f"{stem}_high": value[1]}
+        rows.append(row)
+    return rows
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(each) for each in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    return value

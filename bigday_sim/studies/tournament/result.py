@@ -1,0 +1,143 @@
+"""A tournament's result."""
+
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bigday_sim.core.errors import InputError
+from bigday_sim.report.document import Document, numbered
+from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
+from bigday_sim.runs.manifest import Manifest
+from bigday_sim.runs.summary import Summary
+from bigday_sim.studies.result import Result, entry, frame
+from bigday_sim.studies.standings import Standings
+from bigday_sim.studies.tournament.league import League
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from bigday_sim.runs.stored_rows import StoredRows
+
+QUANTILES = (5, 25, 50, 75, 95)
+
+
+class Timing(NamedTuple):
+    seconds: float
+    games: int
+    """Those played in these seconds, without any that were found stored."""
+
+
+class TournamentResult(Result):
+    def __init__(
+        self, manifest: Manifest, summary: Summary, directory: RunDirectory | None, timing: Timing | None = None
+    ) -> None:
+        super().__init__(manifest)
+        self._summary, self._directory, self._timing = summary, directory, timing
+        self._standings = Standings(summary, manifest.game.score_unit)
+        self._names = numbered(manifest.names)
+
+    @property
+    def games(self) -> int:
+        return self._standings.games
+
+    @property
+    def bots(self) -> "DataFrame":
+        """By bot: games, win rate, the score's mean, spread and quantiles, and in a league the rating."""
+        return frame(self._bot_entries(), "name")
+
+    @property
+    def seats(self) -> "DataFrame":
+        return frame(self._seat_entries(), "seat")
+
+    @property
+    def points(self) -> "DataFrame":
+        """By bot: the mean points from each part of the score."""
+        names = enumerate(self._manifest.names)
+        return frame((entry(name=name, **self._points(bot)) for bot, name in names), "name")
+
+    @property
+    def lengths(self) -> "DataFrame":
+        """How many games lasted each number of rounds."""
+        return frame(({"rounds": r, "games": n} for r, n in self._summary.counts["rounds"].T), "rounds")
+
+    @property
+    def head_to_head(self) -> "DataFrame":
+        """In a league: how often each bot finishes ahead of each rival that it meets."""
+        return frame(self._pair_entries(), ["bot", "rival"])
+
+    def rows(self, **wanted: Any) -> "DataFrame":
+        """Stored rows, one for each player of each game. A keyword keeps those whose column has that
+        value, or is in that list or range: `rows(bot="mcts", game=range(1000))`."""
+        return self._stored_rows().matching(wanted).to_pandas()
+
+    def notable_games(self, count: int = 5) -> "DataFrame":
+        """Stored games that are worth a look: the closest, the longest, and those with the highest scores."""
+        return frame(self._stored_rows().notable(count))
+
+    def export(self, path: str | PathLike[str]) -> list[Path]:
+        """Write the stored rows as CSV, in as many files as a spreadsheet needs to open them all."""
+        return self._stored_rows().export(Path(path))
+
+    def _stored_rows(self) -> "StoredRows":
+        from bigday_sim.runs.stored_rows import StoredRows
+
+        if not self._directory:
+            raise InputError("This tournament kept no rows; run it with --out DIR (in Python, out=DIR).")
+        return StoredRows(self._directory.shelf(WITH_ROWS), self._manifest.players)
+
+    @cached_property
+    def _league(self) -> League | None:
+        games = [rate.games for rate in self._standings.win_rates]
+        return League(self._summary, games) if "chosen" in self._summary.sums else None
+
+    def _points(self, bot: int) -> dict[str, Any]:
+        parts = (part.replace(" ", "_") for part in self._manifest.game.score_parts)
+        return dict(zip(parts, self._standings.points(bot), strict=True))
+
+    def _bot_entries(self) -> list[dict[str, Any]]:
+        standings = self._standings
+        return [
+            entry(
+                name=name,
+                games=standings.win_rates[bot].games,
+                win_rate=standings.win_rates[bot],
+                mean_score=standings.mean_score(bot),
+                score_sd=standings.score_spread(bot),
+                **{f"score_q{q:02}": standings.score_quantile(bot, q / 100) for q in QUANTILES},
+                **({"rating": self._league.ratings[bot]} if self._league else {}),
+            )
+            for bot, name in enumerate(self._manifest.names)
+        ]
+
+    def _seat_entries(self) -> list[dict[str, Any]]:
+        return [entry(seat=s, games=rate.games, win_rate=rate) for s, rate in enumerate(self._standings.seat_rates)]
+
+    def _pair_entries(self) -> list[dict[str, Any]]:
+        return [
+            entry(bot=self._names[bot], rival=self._names[rival], games=ahead.games, ahead=ahead)
+            for bot, row in enumerate(self._league.ahead if self._league else ())
+            for rival, ahead in enumerate(row)
+            if ahead.games
+        ]
+
+    def _facts(self) -> dict[str, Any]:
+        seconds, played = self._timing or (None, 0)
+        facts = entry(
+            games=self.games,
+            seconds=seconds,
+            games_per_second=played / seconds if seconds else seconds,
+            games_played_now=played,
+            decisions=int(self._summary.sums["decisions"]),
+            mean_rounds=self._standings.rounds,
+            bots=[row | {"points": entry(**self._points(bot))} for bot, row in enumerate(self._bot_entries())],
+            seats=self._seat_entries(),
+        )
+        if self._league:
+            facts |= {"head_to_head": self._pair_entries(), "cycle": [self._names[b] for b in self._league.cycle]}
+        return facts
+
+    def _document(self) -> Document:
+        from bigday_sim.studies.tournament.write_up import write_up
+
+        return write_up(self)
