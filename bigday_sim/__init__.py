@@ -9,6 +9,11 @@ from typing import TYPE_CHECKING, Any
 from bigday_sim._version import __version__
 
 if TYPE_CHECKING:
+    from bigday_sim.studies.train import train
+    from bigday_sim.studies.tune import tune
+    from bigday_sim.studies.rebalance import rebalance
+    from bigday_sim.studies.sweep.play import sweep
+    from bigday_sim.studies.balance.play import balance
     from bigday_sim.core.bot import compiled_bot, numpy_bot
     from bigday_sim.core.errors import InputError, PlayError
     from bigday_sim.core.parameters import Range
@@ -20,6 +25,11 @@ if TYPE_CHECKING:
     from bigday_sim.studies.tournament.play import tournament
 
 __all__ = [
+    "train",
+    "tune",
+    "rebalance",
+    "sweep",
+    "balance",
     "Batch",
     "InputError",
     "PlayError",
@@ -46,6 +56,11 @@ _HOMES = {
     "numpy_bot": "core.bot",
     "replay": "studies.replay",
     "tournament": "studies.tournament.play",
+    "balance": "studies.balance.play",
+    "sweep": "studies.sweep.play",
+    "rebalance": "studies.rebalance",
+    "tune": "studies.tune",
+    "train": "studies.train",
 }
 
 

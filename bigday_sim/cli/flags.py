@@ -24,7 +24,12 @@ RULES, RUNNING = "Rules", "Running"
 Bots = Annotated[list[str] | None, Argument(metavar="[BOT]...", help=BOT_HELP, show_default=False)]
 Games = Annotated[str | None, Option("--games", metavar="N", help="How many games: 5000, 250k, 2M or 1e6.")]
 Players = Annotated[int | None, Option("--players", metavar="N", help="Seats at the table.")]
+PlayerRange = Annotated[str | None, Option("--players", metavar="N", help="Seats at the table: 4, or 2-5 for each.")]
 Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Store the run and its report here, or resume it.")]
+Vary = Annotated[
+    list[str] | None, Option("--vary", metavar="KEY=VALUES", help="A key of the rules, with 0..6, 0..20:5 or a,b,c.")
+]
+Trials = Annotated[int | None, Option("--trials", metavar="N", help="How many sets of values to try.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document, and nothing else.")]
 Export = Annotated[Path | None, Option("--export", metavar="FILE.csv", help="Write CSV for a spreadsheet.")]
 
@@ -56,7 +61,7 @@ def with_options(*only: str) -> Callable[[Command], Command]:
         def run(**arguments: Any) -> Any:
             options = {flag.name: arguments.pop(flag.name) for flag in shared}
             if "set" in options:
-                options["changes"] = _changes(options.pop("set") or [])
+                options["changes"] = _changes(options.pop("set"))
             return command(options, **arguments)
 
         flags = [*list(inspect.signature(command).parameters.values())[1:], *shared]
@@ -67,18 +72,21 @@ def with_options(*only: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def pair(flag: str, text: str, example: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
-    if not (equals and key.strip() and value.strip()):
-        raise InputError(f"{flag} {text} needs a name, `=` and a value, as in {flag} {example}.")
-    return key.strip(), value.strip()
+def pairs(flag: str, texts: list[str] | None, example: str) -> dict[str, str]:
+    """A repeated flag's `NAME=VALUE` texts."""
+    found = {}
+    for text in texts or ():
+        key, _, value = text.partition("=")
+        if not (key.strip() and value.strip()):
+            raise InputError(f"{flag} {text} needs a name, `=` and a value, as in {flag} {example}.")
+        found[key.strip()] = value.strip()
+    return found
 
 
-def _changes(settings: list[str]) -> dict[str, Any]:
+def _changes(settings: list[str] | None) -> dict[str, Any]:
     from bigday_sim.engine.toml_text import parse_value
 
-    pairs = (pair("--set", setting, "options.start_money=2") for setting in settings)
-    return {key: parse_value(value) for key, value in pairs}
+    return {key: parse_value(value) for key, value in pairs("--set", settings, "options.start_money=2").items()}
 
 
 def given(**values: Any) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 from contextlib import suppress
 from typing import Annotated
 
@@ -10,6 +11,12 @@ import typer
 
 from bigday_sim._version import __version__
 from bigday_sim.cli import bots, compare, replay, report, rules, tournament
+from bigday_sim.cli import train
+from bigday_sim.cli import balance
+from bigday_sim.cli import sweep
+from bigday_sim.cli import rebalance
+from bigday_sim.cli import tune
+from bigday_sim.cli import new_bot
 from bigday_sim.cli.flags import note
 from bigday_sim.core.errors import InputError, PlayError
 
@@ -17,6 +24,12 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 COMMANDS = (
     tournament.tournament,
     compare.compare,
+    train.train,
+    balance.balance,
+    sweep.sweep,
+    rebalance.rebalance,
+    tune.tune,
+    new_bot.new_bot,
     replay.replay,
     report.report,
     rules.rules,
@@ -56,6 +69,7 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     code = run(sys.argv[1:])
     if code == INTERRUPTED:
         note("Stopped." + (" The same command goes on from what is stored." if "--out" in sys.argv else ""))

@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from bigday_sim.core.errors import InputError, plain, suggest
-from bigday_sim.core.game import Kernel, Mechanics
+from bigday_sim.core.game import Kernel, Mechanics, Setup
 from bigday_sim.core.layout import Struct, struct_named
 from bigday_sim.core.mind import Mind
 from bigday_sim.core.parameters import Parameter, Value, parameters_of
@@ -33,6 +33,10 @@ class Bot:
     game: str | None = None
     """None for a bot that plays any game."""
     prepare: Callable[..., Any] | None = None
+    caveat: Callable[[Setup, Mapping[str, Value]], str | None] | None = None
+    """A warning to show with results, if it is not at its best in a setup."""
+    learn: Callable[..., bytes] | None = None
+    """For `train`: `(setups, games, seed, jobs, advance)` gives the file for its `weights` parameter."""
     settings: Mapping[str, Value] = field(default_factory=dict)
     without: str | None = None
     """An area of the game that it avoids whenever it has another move."""
@@ -62,13 +66,15 @@ class Bot:
 
     def using(self, **settings: Value) -> "Bot":
         """The same bot with other values for its parameters."""
-        checked = dict(self.settings)
-        for written, value in settings.items():
-            name = next((name for name in self.parameters if plain(name) == plain(written)), None)
-            if name is None:
-                raise InputError(f"{self.name} has no parameter {written!r}; {suggest(written, self.parameters)}")
-            checked[name] = self.parameters[name].read(str(value), self.name)
-        return replace(self, settings=checked)
+        given = ((self.parameter(written), value) for written, value in settings.items())
+        checked = {parameter.name: parameter.read(str(value), self.name) for parameter, value in given}
+        return replace(self, settings={**self.settings, **checked})
+
+    def parameter(self, written: str) -> Parameter:
+        for name, parameter in self.parameters.items():
+            if plain(name) == plain(written):
+                return parameter
+        raise InputError(f"{self.name} has no parameter {written!r}; {suggest(written, self.parameters)}")
 
     def __repr__(self) -> str:
         return f"<{self.style.value} bot {self.label}>"

@@ -50,9 +50,9 @@ class Pool:
     def stop(self) -> StopFlag:
         return self.watch.stop
 
-    def compile(self) -> None:
+    def compile(self, standings: bool = False) -> None:
         """The game and the bots are compiled by now. This does the rest, which is otherwise left until needed."""
-        native(loop.play_tables)
+        native(loop.record_standings if standings else loop.play_tables)
 
     def load(self, jobs: Memory, games_per_deal: int, results: Memory | None = None) -> None:
         """With `results`, a few tables work through the jobs. Without, each job keeps its own table."""

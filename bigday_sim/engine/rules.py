@@ -10,7 +10,7 @@ import tomlkit
 from pydantic import ValidationError
 
 from bigday_sim.core.errors import InputError, plain
-from bigday_sim.core.files import read_text
+from bigday_sim.core.files import read_text, write_atomically, writing
 from bigday_sim.core.game import Game, Setup
 from bigday_sim.core.model import RULES_FORMAT, key_name
 from bigday_sim.engine import registry
@@ -24,10 +24,11 @@ RulesLike: TypeAlias = "Rules | str | PathLike[str] | None"
 class Rules:
     """A checked rules file. It never changes: `changed` gives a new one."""
 
-    def __init__(self, text: str, source: str = "rules", game: str | Game | None = None) -> None:
-        document = parse_toml(text, source)
-        values = document.unwrap()
-        self.source, self.text = source, document.as_string()
+    def __init__(self, content: str | dict[str, Any], source: str = "rules", game: str | Game | None = None) -> None:
+        """From a file's text, or from its values."""
+        document = parse_toml(content, source) if isinstance(content, str) else None
+        values = plain_python(content) if document is None else document.unwrap()
+        self.source, self._text = source, None if document is None else document.as_string()
         self.game = _game_for(_pop(values, "game"), game, source)
         _check_format(_pop(values, "format"), source)
         given = {key_name(key) for key in values}
@@ -38,6 +39,19 @@ class Rules:
             raise InputError(f"{source}: {describe_error(error, values)}") from None
         self._setups: dict[int, Setup] = {}
         self._flags: list[str] | None = None
+
+    @property
+    def text(self) -> str:
+        """As a rules file, with its comments."""
+        return tomlkit.dumps(plain_python(self.to_dict())) if self._text is None else self._text
+
+    def save(self, path: str | PathLike[str]) -> None:
+        with writing(Path(path)):
+            write_atomically(Path(path), self.text.encode())
+
+    def with_values(self, source: str | None = None, **sections: Any) -> "Rules":
+        """With whole sections replaced. It is much quicker than `changed`, and drops the comments."""
+        return Rules(self.to_dict() | sections, source or self.source, self.game)
 
     def __getitem__(self, key: str) -> Any:
         """A value by its dotted path, such as `cards.Cake.points`."""

@@ -1,6 +1,7 @@
 """The kinds of plot that results are drawn with. Each takes a title and a footnote on its sample."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -116,34 +117,40 @@ def heat_map(
     return figure
 
 
-def draw_bands(axes: Axes, positions: Sequence[float], series: Mapping[str, Sequence[Estimate]], scale: float) -> None:
-    """Lines with their intervals as bands. Markers differ too, so colour is not the only cue."""
-    lines = []
-    for index, (estimates, colour) in enumerate(zip(series.values(), colours(list(series)), strict=True)):
-        value, low, high = (scale * np.array([each[part] for each in estimates]) for part in range(3))
-        lines += axes.plot(positions, value, color=colour, marker=MARKERS[index % len(MARKERS)], markersize=4)
-        axes.fill_between(positions, low, high, color=colour, alpha=0.2, linewidth=0)
-    axes.grid(alpha=0.25)
-    if len(lines) > 1:
-        axes.legend(lines, map(label, series), frameon=False, fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
-
-
 def bands(
     title: str,
     footnote: str,
     axis_labels: tuple[str, str],
-    positions: Sequence[object],
-    series: Mapping[str, Sequence[Estimate]],
+    positions: Sequence[Any],
+    panels: Mapping[str, Mapping[str, Sequence[Estimate]]],
     scale: float = 1,
 ) -> Figure:
-    """Positions that are not all numbers are spaced evenly."""
-    figure, (axes,) = new_figure(title, footnote, (WIDTH, 4))
-    numbers = [each for each in positions if isinstance(each, int | float) and not isinstance(each, bool)]
-    if len(numbers) == len(positions):
-        draw_bands(axes, numbers, series, scale)
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    else:
-        draw_bands(axes, range(len(positions)), series, scale)
-        axes.set_xticks(range(len(positions)), [label(str(each)) for each in positions])
-    axes.set(xlabel=literal(axis_labels[0]), ylabel=literal(axis_labels[1]))
+    """Lines with their intervals as bands, in a panel for each heading. Markers differ as well as colours."""
+    columns = min(len(panels), 3)
+    rows = -(-len(panels) // columns)
+    figure, all_axes = new_figure(title, footnote, (WIDTH, 4 if rows == 1 else 1.4 + 2 * rows), rows, columns)
+    numeric = all(isinstance(each, int | float) for each in positions)
+    places = np.array(positions) if numeric else np.arange(len(positions))
+    order = np.argsort(places)
+    for axes, (heading, series) in zip(all_axes, panels.items(), strict=False):
+        lines = []
+        for index, (estimates, colour) in enumerate(zip(series.values(), colours(list(series)), strict=True)):
+            value, low, high = scale * np.array([each[:3] for each in estimates])[order].T
+            lines += axes.plot(places[order], value, color=colour, marker=MARKERS[index % len(MARKERS)], markersize=4)
+            axes.fill_between(places[order], low, high, color=colour, alpha=0.2, linewidth=0)
+        if numeric:
+            axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+        else:
+            axes.set_xticks(places, [label(str(each)) for each in positions])
+        axes.sharey(all_axes[0])
+        axes.set_title(label(heading), fontsize=9)
+        axes.set_xlabel(literal(axis_labels[0]))
+        axes.grid(alpha=0.25)
+    for axes in all_axes[::columns]:
+        axes.set_ylabel(literal(axis_labels[1]))
+    for axes in all_axes[len(panels) :]:
+        axes.remove()
+    all_axes[0].autoscale_view()
+    if len(lines) > 1:
+        figure.legend(lines, map(label, series), frameon=False, fontsize=8, loc="outside right center")
     return figure

@@ -1,6 +1,7 @@
 """What all plots share: colours that colour-blind readers can tell apart, and text that stays text."""
 
 import io
+import re
 import warnings
 import zlib
 from collections.abc import Sequence
@@ -14,7 +15,8 @@ PALETTE = (
     *("#882255", "#999933", "#44AA99", "#AA4499", "#117733", "#DDCC77", "#CC6677", "#000000"),
 )
 BUILT_IN = ("greedy-money", "chapel-rusher", "service-hoarder", "balanced", "mcts", "expert", "random")
-NEUTRAL, INK, WARNING = "#5b6b7a", "#222222", "#D55E00"
+SEAT_COLOURS = ("#332288", "#88CCEE", "#117733", "#DDCC77", "#CC6677", "#882255", "#44AA99", "#999933")
+NEUTRAL, INK = "#5b6b7a", "#222222"
 DIVERGING = "PuOr_r"
 LONGEST_LABEL = 36
 
@@ -37,6 +39,8 @@ def as_png(figure: Figure, dpi: int = 130) -> bytes:
 def colours(names: Sequence[str]) -> list[str]:
     """A bot's colour comes from its name, so it keeps it in every plot, unless another has it there."""
     chosen = {name: PALETTE[BUILT_IN.index(name)] for name in names if name in BUILT_IN}
+    seats = (name for name in names if re.fullmatch(r"seat \d", name))
+    chosen |= {name: SEAT_COLOURS[int(name[-1])] for name in seats}
     spare = PALETTE[len(BUILT_IN) :]
     for name in sorted(set(names) - set(chosen)):
         family, start = name.split(":")[0].split(" ")[0], zlib.crc32(name.encode(errors="replace")) % len(spare)

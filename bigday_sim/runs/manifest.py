@@ -68,6 +68,7 @@ class Manifest(BaseModel):
     options: dict[str, Any] = {}
     """The study's own. They may change when a run is resumed."""
     command: str
+    caveats: list[str] = []
     rules: dict[str, Any]
     rules_text: str
 

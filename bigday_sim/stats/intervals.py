@@ -85,3 +85,22 @@ def difference(sums: Memory, unit: float = 1, alpha: float = ALPHA) -> Estimate:
     value, low, high, games = mean(sums, unit, alpha)
     floor = -np.log(alpha) / max(sums[DEALS], 1)
     return Estimate(value, float(max(min(low, value - floor), -1)), float(min(max(high, value + floor), 1)), games)
+
+
+def contrast_sums(first: Memory, first_counts: Memory, second: Memory, second_counts: Memory) -> Memory:
+    """(..., deals) to (..., 5, 5): the sums for the difference between two groups' means."""
+    columns = np.stack([first_counts + second_counts > 0, first, first_counts, second, second_counts], axis=-2)
+    return np.einsum("...in,...jn->...ij", columns, columns, dtype=np.float64)
+
+
+def contrast(sums: Memory, weights: tuple[int, int], unit: float = 1, alpha: float = ALPHA) -> Estimate:
+    """The two groups' means of paired differences, weighted and added. An empty group counts 0."""
+    deals, first, first_count, second, second_count = sums[0].tolist()
+    means = first / max(first_count, 1), second / max(second_count, 1)
+    scales = weights[0] / max(first_count, 1), weights[1] / max(second_count, 1)
+    gradient = np.array([0, scales[0], -scales[0] * means[0], scales[1], -scales[1] * means[1]])
+    value, most = (weights[0] * means[0] + weights[1] * means[1]) * unit, abs(weights[0]) + abs(weights[1])
+    variance = max(gradient @ sums @ gradient, 0) * deals / max(deals - 1, 1) * unit**2
+    reach = float(max(critical_value(deals, alpha) * variance**0.5, -np.log(alpha) / max(deals, 1)))
+    count = abs(weights[0]) * first_count + abs(weights[1]) * second_count
+    return Estimate(value, max(value - reach, -most), min(value + reach, most), int(count))

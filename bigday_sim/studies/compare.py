@@ -17,7 +17,8 @@ from bigday_sim.runs.summary import Summary, histogram
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.stats.sequential import betting_interval
 from bigday_sim.studies.result import Result, entry, frame
-from bigday_sim.studies.study import Count, Options, Study, fraction, game_count
+from bigday_sim.studies.study import Options, Study
+from bigday_sim.studies.values import Count, fraction, game_count
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -107,6 +108,6 @@ class Comparison(Result):
         games, axes = [look.games for look in self._looks], ("games", "% of the wins")
         title, footnote = f"{first} against {second}", self._footnote(sample)
         caption = "The first bot's share of the wins as games were added."
-        series = {first: self._looks}
+        series = {"": {first: self._looks}}
         document.plots = [Plot("looks", caption, lambda plots: plots.bands(title, footnote, axes, games, series, 100))]
         return document

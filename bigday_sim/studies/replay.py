@@ -73,8 +73,7 @@ def _stored_game(folder: Path, number: int, named: Sequence[BotLike], options: O
     if chunk is None:
         raise shelf.damaged(span)
 
-    text = "\n".join(f"{json.dumps(key)} = {inline(value)}" for key, value in run.rules.items())
-    rules = Rules(text, f"{folder}'s rules", options.get("game"))
+    rules = Rules(run.rules, f"{folder}'s rules", options.get("game"))
     study = Study("replay", options | {"rules": rules, "seed": run.seed})
     match = _play(study, Plan(rules, _same_bots(run, study.line_up(named) if named else (), rules), run.players, run.seed), number)
     scores = StoredRows(shelf, run.players).matching({"game": number})["score"].to_pylist()

@@ -37,7 +37,7 @@ class Result(ABC):
         """What `--json` prints. A number that is not known is None."""
         run = self._manifest
         head = {"game": run.game.name, "players": run.players, "games": run.games, "seed": run.seed}
-        return _finite(head | self._facts() | {"notice": run.game.notice, "command": run.command})
+        return _finite(head | self._facts() | {"notice": run.game.notice, "caveats": run.caveats, "command": run.command})
 
     @property
     def plot_names(self) -> list[str]:
@@ -90,7 +90,7 @@ class Result(ABC):
             title=f"{run.game.title}: {heading}",
             subtitle=f"{sample}, seed {run.seed}. Intervals are 95%.",
             verdict=verdict,
-            notes=[run.game.notice] if run.game.notice else [],
+            notes=list(filter(None, [run.game.notice, *run.caveats])),
             command=run.command,
             rules_text=run.rules_text,
         )

@@ -1,7 +1,7 @@
 """What all studies share: their options, their workers and their folder."""
 
-import re
 import shlex
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from decimal import Decimal
@@ -28,7 +28,6 @@ from bigday_sim.runs.workers import usable_cores
 from bigday_sim.studies.result import Result
 
 Bots: TypeAlias = BotLike | Iterable[BotLike]
-Count: TypeAlias = int | float | str
 Finished = TypeVar("Finished", bound=Result)
 MAX_JOBS = 1024
 MOVE_TIMEOUT = 10.0
@@ -66,10 +65,10 @@ class Study:
         self.stored: Manifest | None = None
         self._advance: Advance | None = None
 
-    def line_up(self, bots: Iterable[Bots]) -> tuple[Bot, ...]:
+    def line_up(self, bots: Iterable[Bots], default: Sequence[str] = ()) -> tuple[Bot, ...]:
         """Bots may come one by one or in a list. With none, the game's own line-up plays."""
         named = [bot for each in bots for bot in (each if isinstance(each, list | tuple) else [each])]
-        return tuple(registry.find_bot(bot, self.game) for bot in named or self.game.default_bots)
+        return tuple(registry.find_bot(bot, self.game) for bot in named or default or self.game.default_bots)
 
     def table_size(self, players: int | None, bots: int) -> int:
         if players is None:
@@ -105,14 +104,23 @@ class Study:
         with ExitStack() as stack:
             stack.callback(self.runner.close)
             for plan in plans.values():
-                plan.prepare()
-                self.runner.workers_for(plan)
+                self.prepare(plan, manifest)
             if out is not None:
                 self.directory = RunDirectory(Path(out))
                 self.stored = stack.enter_context(self.directory.claimed(manifest))
                 for part, plan in list(plans.items())[:1]:
                     self.require_same_play(plan, part)
             yield
+
+    def prepare(self, plan: Plan, manifest: Manifest) -> None:
+        """Compile, connect, and pass on what the bots have to say about these rules."""
+        plan.prepare()
+        self.runner.workers_for(plan)
+        for bot in plan.bots:
+            caveat = bot.caveat and bot.caveat(plan.rules.for_players(plan.players), bot.values)
+            if caveat and caveat not in manifest.caveats:
+                manifest.caveats.append(caveat)
+                warnings.warn(caveat, stacklevel=5)
 
     def require_same_play(self, plan: Plan, part: str) -> None:
         if self.directory and not self.runner.plays_as_stored(plan, self.directory.shelf(part)):
@@ -172,21 +180,3 @@ class Study:
         if self.directory:
             result.save_report(self.directory.path)
         return result
-
-
-def game_count(games: Count, flag: str = "--games") -> int:
-    """`1000`, `1_000_000`, `1,000`, `1e6`, `250k` or `2M`."""
-    if isinstance(games, str):
-        text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))|_", "", games.strip().casefold())
-        if found := re.fullmatch(r"(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?) ?([kmb]?)", text):
-            amount = Decimal(found[1]) * 1000 ** " kmb".index(found[2] or " ")
-            games = int(amount) if amount == int(amount) else games
-        else:
-            raise InputError(f"{flag} must be a number such as 5000, 250k, 2M or 1e6, not {games!r}.")
-    return whole_number(flag, games, 1, MAX_GAMES)
-
-
-def fraction(flag: str, value: float, low: float, high: float) -> float:
-    if not low <= value <= high:
-        raise InputError(f"{flag} must be from {low:g} to {high:g}, not {value:g}; 0.01 is one point of win rate.")
-    return float(value)

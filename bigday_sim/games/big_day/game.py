@@ -7,6 +7,7 @@ from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.games.big_day import rounds, scoring, state
 from bigday_sim.games.big_day.model import BigDayModel
 from bigday_sim.games.big_day.notation import BigDayNotation
+from bigday_sim.games.big_day.probe import InLawProbe
 from bigday_sim.games.big_day.view import BigDayView, observe
 
 
@@ -35,9 +36,11 @@ BIG_DAY = Game(
     observe=observe,
     default_bots=("greedy-money", "chapel-rusher", "service-hoarder", "balanced"),
     playout_bot="balanced",
+    strong_bot="expert",
     score_unit=0.5,
     score_parts=scoring.PARTS,
     endings=("a die filled the last heart", "a card took the last heart", "the round limit"),
+    cards=InLawProbe(),
     areas={
         "services": _moves_for(*range(state.SERVICES)),
         "chapel": _moves_for(state.CHAPEL),

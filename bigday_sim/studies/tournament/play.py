@@ -10,7 +10,8 @@ from bigday_sim.runs.league import LeaguePlan
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.standings import Standings
-from bigday_sim.studies.study import Bots, Count, Options, Study, fraction, game_count
+from bigday_sim.studies.study import Bots, Options, Study
+from bigday_sim.studies.values import Count, fraction, game_count
 from bigday_sim.studies.tournament.result import Timing, TournamentResult
 
 USUAL_GAMES = 10_000

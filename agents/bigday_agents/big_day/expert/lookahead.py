@@ -1,0 +1,163 @@
+"""Tries every move on a copy of the sheet, and every face of a reroll. Compiled, on lanes."""
+
+from bigday_agents.big_day.expert.features import (
+    FEATURES,
+    FIRST_OTHER,
+    FIRST_TABLE,
+    SHEET_FEATURES,
+    Features,
+    Field,
+    describe_rest,
+    describe_sheet,
+    describe_table,
+    survey,
+)
+from bigday_agents.big_day.expert.network import HIDDEN, Changes, Network, Sums, add_changes, value_of
+from bigday_sim.core.lanes import anywhere, as_floats, as_ints, where
+from bigday_sim.core.layout import Address, Floats, Ints, Mask, Single, Struct, array
+from bigday_sim.core.mind import Mind
+from bigday_sim.core.pointers import address_of, at, copy_bytes, size_of
+from bigday_sim.games.big_day.sheet import open_uses, rerolls_in_hand, use_die, uses_for_pips
+from bigday_sim.games.big_day.state import CHAPEL, DICE, DISCARD, REROLL, SERVICES, BigDay, Rules, Sheet
+
+WORST = -1e9
+TIE_BREAK = 1e-10
+"""Times a habit, it settles a tie between like services and nothing else."""
+REROLL_COST = 0.003
+"""The value of keeping a further reroll, for planning past the first."""
+
+
+class Lesson(Struct):
+    """One turn of self-play: the position that the player chose, for the trainer to learn from."""
+
+    features: Features
+    value: Floats
+    played: Mask
+    seat: int
+
+
+class Brain(Struct):
+    network: Network
+    field: Field
+    whims: Single
+    """In training, how far a player's habits pull it towards one area for a whole game."""
+    lessons: Address
+    """In training, room for every turn of the longest game."""
+    lesson_count: int
+    sheet: Sheet
+    nothing: Features
+    before: Features
+    after: Features
+    changes: Changes
+    zeros: Sums
+    base: Sums
+    sums: Sums
+    tables: list[Sums] = array(2)
+    """For taking the higher and the lower die of a colour."""
+    faces: list[list[Floats]] = array(2, 6)
+
+
+def best_move(game: BigDay, rules: Rules, mind: Mind) -> Ints:
+    brain = at(Brain, mind.memory)
+    size_up(brain, game, rules)
+    best, best_value, best_liking = as_ints(0), as_floats(WORST), as_floats(WORST)
+    for colour in range(3):
+        if not anywhere(game.moving & (game.legal[2 * colour] | game.legal[2 * colour + 1] != 0)):
+            continue
+        for lower in range(game.offered):
+            describe_table(brain.after, game, as_ints(2 * colour + lower))
+            add_features(brain.tables[lower], brain.zeros, brain, brain.nothing, range(FIRST_TABLE, FIRST_OTHER))
+        if anywhere(game.moving & (game.legal[2 * colour] & 1 << REROLL != 0)):
+            value_faces(brain, game, rules, colour)
+        for lower in range(game.offered):
+            die = 2 * colour + lower
+            for use in range(REROLL + 1):
+                legal = game.moving & (game.legal[die] & 1 << use != 0)
+                if not anywhere(legal):
+                    continue
+                if use == REROLL:
+                    value = reroll_value(brain.faces[lower], rerolls_in_hand(game.sheets[game.player], rules))
+                else:
+                    imagine(brain, game, rules, as_ints(colour), game.offer[die], as_ints(use), 0)
+                    value = value_of(brain.network, brain.sums, brain.tables[lower])
+                liking = value + whim(brain, mind, use)
+                wins = legal & (liking > best_liking)
+                best, best_liking = where(wins, 16 * die + use, best), where(wins, liking, best_liking)
+                best_value = max(best_value, where(legal, value, WORST))
+    if brain.lessons:
+        note_lesson(brain, game, rules, best, best_value)
+    return best
+
+
+def add_features(target: Sums, start: Sums, brain: Brain, old: Features, among: range) -> None:
+    add_changes(target, start, brain.network, brain.after, old, among, brain.changes)
+
+
+def size_up(brain: Brain, game: BigDay, rules: Rules) -> None:
+    """What all of this turn's moves have in common."""
+    survey(brain.field, game, rules)
+    describe_rest(brain.after, game, rules, brain.field)
+    for unit in range(HIDDEN):
+        brain.base.units[unit] = brain.network.biases[unit]
+    add_features(brain.base, brain.base, brain, brain.nothing, range(FIRST_OTHER, FEATURES))
+    try_die(brain, game, rules, as_ints(0), as_ints(0), as_ints(DISCARD), 0)
+    add_features(brain.base, brain.base, brain, brain.nothing, range(SHEET_FEATURES))
+    copy_bytes(address_of(brain.before), address_of(brain.after), size_of(Features))
+
+
+def try_die(brain: Brain, game: BigDay, rules: Rules, colour: Ints, pips: Ints, use: Ints, rerolls: int) -> None:
+    copy_bytes(address_of(brain.sheet), address_of(game.sheets[game.player]), size_of(Sheet))
+    brain.sheet.rerolls_used += rerolls
+    use_die(brain.sheet, rules, colour, pips, use)
+    describe_sheet(brain.after, brain.sheet, game, rules, brain.field)
+
+
+def imagine(brain: Brain, game: BigDay, rules: Rules, colour: Ints, pips: Ints, use: Ints, rerolls: int) -> None:
+    try_die(brain, game, rules, colour, pips, use, rerolls)
+    add_features(brain.sums, brain.base, brain, brain.before, range(SHEET_FEATURES))
+
+
+def value_faces(brain: Brain, game: BigDay, rules: Rules, colour: int) -> None:
+    """The best that each face would bring, after rerolling either die of this colour."""
+    sheet, may = game.sheets[game.player], game.moving & (game.legal[2 * colour] & 1 << REROLL != 0)
+    room = open_uses(sheet, rules, colour)
+    for face in range(6):
+        uses = uses_for_pips(sheet, room, as_ints(face + 1))
+        uses = where(may, where(uses != 0, uses, 1 << DISCARD), 0)
+        brain.faces[0][face] = brain.faces[1][face] = WORST
+        for use in range(DISCARD + 1):
+            legal = uses & 1 << use != 0
+            if anywhere(legal):
+                imagine(brain, game, rules, as_ints(colour), as_ints(face + 1), as_ints(use), 1)
+                for lower in range(game.offered):
+                    value = where(legal, value_of(brain.network, brain.sums, brain.tables[lower]), WORST)
+                    brain.faces[lower][face] = max(brain.faces[lower][face], value)
+
+
+def reroll_value(faces: list[Floats], rerolls: Ints) -> Floats:
+    """A poor face can be rolled again, while rerolls last."""
+    value = as_floats(WORST)
+    for attempt in range(3):
+        total = as_floats(0)
+        for face in range(6):
+            total += max(faces[face], value - REROLL_COST)
+        value = where(rerolls > attempt, total / 6, value)
+    return value
+
+
+def whim(brain: Brain, mind: Mind, use: int) -> Floats:
+    tie_break = mind.habits[use % SERVICES] * TIE_BREAK
+    return tie_break + mind.habits[max(use - CHAPEL + 1, 0)] * brain.whims if use < DISCARD else as_floats(0)
+
+
+def note_lesson(brain: Brain, game: BigDay, rules: Rules, move: Ints, value: Floats) -> None:
+    brain.lesson_count += game.attempt == 0
+    lesson, pips = at(Lesson, brain.lessons, brain.lesson_count - 1), as_ints(0)
+    for die in range(DICE):
+        pips = where(move >> 4 == die, game.offer[die], pips)
+    try_die(brain, game, rules, move >> 5, pips, move & 15, 0)
+    describe_table(brain.after, game, move >> 4)
+    for feature in range(FEATURES):
+        lesson.features.values[feature] = where(game.moving, brain.after.values[feature], lesson.features.values[feature])
+    lesson.value = where(game.moving, value, lesson.value)
+    lesson.played, lesson.seat = game.live, game.player

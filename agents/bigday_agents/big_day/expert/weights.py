@@ -1,0 +1,95 @@
+"""The weights file: a network for each number of players, and the rules that they were learned on."""
+
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from bigday_agents.big_day.expert.features import MAX_STAKES
+from bigday_agents.big_day.expert.lookahead import Brain
+from bigday_agents.big_day.expert.network import Network
+from bigday_sim.core.errors import InputError
+from bigday_sim.core.files import read_bytes
+from bigday_sim.core.game import Setup
+from bigday_sim.core.layout import Memory, allocate, layout_of
+from bigday_sim.core.parameters import Value
+from bigday_sim.engine.seated import SeatedBot
+
+WEIGHTS_FORMAT = 1
+Weights: TypeAlias = dict[str, Memory]
+SHIPPED = Path(str(files(__package__).joinpath("default-weights.json")))
+
+
+class WeightsFile(NamedTuple):
+    rules: dict[str, Any]
+    networks: dict[int, Weights]
+
+
+def encode(setups: list[Setup], networks: list[Weights], about: dict[str, Any]) -> bytes:
+    stored = {
+        str(setup.players): {name: np.vectorize(lambda x: float(f"{x:.5g}"))(values).tolist() for name, values in each.items()}
+        for setup, each in zip(setups, networks, strict=True)
+    }
+    rules = setups[0].rules.model_dump(mode="json")
+    return json.dumps({"format": WEIGHTS_FORMAT, **about, "rules": rules, "networks": stored}, separators=(",", ":")).encode()
+
+
+def read_weights(path: Path) -> WeightsFile:
+    try:
+        return _decode(read_bytes(path, limit=5_000_000))
+    except InputError as error:
+        raise InputError(f"expert's weights: {error}") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
+        raise InputError(f"{path} is not a weights file of format {WEIGHTS_FORMAT}; `bigday-sim train` makes one.") from None
+
+
+@lru_cache(maxsize=4)
+def _decode(content: bytes) -> WeightsFile:
+    stored, layout = json.loads(content), layout_of(Network).dtype
+    networks = {
+        int(players): {name: np.array(network[name], np.float64).reshape(layout[name].shape) for name in layout.names or ()}
+        for players, network in stored["networks"].items()
+    }
+    sane = all((np.abs(values) < 1e4).all() for network in networks.values() for values in network.values())
+    if stored["format"] != WEIGHTS_FORMAT or not sane:
+        raise ValueError
+    return WeightsFile(dict(stored["rules"]), networks)
+
+
+def find_weights(setup: Setup, values: Mapping[str, Value]) -> tuple[WeightsFile, Weights]:
+    path = Path(str(values["weights"]) or SHIPPED)
+    found = read_weights(path)
+    if setup.players not in found.networks:
+        counts = ", ".join(map(str, found.networks))
+        raise InputError(f"{path} has weights for {counts} players; train it with --players {setup.players}.")
+    return found, found.networks[setup.players]
+
+
+def other_rules(setup: Setup, values: Mapping[str, Value]) -> str | None:
+    learned_on, rules = find_weights(setup, values)[0].rules, setup.rules.model_dump(mode="json")
+    if differing := [section for section in rules if rules[section] != learned_on.get(section)]:
+        return (
+            f"expert's weights are for other rules (they differ in {', '.join(differing)}), so it may play "
+            "below its best; `bigday-sim train` learns these."
+        )
+    return None
+
+
+def prepare_brain(seated: SeatedBot) -> Memory:
+    return new_brain(seated.setup, find_weights(seated.setup, seated.bot.values)[1])
+
+
+def new_brain(setup: Setup, weights: Weights) -> Memory:
+    rules: Any = setup.rules
+    brain = allocate(Brain)
+    for name, values in weights.items():
+        brain["network"][name] = values
+    heart = 1 + fmean(rules.happiness.cash) * rules.options.in_law_pays
+    stakes = [card.reward * heart + card.cash + card.points for card in rules.deck]
+    brain["field"]["stakes"][0, : len(stakes)] = np.clip(np.rint(stakes), -MAX_STAKES, MAX_STAKES)
+    return brain

@@ -1,0 +1,18 @@
+"""The numbers behind The Big Day's moves, for NumPy and compiled bots. A move's id is 16 * die + use."""
+
+from bigday_sim.games.big_day.state import (
+    BLUE,
+    CHAPEL,
+    DICE,
+    DISCARD,
+    GREEN,
+    MONEY,
+    PARTY,
+    PASS,
+    PINK,
+    REROLL,
+    SERVICES,
+    USES,
+)
+
+__all__ = ["BLUE", "CHAPEL", "DICE", "DISCARD", "GREEN", "MONEY", "PARTY", "PASS", "PINK", "REROLL", "SERVICES", "USES"]

@@ -1,0 +1,48 @@
+"""`bigday-sim new-bot`."""
+
+import keyword
+from enum import StrEnum
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from bigday_sim.cli.flags import Json, print_json, rules_of, with_options
+from bigday_sim.core.errors import InputError
+from bigday_sim.core.files import writing
+
+
+class Kind(StrEnum):
+    PYTHON = "python"
+    NUMPY = "numpy"
+    COMPILED = "compiled"
+
+
+@with_options("game")
+def new_bot(
+    options: Any,
+    name: Annotated[str, Argument(metavar="NAME", help="The bot's name. The file is NAME.py.")],
+    style: Annotated[Kind, Option(help="How the bot is written.")] = Kind.PYTHON,
+    as_json: Json = False,
+) -> None:
+    """Write a working bot to start from."""
+    game, path = rules_of(options).game, Path(name.removesuffix(".py") + ".py")
+    function = "_".join(path.stem.replace("-", " ").split())
+    if not function.isidentifier() or keyword.iskeyword(function):
+        raise InputError(f"{path.stem!r} cannot name a function; use letters, digits and _, as in my_bot.")
+    folder = files("bigday_sim.cli") / "templates"
+    choices = (folder / f"{prefix}{style}.txt" for prefix in (f"{game.name}-", ""))
+    template = next((each for each in choices if each.is_file()), None)
+    if template is None:
+        raise InputError(f"There is no {style} start for {game.title}; use --style python or --style numpy.")
+    if path.exists():
+        raise InputError(f"{path} exists already; choose another name.")
+    with writing(path):
+        path.write_text(Template(template.read_text(encoding="utf-8")).substitute(name=function), encoding="utf-8")
+    if as_json:
+        print_json({"file": str(path), "bot": f"{path}:{function}"})
+    else:
+        flag = f" --game {options['game']}" if options["game"] else ""
+        print(f"Wrote {path}. Try it:\n  bigday-sim compare {path}:{function} {game.playout_bot}{flag}")

@@ -1,0 +1,43 @@
+"""What a game may offer the balance lab, besides its rules. `states` are blocks paused in play."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from bigday_sim.core.layout import Memory
+
+
+class Resolution(NamedTuple):
+    """What a card is about to do. Arrays are (block, lane), or (block, seat, lane)."""
+
+    card: Memory
+    """Its index in the rules file's `cards`."""
+    all_tied: Memory
+    rewarded: Memory
+    punished: Memory
+
+
+class CardProbe(ABC):
+    """For a game whose rules have `cards`, each with a `name` and `copies`, one resolved each round."""
+
+    phase: int
+    """The chance step that resolves the round's card. It comes even with no deck."""
+
+    @abstractmethod
+    def preview(self, states: Memory, rules: object, packed: Memory) -> Resolution: ...
+
+    @abstractmethod
+    def void(self, states: Memory) -> None:
+        """Make the card that is about to resolve do nothing."""
+
+
+class RosterProbe(ABC):
+    """For a game in which each seat is dealt a character."""
+
+    noun: str
+
+    @abstractmethod
+    def names(self, rules: object) -> list[str]: ...
+
+    @abstractmethod
+    def dealt(self, states: Memory) -> Memory:
+        """(block, seat, lane): an index into `names`."""

@@ -1,0 +1,51 @@
+"""Other versions of a plan, played on its deals, so that their differences have less luck in them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bigday_sim.core.layout import Memory
+from bigday_sim.engine.adapters import Watch
+from bigday_sim.runs.grid import Grid, Results
+from bigday_sim.runs.plan import MOST_IN_A_CHUNK, Plan
+from bigday_sim.runs.summary import Summary
+
+
+@dataclass(frozen=True)
+class PairedPlan(Plan):
+    """Each sum has a first axis for the plan itself and then each variant. A `change` is the plan's value
+    less the variant's. Variants have as many bots and players as the plan, and are seated like it."""
+
+    variants: tuple[Plan, ...] = ()
+
+    @property
+    def most_in_a_chunk(self) -> int:
+        return MOST_IN_A_CHUNK // 4
+
+    def prepare(self) -> None:
+        super().prepare()
+        for variant in self.variants:
+            variant.prepare()
+
+    def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
+        base = self.results(grid, watch)
+        own, rows = _measures(base), []
+        for measures in (own, *(_measures(variant.results(grid, watch)) for variant in self.variants)):
+            changes = {f"{name} change": own[name] - values for name, values in measures.items()}
+            rows.append({name: _sums(grid, name, values) for name, values in (measures | changes).items()})
+        sums = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
+        endings = np.arange(len(self.rules.game.endings)).reshape(-1, 1, 1, 1)
+        sums["endings"] = grid.game_sums((base.ending == endings) & grid.played)
+        return base, Summary(sums)
+
+
+def _measures(results: Results) -> dict[str, Memory]:
+    """The margin is the winner's lead over the best of those who did not win."""
+    top = results.score.max(axis=0)
+    behind = np.where(results.rank > 0, top - results.score, np.iinfo(np.int16).max).min(axis=0)
+    margin = behind * (results.rank.max(axis=0) > 0)
+    return {"bots": results.share, "seats": results.share, "rounds": results.rounds, "margin": margin}
+
+
+def _sums(grid: Grid, name: str, values: Memory) -> Memory:
+    return grid.bot_sums(values) if name.startswith("bots") else grid.game_sums(values)

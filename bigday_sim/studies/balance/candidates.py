@@ -1,0 +1,59 @@
+"""Cards that are not in the deck yet: `--add` and `--replace`."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from bigday_sim.core.errors import InputError, plain, suggest
+from bigday_sim.engine.card_files import read_cards
+from bigday_sim.engine.rules import Rules
+from bigday_sim.studies.balance.experiments import deck_of
+
+CardValues: TypeAlias = dict[str, Any]
+CardSource: TypeAlias = str | PathLike[str] | Mapping[str, Any]
+
+
+def read_candidates(rules: Rules, sources: Iterable[CardSource]) -> list[CardValues]:
+    """Checked, with their defaults filled in."""
+    cards: list[CardValues] = []
+    for source in sources:
+        if not rules.game.cards:
+            raise InputError(f"{rules.game.title} has no cards, so --add and --replace do not apply.")
+        given = [dict(source)] if isinstance(source, Mapping) else read_cards(Path(source))
+        named = "the candidate card" if isinstance(source, Mapping) else str(source)
+        if not given:
+            raise InputError(f"{named} has no cards; add a row for each under its header.")
+        cards = deck_of(rules.with_values(named, cards=[*cards, *given]))
+    return cards
+
+
+def swap_in(
+    rules: Rules, candidates: list[CardValues], swaps: Mapping[str, CardSource]
+) -> tuple[Rules, list[CardValues]]:
+    """The rules after the swaps, and the candidates that are left. NEW names a candidate, or is a card itself."""
+    deck, left = deck_of(rules), list(candidates)
+    for old, new in swaps.items():
+        place = _find(old, deck)
+        if place is None:
+            raise InputError(f"--replace: the deck has no card {old!r}; {suggest(old, _names(deck))}")
+        chosen = _find(new, left) if isinstance(new, str) else None
+        if chosen is None and isinstance(new, str) and not Path(new).suffix:
+            raise InputError(f"--replace: --add gave no card {new!r}; {suggest(new, _names(left))}")
+        cards = read_candidates(rules, [new]) if chosen is None else [left.pop(chosen)]
+        if len(cards) > 1:
+            raise InputError(f"--replace: {new} has several cards; give it to --add, and name one of them here.")
+        deck[place] = cards[0]
+    for card in left:
+        if _find(card["name"], deck) is not None:
+            name = card["name"]
+            raise InputError(f"--add: the deck already has {name!r}; rename it, or add --replace '{name}={name}'.")
+    return rules.changed({"cards": deck}) if swaps else rules, left
+
+
+def _names(cards: list[CardValues]) -> list[str]:
+    return [card["name"] for card in cards]
+
+
+def _find(name: str, cards: list[CardValues]) -> int | None:
+    return next((index for index, each in enumerate(_names(cards)) if plain(each) == plain(name)), None)

@@ -1,0 +1,71 @@
+"""When a measure is a flag. Each test gives True or False where the whole interval says so, else None."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+
+from bigday_sim.core.errors import InputError, plain, suggest
+from bigday_sim.stats.intervals import Estimate
+from bigday_sim.studies.balance.measures import Effects, Swing
+
+DEAD, SWINGY, FAVOURS_STRATEGY, FAVOURS_SEAT = "dead", "swingy", "favours-strategy", "favours-seat"
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """In points of win rate, but for `tied`, a percentage of the card's resolutions."""
+
+    dead: float = 2
+    tied: float = 60
+    swingy: float = 35
+    favours_strategy: float = 5
+    favours_seat: float = 2
+    whole_game: float = 5
+
+    @classmethod
+    def read(cls, given: Mapping[str, float | str]) -> "Thresholds":
+        names, values = [field.name for field in fields(cls)], {}
+        for name, value in given.items():
+            if plain(name) not in names:
+                raise InputError(f"--threshold: there is no {name!r}; {suggest(name, names)}")
+            try:
+                values[plain(name)] = float(value)
+            except ValueError:
+                values[plain(name)] = -1
+            if not 0 <= values[plain(name)] <= 200:
+                raise InputError(f"--threshold {name} must be a number of points from 0 to 200, not {value!r}.")
+        return cls(**values)
+
+    def is_dead(self, card: Swing) -> bool | None:
+        return _either(_opposite(_beyond(card.swing, self.dead)), above(card.all_tied, self.tied))
+
+    def is_swingy(self, card: Swing) -> bool | None:
+        return _beyond(card.swing, self.swingy)
+
+    def favours_bot(self, card: Effects, bot: int) -> bool | None:
+        gains = above(card.bots[bot], self.favours_strategy)
+        leads = above(card.win_rates[bot], 100 / len(card.seats) + self.favours_strategy)
+        return _opposite(_either(_opposite(gains), _opposite(leads)))
+
+    def favours(self, card: Effects, seat: int) -> bool | None:
+        return above(card.seats[seat], self.favours_seat)
+
+    def wins_too_often(self, rate: Estimate, players: int) -> bool | None:
+        return above(rate, 100 / players + self.whole_game)
+
+
+def above(estimate: Estimate, points: float) -> bool | None:
+    if estimate.games and (estimate.low > points / 100 or estimate.high < points / 100):
+        return estimate.low > points / 100
+    return None
+
+
+def _beyond(estimate: Estimate, points: float) -> bool | None:
+    return _either(above(estimate, points), _opposite(above(estimate, -points)))
+
+
+def _either(first: bool | None, second: bool | None) -> bool | None:
+    return first or second or (None if None in (first, second) else False)
+
+
+def _opposite(answer: bool | None) -> bool | None:
+    return None if answer is None else not answer

@@ -1,0 +1,64 @@
+"""A balance verdict in plain words."""
+
+from bigday_sim.report.document import listed, number, percent, points
+from bigday_sim.studies.balance.findings import FAILED, HELD, Difference, Findings, Flag
+from bigday_sim.studies.balance.flags import DEAD, FAVOURS_STRATEGY, SWINGY, above
+
+
+def verdict(found: Findings) -> list[str]:
+    sentences = [flag_sentence(flag, found) for flag in found.flags]
+    for card in found.cards:
+        if card.candidate is not None and not found.flag_names(card):
+            swing = number(found.swing(card).swing, 100)
+            sentences.append(f"The candidate {card.name} raises no flag: it swings a player's chance by {swing} points.")
+    if found.cards and not any(flag.card and flag.card.candidate is None for flag in found.flags):
+        sentences.append("No card of the deck raises a flag.")
+    if not found.flag_names(None):
+        sentences.append("No strategy and no seat clearly wins too often.")
+    if found.differences:
+        sentences.append(_against(found))
+    return sentences
+
+
+def flag_sentence(flag: Flag, found: Findings) -> str:
+    return f"{_card_claim(flag, found) if flag.card else _game_claim(flag, found)}{_second_opinion(flag, found)}."
+
+
+def _favoured(flag: Flag, found: Findings) -> str:
+    return found.bots[flag.who or 0] if flag.name == FAVOURS_STRATEGY else f"seat {flag.who}"
+
+
+def _game_claim(flag: Flag, found: Findings) -> str:
+    rate = found.whole.rates("bots" if flag.name == FAVOURS_STRATEGY else "seats")[flag.who or 0]
+    return f"The game favours {_favoured(flag, found)}: it wins {percent(rate)}, where {1 / found.players:.0%} is fair"
+
+
+def _card_claim(flag: Flag, found: Findings) -> str:
+    assert flag.card
+    name, swing, effects = flag.card.name, found.swing(flag.card), found.effects(flag.card)
+    if flag.name == DEAD and above(swing.all_tied, found.thresholds.tied):
+        return f"{name} is dead: all players tie on it {percent(swing.all_tied)} of the time"
+    if flag.name in (DEAD, SWINGY):
+        only = "only " if flag.name == DEAD else ""
+        return f"{name} is {flag.name}: winning it, not losing it, moves a player's chance by {only}{points(swing.swing)} points"
+    effect = (effects.bots if flag.name == FAVOURS_STRATEGY else effects.seats)[flag.who or 0]
+    return f"{name} favours {_favoured(flag, found)}, whose win rate it raises by {number(effect, 100)} points"
+
+
+def _second_opinion(flag: Flag, found: Findings) -> str:
+    if not flag.second_opinion:
+        return ""
+    outcome = {HELD: "this held", FAILED: "this failed"}.get(flag.check, "this could not be told")
+    seated = "at the table" if flag.name == FAVOURS_STRATEGY else "in every seat"
+    figure = points(flag.second_opinion) if flag.card else percent(flag.second_opinion)
+    return f"; {outcome} with {found.run.settings['check']} {seated}, at {figure}"
+
+
+def change_text(difference: Difference) -> str:
+    return points(difference.change) if difference.is_rate else number(difference.change, sign="+")
+
+
+def _against(found: Findings) -> str:
+    source = found.run.settings["against"]["source"]
+    clear = [f"{each.measure} {change_text(each)}" for each in found.differences if each.clear]
+    return f"Against {source}, " + (f"these rules change {listed(clear)}." if clear else "no measure clearly differs.")

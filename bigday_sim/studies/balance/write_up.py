@@ -1,0 +1,125 @@
+"""A balance run's result in tables and plots."""
+
+import numpy as np
+
+from bigday_sim.report.document import Document, Plot, Table, listed, number, percent, points
+from bigday_sim.studies.balance.findings import Card, Findings, Part
+from bigday_sim.studies.balance.measures import half_time_leader
+from bigday_sim.studies.balance.result import BalanceResult, games_for
+from bigday_sim.studies.balance.sentences import change_text, verdict
+
+
+def write_up(result: BalanceResult) -> Document:
+    run, tables = result._manifest, result._findings
+    sample = f"{run.games:,} games for each version at {listed([str(each.players) for each in tables])} players"
+    document = result._new_document("balance", sample, [])
+    for found in tables:
+        lead, tail = (f"At {found.players} players: ", f", at {found.players} players") if tables[1:] else ("", "")
+        document.verdict += [lead + sentence for sentence in verdict(found)]
+        footnote = result._footnote(f"{run.games:,} games for each version at {found.players} players")
+        for table in filter(lambda table: table.rows, _tables(found)):
+            table.title += tail
+            document.tables.append(table)
+        for plot in _plots(found, footnote, tail):
+            plot.name += f"_{found.players}" if tables[1:] else ""
+            document.plots.append(plot)
+    check = run.settings["check"]
+    document.notes[:0] = [
+        f"The verdict rests on {listed(tables[0].bots)}. "
+        + (f"Flags are tested again with {check}, on up to {run.settings['check_games']:,} fresh games each." if check else "No strong bot checked it."),
+        f"A flag needs its whole interval, corrected for {tables[0].comparisons} comparisons, to clear its threshold.",
+    ]
+    return document
+
+
+def _name(card: Card) -> str:
+    return card.name + " (new)" * (card.candidate is not None)
+
+
+def _tables(found: Findings) -> list[Table]:
+    seats = [f"seat {seat}" for seat in range(found.players)]
+    note = "Win rate with the card less that without, in points."
+    by_bot = [[_name(card), *map(points, found.effects(card).bots)] for card in found.cards]
+    by_seat = [[_name(card), *map(points, found.effects(card).seats)] for card in found.cards]
+    areas = [[a["area"], percent(a["free"]), percent(a["forbidden"]), points(a["cost"])] for a in found.areas]
+    area_games = found.areas[0]["free"].games if areas else 0
+    area_note = f"The win rate of {found.run.settings['area_bot']} over {area_games:,} games. An area that costs nothing is not needed."
+    return [
+        _cards(found),
+        _side_by_side(found),
+        Table("Each card's effect on each bot", ["card", *found.bots], by_bot, note, in_terminal=False),
+        Table("Each card's effect on each seat", ["card", *seats], by_seat, note, in_terminal=False),
+        _whole_game(found, seats),
+        Table("Is each area needed?", ["area", "free", "forbidden it", "cost"], areas, area_note),
+    ]
+
+
+def _cards(found: Findings) -> Table:
+    rows = []
+    for card in found.cards:
+        swing, rounds = found.swing(card), found.effects(card).rounds
+        figures = *map(points, (swing.swing, swing.reward, swing.penalty)), number(swing.all_tied, 100)
+        rows.append([_name(card), *figures, number(rounds, sign="+"), " ".join(found.flag_names(card))])
+    note = (
+        "Reward and penalty are what each causes to a player's chance of winning, in points; swing is their "
+        f"difference, from forks of {games_for(Part('forks', found.players), found.run):,} games. "
+        "Rounds is what the card adds to the game's length."
+    )
+    return Table("Cards, by swing", ["card", "swing", "reward", "penalty", "all tie, %", "rounds", "flags"], rows, note, (0, 6))
+
+
+def _side_by_side(found: Findings) -> Table:
+    rows = [
+        [each.measure, *map(percent if each.is_rate else number, (each.these, each.other)), change_text(each), "yes" * each.clear]
+        for each in found.differences
+    ]
+    other = (found.run.settings["against"] or {}).get("source", "")
+    return Table(f"Side by side with {other}", ["measure", "these rules", "the other", "change", "clear?"], rows)
+
+
+def _whole_game(found: Findings, seats: list[str]) -> Table:
+    whole, run = found.whole, found.run
+    rates = zip([*found.bots, *seats], [*whole.rates("bots"), *whole.rates("seats")], strict=True)
+    rows = [[f"{name} wins", percent(rate)] for name, rate in rates]
+    rows.append(["best strategy less worst, in points", number(whole.spread("bots"), 100)])
+    if run.settings["has_rounds"]:
+        rows.append(["the half-time leader wins", percent(half_time_leader(found.fetch(Part("forks", found.players))))])
+    rows += [["winning margin", number(whole.mean("margin"))], ["rounds", number(whole.mean("rounds"))]]
+    rows += [[f"ends: {name}", percent(rate)] for name, rate in zip(run.game.endings, whole.endings, strict=True)]
+    return Table("The game as a whole", ["measure", "value"], rows)
+
+
+def _plots(found: Findings, footnote: str, tail: str) -> list[Plot]:
+    names, seats = [_name(card) for card in found.cards], [f"seat {seat}" for seat in range(found.players)]
+    swings, effects = [found.swing(card) for card in found.cards], [found.effects(card) for card in found.cards]
+    panels = {
+        "swing, in points": [each.swing for each in swings],
+        "reward's effect": [each.reward for each in swings],
+        "penalty's effect": [each.penalty for each in swings],
+    }
+    estimates = [[*each.bots, *each.seats] for each in effects]
+    cells = 100 * np.array([[each.value for each in row] for row in estimates])
+    reach = 100 * max((each.reach for row in estimates for each in row if each.games), default=0)
+    rates = [
+        dict(zip(found.bots, found.whole.rates("bots"), strict=True)),
+        dict(zip(seats, found.whole.rates("seats"), strict=True)),
+    ]
+    favours, columns = f"Whom each card favours{tail}, each to ±{reach:.1f}", [*found.bots, *seats]
+    plots = [
+        Plot(
+            "swings",
+            "What winning and losing each card causes to a player's chance of winning the game.",
+            lambda plots: plots.interval_rows(f"What each card causes{tail}", footnote, names, panels, 100),
+        ),
+        Plot(
+            "effects",
+            "Each bot's and each seat's win rate with a card, less that without it.",
+            lambda plots: plots.heat_map(favours, footnote, names, columns, cells, 0, "points of win rate"),
+        ),
+        Plot(
+            "win_rates",
+            "Win rates by bot and by seat, with the deck as it is.",
+            lambda plots: plots.rate_bars(f"Who wins{tail}", footnote, rates, 1 / found.players),
+        ),
+    ]
+    return plots if names else plots[2:]

@@ -1,0 +1,102 @@
+"""A sweep's result."""
+
+from collections.abc import Callable
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+from bigday_sim.report.document import Document, Plot, Table, listed, number
+from bigday_sim.runs.manifest import Manifest
+from bigday_sim.runs.summary import Summary
+from bigday_sim.studies.balance.experiments import fork_games
+from bigday_sim.studies.result import Result, entry, frame
+from bigday_sim.studies.sweep.measures import MEASURES, Series
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+WIDEST_IN_TERMINAL = 6
+
+
+def part_name(experiment: str, point: int) -> str:
+    return f"{experiment}-{point}"
+
+
+def games_for(part: str, run: Manifest) -> int:
+    return fork_games(run.games, run.rules["cards"]) if part.startswith("forks") else run.games
+
+
+def shown(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+class SweepResult(Result):
+    def __init__(self, manifest: Manifest, fetch: Callable[[str], Summary]) -> None:
+        super().__init__(manifest)
+        self._vary: dict[str, list[Any]] = dict(manifest.settings["vary"])
+        self._points = list(product(*self._vary.values()))
+        self._series: dict[str, list[Series]] = {
+            name: [MEASURES[name].read(fetch(part_name(MEASURES[name].experiment, n)), manifest) for n in range(len(self._points))]
+            for name in manifest.settings["measures"]
+        }
+
+    @property
+    def table(self) -> "DataFrame":
+        """A row for each point, measure and series, with a column for each key that was varied."""
+        return frame(self._main_entries())
+
+    def _main_entries(self) -> list[dict[str, Any]]:
+        return [
+            dict(zip(self._vary, point, strict=True)) | entry(measure=name, series=label, games=each.games, value=each)
+            for name, by_point in self._series.items()
+            for point, series in zip(self._points, by_point, strict=True)
+            for label, each in series.items()
+        ]
+
+    def _facts(self) -> dict[str, Any]:
+        return {"vary": self._vary, "bots": self._manifest.names, "rows": self._main_entries()}
+
+    def _document(self) -> Document:
+        run = self._manifest
+        sample = f"{run.games:,} games for each point at {run.players} players, on the same dice"
+        document = self._new_document(f"sweep of {listed(list(self._vary))}", sample, list(map(self._sentence, self._series)))
+        document.notes.insert(0, f"It rests on {listed(run.names)}.")
+        document.tables = list(map(self._table, self._series))
+        document.plots = [self._plot(name, self._footnote(sample)) for name in self._series]
+        return document
+
+    def _sentence(self, name: str) -> str:
+        """The series that moves most, from its lowest point to its highest."""
+        measure, by_point = MEASURES[name], self._series[name]
+        ranges = []
+        for label in by_point[0]:
+            known = [point for point, series in enumerate(by_point) if series[label].games] or [0]
+            low, high = (extreme(known, key=[series[label].value for series in by_point].__getitem__) for extreme in (min, max))
+            ranges.append((by_point[high][label].low - by_point[low][label].high, label, sorted([low, high])))
+        gap, label, ends = max(ranges)
+        if not gap > 0:
+            return f"{measure.title} does not clearly move."
+        start, end = (f"{number(by_point[n][label], measure.scale)} at {', '.join(map(shown, self._points[n]))}" for n in ends)
+        mover = f"{label} moves most," if len(ranges) > 1 else "it goes"
+        return f"{measure.title} ({measure.unit}): {mover} from {start} to {end}."
+
+    def _table(self, name: str) -> Table:
+        measure, by_point = MEASURES[name], self._series[name]
+        rows = [
+            [*map(shown, point), *(number(each, measure.scale) for each in series.values())]
+            for point, series in zip(self._points, by_point, strict=True)
+        ]
+        fits = len(by_point[0]) <= WIDEST_IN_TERMINAL
+        return Table(f"{measure.title} ({measure.unit})", [*self._vary, *by_point[0]], rows, "", range(len(self._vary)), fits)
+
+    def _plot(self, name: str, footnote: str) -> Plot:
+        measure, by_point = MEASURES[name], self._series[name]
+        (key, positions), *second = self._vary.items()
+        headings = [f"{other} = {shown(value)}" for other, values in second for value in values] or [""]
+        panels = {
+            heading: {label: [series[label] for series in by_point[panel :: len(headings)]] for label in by_point[0]}
+            for panel, heading in enumerate(headings)
+        }
+        places = [value if type(value) is int else shown(value) for value in positions]
+        caption = f"{measure.title} against {listed(list(self._vary))}, with 95% bands."
+        axes = key, measure.unit
+        return Plot(name, caption, lambda plots: plots.bands(measure.title, footnote, axes, places, panels, measure.scale))

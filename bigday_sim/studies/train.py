@@ -1,0 +1,43 @@
+"""Teaching a learning bot other rules."""
+
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Unpack
+
+from bigday_sim.core.errors import InputError
+from bigday_sim.core.files import write_atomically, writing
+from bigday_sim.engine.registry import installed_bots
+from bigday_sim.studies.study import Options, Study
+from bigday_sim.studies.values import Count, PlayerCounts, game_count, player_counts
+
+
+def train(
+    out: str | PathLike[str] = "expert-weights.json",
+    *,
+    games: Count = 200_000,
+    players: PlayerCounts | None = None,
+    overwrite: bool = False,
+    **options: Unpack[Options],
+) -> str:
+    """Learn the rules from `games` of self-play at each number of `players`, and write the weights to the
+    file `out`. Returns the name of the bot that plays with them."""
+    study = Study("train", options)
+    learner = next((bot for bot in installed_bots(study.game) if bot.learn), None)
+    if not learner or not learner.learn:
+        raise InputError(f"{study.game.title} has no bot that can be trained; use mcts, which needs no training.")
+    counts = player_counts(study.game.usual_players if players is None else players, study.game)
+    setups, count = [study.rules.for_players(each) for each in counts], game_count(games)
+    path = Path(out) if Path(out).suffix else Path(out, "expert-weights.json")
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists already; name another file with --out, or add --overwrite.")
+    if "," in str(path):
+        raise InputError(f"--out {path} must have no comma, since it becomes part of a bot's name.")
+    with writing(path):  # find out now, not after minutes of training
+        path.parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=path.parent).close()
+    with study.bar("Training", count * len(setups)) as advance:
+        weights = learner.learn(setups, count, study.seed, study.jobs, lambda done: advance(done, True))
+    with writing(path):
+        write_atomically(path, weights)
+    return learner.using(weights=str(path)).label

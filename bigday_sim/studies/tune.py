@@ -1,0 +1,123 @@
+"""Searching for a bot's best parameters."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Unpack
+
+from bigday_sim.core.bot import Bot
+from bigday_sim.core.errors import InputError
+from bigday_sim.core.parameters import Parameter, Range
+from bigday_sim.engine.registry import BotLike, find_bot
+from bigday_sim.report.document import Document, Table, listed, percent, points
+from bigday_sim.runs.manifest import Manifest
+from bigday_sim.runs.plan import Plan
+from bigday_sim.studies.paired import Paired
+from bigday_sim.studies.result import Result, entry, frame
+from bigday_sim.studies.search import Interval, Search, Space, Values
+from bigday_sim.studies.study import Bots, Options, Study
+from bigday_sim.studies.values import Count, bounds, game_count
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def tune(
+    bot: BotLike,
+    *field: Bots,
+    vary: Mapping[str, str | Iterable[float]] | None = None,
+    trials: int = 100,
+    games: Count = 20_000,
+    players: int | None = None,
+    out: str | PathLike[str] | None = None,
+    **options: Unpack[Options],
+) -> "Tuning":
+    """Find the values with which `bot` wins most against the `field`, playing `games` for each of `trials`.
+
+    It varies the parameters in `vary`, each within its (low, high), or else all that are not set already.
+    """
+    study = Study("tune", options)
+    start, count = find_bot(bot, study.game), game_count(games)
+    others = [name for name in study.game.default_bots if name != start.name]
+    rivals = study.line_up(field, others[: study.game.usual_players - 1])
+    seats = study.table_size(players, 1 + len(rivals))
+    space = _space(start, vary or {})
+
+    def plan(values: Values, seed: int) -> Plan:
+        return Plan(study.rules, (_with(start, values), *rivals), seats, seed)
+
+    before = {name: start.values[name] for name in space}
+    first = plan(before, study.seed)
+    words = [*first.names, "--players", seats, "--games", count, "--trials", trials]
+    words += [word for key, span in (vary or {}).items() for word in ("--vary", "{}={:g}..{:g}".format(key, *bounds(key, span)))]
+    manifest = study.manifest(first, count, words)
+    with study.running(manifest, {"": first}, out):
+        study.aim_for(manifest)
+        search = Search(study, space, plan, lambda _, paired: -paired.rates("bots")[0].value, count)
+        best = search.best(before, trials)
+        return study.finish(Tuning(manifest, _with(start, best), before, search.confirm(before, best)))
+
+
+def _with(bot: Bot, values: Values) -> Bot:
+    return bot.using(**{name: value for name, value in values.items() if value != bot.values[name]})
+
+
+def _space(bot: Bot, vary: Mapping[str, str | Iterable[float]]) -> Space:
+    space = {}
+    for written, span in vary.items():
+        parameter, limits = bot.parameter(written), Range(*bounds(f"--vary {written}", span))
+        space[parameter.name] = values = _values(parameter, limits)
+        if not values or isinstance(parameter.default, str):
+            raise InputError(f"--vary {written} has no numbers to try; give a wider range, or another parameter.")
+        for end in values[0], values[-1]:
+            parameter.read(str(end), bot.name)
+    for name, parameter in {} if vary else bot.parameters.items():
+        if name not in bot.settings and not isinstance(parameter.default, str):
+            reach = max(abs(parameter.default), 1)
+            limits = parameter.range or Range(parameter.default - reach, parameter.default + reach)
+            space |= {name: _values(parameter, limits)} if limits.tuned else {}
+    if not space:
+        raise InputError(f"{bot.label} has no parameter to tune; give its function a keyword with a number as its default.")
+    return space
+
+
+def _values(parameter: Parameter, limits: Range) -> Interval | Sequence[Any]:
+    if isinstance(parameter.default, bool):
+        return [False, True]
+    if isinstance(parameter.default, int):
+        return range(math.ceil(limits.low), math.floor(limits.high) + 1)
+    return Interval(limits.low, limits.high)
+
+
+class Tuning(Result):
+    """`bot` is the bot with the best values, and `name` gives it on the command line."""
+
+    def __init__(self, manifest: Manifest, bot: Bot, before: Values, confirmed: Paired) -> None:
+        super().__init__(manifest)
+        self.bot, self.name, self._before = bot, bot.label, before
+        self._after_rate, self._before_rate = confirmed.rates("bots")[0], confirmed.rates("bots", 1)[0]
+        self._gain = confirmed.rate_changes("bots", 1)[0]
+        self.improved = self._gain.low > 0
+
+    @property
+    def values(self) -> "DataFrame":
+        return frame(self._main_entries(), "parameter")
+
+    def _main_entries(self) -> list[dict[str, Any]]:
+        return [entry(parameter=name, before=value, after=self.bot.values[name]) for name, value in self._before.items()]
+
+    def _facts(self) -> dict[str, Any]:
+        rates = {"win_rate": self._after_rate, "win_rate_before": self._before_rate, "gain": self._gain}
+        values = {name: self.bot.values[name] for name in self._before}
+        return entry(bot=self.name, values=values, improved=self.improved, confirming_games=self._gain.games, **rates)
+
+    def _document(self) -> Document:
+        run = self._manifest
+        change = f"it wins {percent(self._after_rate)}, against {percent(self._before_rate)} before: {points(self._gain)} points"
+        verdict = [self.name, f"On {self._gain.games:,} fresh games {change}."]
+        verdict += [] if self.improved else ["That is no clear gain; try more --trials or --games."]
+        sample = f"{run.games:,} games a trial at {run.players} players, against {listed(run.names[1:])}"
+        document = self._new_document(f"tuning {run.names[0]}", sample, verdict)
+        rows = [list(map(str, row.values())) for row in self._main_entries()]
+        document.tables = [Table("Parameters", ["parameter", "before", "after"], rows)]
+        return document
