@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from bigday_sim._version import __version__
 
 if TYPE_CHECKING:
+    from bigday_sim.studies.solve import solve
     from bigday_sim.studies.train import train
     from bigday_sim.studies.tune import tune
     from bigday_sim.studies.rebalance import rebalance
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from bigday_sim.studies.tournament.play import tournament
 
 __all__ = [
+    "solve",
     "train",
     "tune",
     "rebalance",
@@ -61,6 +63,7 @@ _HOMES = {
     "rebalance": "studies.rebalance",
     "tune": "studies.tune",
     "train": "studies.train",
+    "solve": "studies.solve",
 }
 
 

@@ -17,6 +17,7 @@ from bigday_sim.cli import sweep
 from bigday_sim.cli import rebalance
 from bigday_sim.cli import tune
 from bigday_sim.cli import new_bot
+from bigday_sim.cli import solve
 from bigday_sim.cli.flags import note
 from bigday_sim.core.errors import InputError, PlayError
 
@@ -30,6 +31,7 @@ COMMANDS = (
     rebalance.rebalance,
     tune.tune,
     new_bot.new_bot,
+    solve.solve,
     replay.replay,
     report.report,
     rules.rules,

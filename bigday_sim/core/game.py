@@ -10,7 +10,7 @@ from bigday_sim.core.layout import Memory, address, allocate, layout_of
 from bigday_sim.core.model import RulesModel
 from bigday_sim.core.native import Native, native
 from bigday_sim.core.pointers import spread_lane
-from bigday_sim.core.probes import CardProbe, RosterProbe
+from bigday_sim.core.probes import CardProbe, RosterProbe, Solution
 from bigday_sim.core.turn import Code, Turn
 
 if TYPE_CHECKING:
@@ -74,6 +74,7 @@ class Game:
     """Named sets of moves that a bot can be forbidden."""
     cards: CardProbe | None = None
     roster: RosterProbe | None = None
+    solve: "Callable[[Setup], Solution] | None" = None
 
     def check_players(self, players: int) -> None:
         if players not in self.players:

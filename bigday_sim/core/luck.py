@@ -20,8 +20,6 @@ class Luck(Struct):
     """The hidden future of a block's games. Only a game's `draw` sees it."""
 
     key: list[Words] = array(2)
-    used: list[Words] = array(2)
-    """For games written one at a time: the occasion, and how many dice it has had."""
 
 
 def _mix(a: Any, b: Any, turn: int) -> tuple[Any, Any]:

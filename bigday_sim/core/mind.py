@@ -13,8 +13,8 @@ class Mind(Struct):
     """Random numbers that stay the same all game, for preferences."""
     choosing: Mask
     """The games in which this seat moves now. Only they use up random numbers."""
-    bot: int
-    """Its place in the line-up."""
+    lane: int
+    """For a bot that is asked one game at a time: which."""
     choose: Address
     """0 for a bot that Python plays."""
     parameters: Address

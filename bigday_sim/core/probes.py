@@ -1,7 +1,7 @@
-"""What a game may offer the balance lab, besides its rules. `states` are blocks paused in play."""
+"""What a game may offer the studies, besides its rules. `states` are blocks paused in play."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bigday_sim.core.layout import Memory
 
@@ -41,3 +41,16 @@ class RosterProbe(ABC):
     @abstractmethod
     def dealt(self, states: Memory) -> Memory:
         """(block, seat, lane): an index into `names`."""
+
+
+class Solution(NamedTuple):
+    """An exact answer, with a table of best play that is short enough to print."""
+
+    figures: dict[str, float]
+    meanings: dict[str, str]
+    seats: list[float]
+    policy: list[dict[str, Any]]
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    note: str

@@ -122,7 +122,6 @@ def begin(room: Room, table: Table, job: Job) -> None:
     copy_bytes(address_of(table.job), address_of(job), size_of(Job))
     seed_low, seed_high = room.seed & LOW_32, room.seed >> 32
     deals = as_words(lane_numbers()) * job.deal_step + job.first_deal
-    clear(table.luck)
     table.luck.key[0], table.luck.key[1] = threefry(seed_low, seed_high, deals, FOR_DEALS)
     games = deals * room.games_per_deal + job.rotation
     for seat in range(room.code.players):

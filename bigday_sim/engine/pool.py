@@ -39,7 +39,6 @@ class Pool:
         for index, seated in enumerate(self._seated):
             if seated:
                 raw_bytes(self._minds)[index] = raw_bytes(seated.mind)
-        self._minds["bot"] = np.arange(len(bots))
         self._in_python = {i: bot for i, bot in enumerate(bots) if bot and bot.style is not Style.COMPILED}
         self.room = allocate(loop.Room)
         self.room["code"], self.room["seed"] = setup.code, seed

@@ -39,12 +39,13 @@ class Search:
         self._tried: dict[str, tuple[float, Values]] = {}
 
     def best(self, start: Values, trials: int) -> Values:
-        """Optuna takes three quarters of the trials. Steps to a neighbouring value take the rest, since
-        it seldom lands on the exact best of whole numbers."""
+        """Optuna takes the middle half of the trials. Steps to neighbouring values take the rest: first
+        from the start, which finds small changes, and last from the best, which Optuna seldom hits exactly."""
         trials = whole_number("--trials", trials, 1, MAX_TRIALS)
         with self._study.bar("Searching", self._games * (trials + FINALISTS * FINAL_GAMES)):
             self._try(start)
-            self._explore(trials - trials // 4 - 1)
+            self._climb(trials // 4)
+            self._explore(trials - trials // 4 - len(self._tried))
             self._climb(trials)
             finalists = [values for _, values in self._ranked()[:FINALISTS]]
             seed = fresh_seed(self._study.seed, 1)

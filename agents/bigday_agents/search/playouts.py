@@ -29,9 +29,9 @@ def play_block(search: Search, first: int, count: int) -> None:
     for lane in range(WIDTH):
         playout = search.wave[first + min(lane, count - 1)]
         by_lane(event.values)[0][lane] = node_at(search.tree, playout.move).event
-        by_lane(search.luck.used)[0][lane] = playout.sample
+        by_lane(search.luck.key)[0][lane] = playout.sample
         playout.leaf = playout.move
-    imagine_luck(search, search.luck.used[0])
+    imagine_luck(search, search.luck.key[0])
     call(code.apply, game, code.rules, event)
 
     in_tree, certain = (1 << count) - 1, game.live | True
@@ -62,7 +62,6 @@ def play_block(search: Search, first: int, count: int) -> None:
 def imagine_luck(search: Search, samples: Words) -> None:
     """Dice and cards come from the bot's own random numbers. The real game's are out of its reach."""
     first, second = threefry(search.key[0], search.key[1], samples, 0)
-    clear(search.luck)
     search.luck.key[0], search.luck.key[1] = first, second
     for seat in range(search.code.players):
         first, second = scramble(second + 1), scramble(first)

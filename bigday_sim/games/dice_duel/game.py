@@ -1,0 +1,46 @@
+"""Dice Duel, put together for the harness."""
+
+from importlib.resources import files
+from typing import Any
+
+from bigday_sim.core.game import Game
+from bigday_sim.core.layout import Memory
+from bigday_sim.core.probes import RosterProbe
+from bigday_sim.core.serial.lift import CUT_OFF, SerialRules, lift
+from bigday_sim.games.dice_duel import rules, state
+from bigday_sim.games.dice_duel.model import DuelModel
+from bigday_sim.games.dice_duel.notation import DuelNotation
+from bigday_sim.games.dice_duel.view import DuelView, observe
+
+ENDINGS = ("enough rounds won", "the round limit")
+
+
+class Fighters(RosterProbe):
+    noun = "fighter"
+
+    def names(self, rules: Any) -> list[str]:
+        return rules.names
+
+    def dealt(self, states: Memory) -> Memory:
+        return states["games"]["fighters"]["number"].transpose(0, 2, 1)
+
+
+DICE_DUEL = Game(
+    name="dice-duel",
+    title="Dice Duel",
+    notice="The default roster is our own, so results say nothing about published characters.",
+    players=range(2, 9),
+    usual_players=2,
+    default_rules=files(__package__).joinpath("default.toml").read_text(encoding="utf-8"),
+    model=DuelModel,
+    mechanics=lift(
+        SerialRules(state.Duel, state.Rules, state.MAX_CHOICES, rules.start, rules.play, rules.rolled, rules.score, endings=len(ENDINGS))
+    ),
+    view=DuelView,
+    notation=DuelNotation(),
+    observe=observe,
+    default_bots=("greedy", "random"),
+    playout_bot="greedy",
+    endings=(*ENDINGS, CUT_OFF),
+    roster=Fighters(),
+)

@@ -1,0 +1,1 @@
+"""Ship, Captain and Crew, a traditional game with five dice."""

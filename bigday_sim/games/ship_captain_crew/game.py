@@ -1,0 +1,73 @@
+"""Ship, Captain and Crew, put together for the harness."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Annotated, Any
+
+from pydantic import StrictBool
+
+from bigday_sim.core.game import Game
+from bigday_sim.core.layout import Memory
+from bigday_sim.core.model import RulesModel, Section, whole
+from bigday_sim.core.serial.lift import CUT_OFF, SerialRules, lift
+from bigday_sim.core.serial.simple import pack_options
+from bigday_sim.core.serial.text import SerialNotation, SerialView, observe_fields
+from bigday_sim.games.ship_captain_crew import rules
+from bigday_sim.games.ship_captain_crew.solution import solve
+
+MAX_ROUNDS = 1000
+
+
+class Options(Section):
+    rounds: Annotated[int, whole(1, MAX_ROUNDS)] = 1
+    shifting_cargo: StrictBool = False
+    bow_to_stern: StrictBool = False
+    admirals_choice: StrictBool = False
+    long_voyage: StrictBool = False
+    dropping_anchor: StrictBool = False
+
+
+class Model(RulesModel):
+    options: Options = Options()
+
+    def pack(self, players: int) -> Memory:
+        return pack_options(self.options, rules.Rules)
+
+
+class VoyageNotation(SerialNotation):
+    """`roll 6 4 2 2 1` for the dice thrown, and `stop`, `reroll` or `keep 5` for a choice."""
+
+    def move_text(self, view: Any, move: int) -> str:
+        return ("stop", "reroll", *(f"keep {die}" for die in view.cargo))[move]
+
+    def chance_text(self, view: Any, values: Sequence[int]) -> str:
+        return super().chance_text(view, values).replace("dice", "roll")
+
+    def draw_table(self, view: Any) -> list[str]:
+        aboard = [*("ship", "captain", "crew")[: view.roles], *(str(die) for die in view.cargo if die)]
+        leaders = ", ".join(str(seat) for seat in range(view.players) if view.leaders >> seat & 1)
+        target = f"{view.to_beat} to beat, by seat {leaders}" if view.to_beat else "no score yet"
+        return [f"Pot {view.pot}, {target}", f"Seat {view.seat} has {' '.join(aboard) or 'nothing'}; rolls left: {view.rolls_left}"]
+
+    def draw_seat(self, view: Any, seat: int) -> str:
+        return f"  Seat {seat}  chips {view.chips[seat]:+}"
+
+
+SHIP_CAPTAIN_CREW = Game(
+    name="ship-captain-crew",
+    title="Ship, Captain and Crew",
+    players=range(2, 9),
+    default_rules=files(__package__).joinpath("default.toml").read_text(encoding="utf-8"),
+    model=Model,
+    mechanics=lift(
+        SerialRules(rules.Voyage, rules.Rules, rules.MOVES, rules.start, rules.play, rules.rolled, rules.score, rules.legal)
+    ),
+    view=SerialView,
+    notation=VoyageNotation(),
+    observe=observe_fields,
+    default_bots=("optimal", "threshold", "random"),
+    playout_bot="threshold:chase=true",
+    strong_bot="optimal",
+    endings=("finished", CUT_OFF),
+    solve=solve,
+)

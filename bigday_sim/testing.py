@@ -1,0 +1,92 @@
+"""Checks that a game keeps the harness's contract."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from bigday_sim.core.game import Game
+from bigday_sim.core.layout import Memory, allocate, duplicate, raw_bytes
+from bigday_sim.core.luck import Luck
+from bigday_sim.core.serial.lift import CUT_OFF
+from bigday_sim.core.turn import Event
+from bigday_sim.core.view import View
+from bigday_sim.engine.batch import Batch
+from bigday_sim.engine.match import Match
+from bigday_sim.engine.records import read_record
+from bigday_sim.engine.rules import Rules, RulesLike, load_rules
+
+__all__ = ["check_game"]
+
+MAX_MOVES_IN_A_GAME = 20_000
+WRITTEN_DOWN = 3
+
+
+def check_game(game: str | Game, rules: RulesLike = None, *, games: int = 100, seed: int = 0, changes: Mapping[str, Any] | None = None) -> None:
+    """Play random games at every number of players, and raise AssertionError at the first broken promise.
+
+    Masks must match the moves. Games must end, with one whole win. A game must be the same alone as among
+    others, and as its record reads back. Nothing that a bot sees may depend on dice not yet rolled.
+    """
+    checked = load_rules(rules, game, changes)
+    for players in checked.game.players:
+        batch = Batch(games, players, seed=seed, rules=checked)
+        histories = _play_at_random(batch, np.random.default_rng(seed))
+        _require(np.allclose(batch.wins.sum(axis=1), 1), "the shares of a win do not add up to 1", batch.view(0))
+        for number in range(games - 1, -1, -max(games // WRITTEN_DOWN, 1)):
+            _check_alone(checked, seed, number, histories[number], batch.view(number))
+
+
+def _require(holds: Any, promise: str, view: View) -> None:
+    if not holds:
+        raise AssertionError(f"At {view.players} players, {promise}:\n{view}")
+
+
+def _play_at_random(batch: Batch, rng: np.random.Generator) -> list[list[int]]:
+    histories: list[list[int]] = [[] for _ in range(batch.size)]
+    while not batch.done.all():
+        stuck = (batch.seat >= 0) & ~batch.moving
+        _require(not stuck.any(), "a player has no legal move", batch.view(int(stuck.argmax())))
+        movers, legal = np.flatnonzero(batch.moving), batch.legal
+        view = batch.view(sampled := int(rng.choice(movers)))
+        _require([move.id for move in view.moves] == np.flatnonzero(legal[sampled]).tolist(), "the mask and the moves differ", view)
+        _require(len({move.text for move in view.moves}) == len(view.moves), "two moves have one name", view)
+        _require(len(histories[sampled]) < MAX_MOVES_IN_A_GAME, "a game does not end", view)
+        moves = batch.nth_legal(rng.integers(np.maximum(batch.legal_counts, 1)))
+        for game in movers.tolist():
+            histories[game].append(int(moves[game]))
+        batch.step(moves)
+    return histories
+
+
+def _check_alone(rules: Rules, seed: int, number: int, history: list[int], in_batch: View) -> None:
+    match, differs = Match(rules, [None] * in_batch.players, seed, number), "a game alone differs from the same game in a batch"
+    view = match.play_on()
+    for move in history:
+        named = [each for each in view.moves if each.id == move]
+        _require(named, differs, view)
+        view = match.move(named[0])
+    _require(view.to_dict() == in_batch.to_dict(), differs, view)
+    _require(rules.game.endings[view._outcome["ending"][0, 0]] != CUT_OFF, "a game does not end", view)
+
+    with TemporaryDirectory() as folder:
+        Path(folder, "game.txt").write_text(match.record.to_text(), encoding="utf-8")
+        reread = read_record(Path(folder, "game.txt"), game=rules.game)
+    _require(reread.position.to_dict() == view.to_dict(), "a game differs from its own record", view)
+    for step in match.record.steps:
+        if step.move is None:
+            _require(_draws_in_secret(step.before), "drawing dice or cards changes what bots can see", step.before)
+
+
+def _draws_in_secret(view: View) -> bool:
+    """Only `draw` is shown the luck. If it leaves the state and the rules alone, nothing else can know it."""
+    state, rules, luck = duplicate(view._state), duplicate(view._setup.packed), allocate(Luck)
+    luck["key"] = 0x9E3779B9
+    view._setup.kernel("draw")(state, rules, luck, allocate(Event))
+    return _same(state, view._state) and _same(rules, view._setup.packed)
+
+
+def _same(first: Memory, second: Memory) -> bool:
+    return np.array_equal(raw_bytes(first), raw_bytes(second))
