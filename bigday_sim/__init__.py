@@ -9,41 +9,43 @@ from typing import TYPE_CHECKING, Any
 from bigday_sim._version import __version__
 
 if TYPE_CHECKING:
-    from bigday_sim.studies.solve import solve
-    from bigday_sim.studies.train import train
-    from bigday_sim.studies.tune import tune
-    from bigday_sim.studies.rebalance import rebalance
-    from bigday_sim.studies.sweep.play import sweep
-    from bigday_sim.studies.balance.play import balance
     from bigday_sim.core.bot import compiled_bot, numpy_bot
     from bigday_sim.core.errors import InputError, PlayError
     from bigday_sim.core.parameters import Range
     from bigday_sim.engine.batch import Batch
     from bigday_sim.engine.rules import load_rules
+    from bigday_sim.studies.balance.play import balance
     from bigday_sim.studies.compare import compare
     from bigday_sim.studies.load import load
+    from bigday_sim.studies.rebalance import rebalance
     from bigday_sim.studies.replay import replay
+    from bigday_sim.studies.review import review
+    from bigday_sim.studies.solve import solve
+    from bigday_sim.studies.sweep.play import sweep
     from bigday_sim.studies.tournament.play import tournament
+    from bigday_sim.studies.train import train
+    from bigday_sim.studies.tune import tune
 
 __all__ = [
-    "solve",
-    "train",
-    "tune",
-    "rebalance",
-    "sweep",
-    "balance",
     "Batch",
     "InputError",
     "PlayError",
     "Range",
     "__version__",
+    "balance",
     "compare",
     "compiled_bot",
     "load",
     "load_rules",
     "numpy_bot",
+    "rebalance",
     "replay",
+    "review",
+    "solve",
+    "sweep",
     "tournament",
+    "train",
+    "tune",
 ]
 
 _HOMES = {
@@ -64,6 +66,7 @@ _HOMES = {
     "tune": "studies.tune",
     "train": "studies.train",
     "solve": "studies.solve",
+    "review": "studies.review",
 }
 
 

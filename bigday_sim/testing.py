@@ -24,7 +24,14 @@ MAX_MOVES_IN_A_GAME = 20_000
 WRITTEN_DOWN = 3
 
 
-def check_game(game: str | Game, rules: RulesLike = None, *, games: int = 100, seed: int = 0, changes: Mapping[str, Any] | None = None) -> None:
+def check_game(
+    game: str | Game,
+    rules: RulesLike = None,
+    *,
+    games: int = 100,
+    seed: int = 0,
+    changes: Mapping[str, Any] | None = None,
+) -> None:
     """Play random games at every number of players, and raise AssertionError at the first broken promise.
 
     Masks must match the moves. Games must end, with one whole win. A game must be the same alone as among
@@ -34,7 +41,9 @@ def check_game(game: str | Game, rules: RulesLike = None, *, games: int = 100, s
     for players in checked.game.players:
         batch = Batch(games, players, seed=seed, rules=checked)
         histories = _play_at_random(batch, np.random.default_rng(seed))
-        _require(np.allclose(batch.wins.sum(axis=1), 1), "the shares of a win do not add up to 1", batch.view(0))
+        _require(
+            np.allclose(batch.wins.sum(axis=1), 1), "the shares of a win do not add up to 1", batch.view(0)
+        )
         for number in range(games - 1, -1, -max(games // WRITTEN_DOWN, 1)):
             _check_alone(checked, seed, number, histories[number], batch.view(number))
 
@@ -51,7 +60,11 @@ def _play_at_random(batch: Batch, rng: np.random.Generator) -> list[list[int]]:
         _require(not stuck.any(), "a player has no legal move", batch.view(int(stuck.argmax())))
         movers, legal = np.flatnonzero(batch.moving), batch.legal
         view = batch.view(sampled := int(rng.choice(movers)))
-        _require([move.id for move in view.moves] == np.flatnonzero(legal[sampled]).tolist(), "the mask and the moves differ", view)
+        _require(
+            [move.id for move in view.moves] == np.flatnonzero(legal[sampled]).tolist(),
+            "the mask and the moves differ",
+            view,
+        )
         _require(len({move.text for move in view.moves}) == len(view.moves), "two moves have one name", view)
         _require(len(histories[sampled]) < MAX_MOVES_IN_A_GAME, "a game does not end", view)
         moves = batch.nth_legal(rng.integers(np.maximum(batch.legal_counts, 1)))
@@ -62,7 +75,10 @@ def _play_at_random(batch: Batch, rng: np.random.Generator) -> list[list[int]]:
 
 
 def _check_alone(rules: Rules, seed: int, number: int, history: list[int], in_batch: View) -> None:
-    match, differs = Match(rules, [None] * in_batch.players, seed, number), "a game alone differs from the same game in a batch"
+    match, differs = (
+        Match(rules, [None] * in_batch.players, seed, number),
+        "a game alone differs from the same game in a batch",
+    )
     view = match.play_on()
     for move in history:
         named = [each for each in view.moves if each.id == move]
@@ -77,7 +93,9 @@ def _check_alone(rules: Rules, seed: int, number: int, history: list[int], in_ba
     _require(reread.position.to_dict() == view.to_dict(), "a game differs from its own record", view)
     for step in match.record.steps:
         if step.move is None:
-            _require(_draws_in_secret(step.before), "drawing dice or cards changes what bots can see", step.before)
+            _require(
+                _draws_in_secret(step.before), "drawing dice or cards changes what bots can see", step.before
+            )
 
 
 def _draws_in_secret(view: View) -> bool:

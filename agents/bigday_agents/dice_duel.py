@@ -8,10 +8,13 @@ from bigday_sim.core.parameters import Range
 from bigday_sim.games.dice_duel import state
 from bigday_sim.games.dice_duel.state import MAX_DICE, Duel, Rules
 
+CAPTURE_WORTH, RECRUIT_WORTH = 100, 30
+"""For each unit of a die's size. A recruit that joins scores half its size, unless it is captured."""
+
 
 @compiled_bot("dice-duel")
-def greedy(game: Duel, rules: Rules, mind: Mind, favourite: Annotated[int, Range(1, 30)] = 10) -> int:
-    """Captures the largest die that it can, with the attackers that gain most from a reroll.
+def greedy(game: Duel, rules: Rules, mind: Mind, favourite: Annotated[int, Range(1, 30)] = 4) -> int:
+    """Captures the largest die that it can, with the attackers that gain most from a reroll, or a recruit.
 
     It takes an extra turn when that would capture, and powers up with dice near its `favourite` size.
     """
@@ -41,9 +44,11 @@ def worth_of(game: Duel, choice: int, favourite: int) -> int:
 
 def attack_worth(game: Duel, attackers: int, target: int) -> int:
     mine, theirs = game.corners[game.seat % 2], game.corners[1 - game.seat % 2]
-    worth = 1000 * game.fighters[theirs.seat].sizes[target] + theirs.faces[target]
+    worth = CAPTURE_WORTH * game.fighters[theirs.seat].sizes[target] + theirs.faces[target]
     for die in range(MAX_DICE):
-        worth += (attackers >> die & 1) * (game.fighters[game.seat].sizes[die] + 1 - 2 * mine.faces[die])
+        if attackers >> die & 1:
+            size = game.fighters[game.seat].sizes[die]
+            worth += RECRUIT_WORTH * size if mine.waiting >> die & 1 else size + 1 - 2 * mine.faces[die]
     return worth
 
 

@@ -11,7 +11,15 @@ from bigday_sim.core.parameters import Range
 from bigday_sim.core.pointers import at
 from bigday_sim.core.turn import MAX_PLAYERS
 from bigday_sim.engine.seated import SeatedBot
-from bigday_sim.games.ship_captain_crew.rules import KEEP_HIGH, REROLL, ROLLS, STOP, Rules, Voyage, cargo_score
+from bigday_sim.games.ship_captain_crew.rules import (
+    KEEP_HIGH,
+    REROLL,
+    ROLLS,
+    STOP,
+    Rules,
+    Voyage,
+    cargo_score,
+)
 from bigday_sim.games.ship_captain_crew.solution import variants_of
 from bigday_sim.games.ship_captain_crew.solver import solve_contest
 from bigday_sim.games.ship_captain_crew.turn_odds import SCORES, Variants
@@ -20,7 +28,9 @@ WORTH_KEEPING = 4
 
 
 @compiled_bot("ship-captain-crew")
-def threshold(game: Voyage, rules: Rules, mind: Mind, at: Annotated[int, Range(0, 15)] = 8, chase: bool = False) -> int:
+def threshold(
+    game: Voyage, rules: Rules, mind: Mind, at: Annotated[int, Range(0, 15)] = 8, chase: bool = False
+) -> int:
     """Stops when its score is at least `at`. Where the rules allow, it keeps a 4, 5 or 6 and rerolls the other.
 
     With `chase` it also watches the table: it never stops while behind, and stops when last to play and ahead.

@@ -15,15 +15,31 @@ def balance(
     bots: Bots = None,
     games: Games = None,
     players: PlayerRange = None,
-    add: Annotated[list[Path] | None, Option(metavar="FILE", help="Try the cards in this .toml, .csv or .xlsx file.")] = None,
-    replace: Annotated[list[str] | None, Option(metavar="OLD=NEW", help="Swap a card for one from --add, or from a file.")] = None,
-    against: Annotated[Path | None, Option(metavar="FILE", help="Set another rules file beside these, on the same dice.")] = None,
-    against_seed: Annotated[int | None, Option(metavar="N", help="Play those other rules on this seed's dice instead.")] = None,
-    check: Annotated[str | None, Option(metavar="BOT", help="The strong bot that tests each flag again.")] = None,
+    add: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Try the cards in this .toml, .csv or .xlsx file.")
+    ] = None,
+    replace: Annotated[
+        list[str] | None, Option(metavar="OLD=NEW", help="Swap a card for one from --add, or from a file.")
+    ] = None,
+    against: Annotated[
+        Path | None, Option(metavar="FILE", help="Set another rules file beside these, on the same dice.")
+    ] = None,
+    against_seed: Annotated[
+        int | None, Option(metavar="N", help="Play those other rules on this seed's dice instead.")
+    ] = None,
+    check: Annotated[
+        str | None, Option(metavar="BOT", help="The strong bot that tests each flag again.")
+    ] = None,
     no_check: Annotated[bool, Option("--no-check", help="Skip that test.")] = False,
-    check_games: Annotated[str | None, Option(metavar="N", help="Games for that test. By default, 12,000.")] = None,
-    area_bot: Annotated[str | None, Option(metavar="BOT", help="The bot that is forbidden each area in turn.")] = None,
-    threshold: Annotated[list[str] | None, Option(metavar="FLAG=POINTS", help="Move a threshold, as in swingy=30.")] = None,
+    check_games: Annotated[
+        str | None, Option(metavar="N", help="Games for that test. By default, 12,000.")
+    ] = None,
+    area_bot: Annotated[
+        str | None, Option(metavar="BOT", help="The bot that is forbidden each area in turn.")
+    ] = None,
+    threshold: Annotated[
+        list[str] | None, Option(metavar="FLAG=POINTS", help="Move a threshold, as in swingy=30.")
+    ] = None,
     out: Out = None,
     export: Export = None,
     as_json: Json = False,

@@ -21,8 +21,12 @@ def bots(options: Any, as_json: Json = False) -> None:
             for name, each in bot.parameters.items()
         ]
         print(bot.name)
-        for paragraph in filter(None, [*bot.help.split("\n\n"), ", ".join(parameters).replace(" (", "\xa0(")]):
-            wrapped = textwrap.fill(" ".join(paragraph.split("\n")), 80, initial_indent="    ", subsequent_indent="    ")
+        for paragraph in filter(
+            None, [*bot.help.split("\n\n"), ", ".join(parameters).replace(" (", "\xa0(")]
+        ):
+            wrapped = textwrap.fill(
+                " ".join(paragraph.split("\n")), 80, initial_indent="    ", subsequent_indent="    "
+            )
             print(wrapped.replace("\xa0", " "))
         print()
     print("Set parameters after the name, as in mcts:sims=1000,margin=0.")

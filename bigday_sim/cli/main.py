@@ -10,14 +10,22 @@ from typing import Annotated
 import typer
 
 from bigday_sim._version import __version__
-from bigday_sim.cli import bots, compare, replay, report, rules, tournament
-from bigday_sim.cli import train
-from bigday_sim.cli import balance
-from bigday_sim.cli import sweep
-from bigday_sim.cli import rebalance
-from bigday_sim.cli import tune
-from bigday_sim.cli import new_bot
-from bigday_sim.cli import solve
+from bigday_sim.cli import (
+    balance,
+    bots,
+    compare,
+    new_bot,
+    play,
+    rebalance,
+    replay,
+    report,
+    rules,
+    solve,
+    sweep,
+    tournament,
+    train,
+    tune,
+)
 from bigday_sim.cli.flags import note
 from bigday_sim.core.errors import InputError, PlayError
 
@@ -32,6 +40,7 @@ COMMANDS = (
     tune.tune,
     new_bot.new_bot,
     solve.solve,
+    play.play,
     replay.replay,
     report.report,
     rules.rules,
@@ -45,7 +54,8 @@ for command in COMMANDS:
 
 @app.callback(invoke_without_command=True)
 def overview(
-    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Play millions of seeded dice games between bots, and learn what is true about the game."""
     if version or not context.invoked_subcommand:

@@ -1,13 +1,26 @@
 """`bigday-sim rebalance`."""
 
-from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
 import bigday_sim
-from bigday_sim.cli.flags import Bots, Games, Json, Out, Players, Trials, Vary, given, note, pairs, show, with_options
+from bigday_sim.cli.flags import (
+    Bots,
+    Games,
+    Json,
+    Out,
+    Players,
+    Trials,
+    Vary,
+    given,
+    note,
+    pairs,
+    show,
+    with_options,
+)
+from bigday_sim.core.files import unused_name
 
 
 @with_options()
@@ -17,7 +30,11 @@ def rebalance(
     vary: Vary = None,
     aim: Annotated[
         list[str] | None,
-        Option("--aim", metavar="AIM", help="strategies, seats, seats=2 (points from a fair share) or rounds=7..9."),
+        Option(
+            "--aim",
+            metavar="AIM",
+            help="strategies, seats, seats=2 (points from a fair share) or rounds=7..9.",
+        ),
     ] = None,
     trials: Trials = None,
     games: Games = None,
@@ -29,11 +46,18 @@ def rebalance(
 
     By default it makes 200 trials of 30,000 games each.
     """
-    settings = given(vary=pairs("--vary", vary, "options.start_money=0..10"), trials=trials, games=games, players=players, out=out)
-    result = show(lambda: bigday_sim.rebalance(bots or [], aims=aim or [], **settings, **options), as_json, out)
+    settings = given(
+        vary=pairs("--vary", vary, "options.start_money=0..10"),
+        trials=trials,
+        games=games,
+        players=players,
+        out=out,
+    )
+    result = show(
+        lambda: bigday_sim.rebalance(bots or [], aims=aim or [], **settings, **options), as_json, out
+    )
     if out:
         path = out / "rebalanced.toml"
     else:
-        names = (Path("rebalanced.toml" if number == 1 else f"rebalanced-{number}.toml") for number in count(1))
-        result.rules.save(path := next(name for name in names if not name.exists()))
+        result.rules.save(path := unused_name(Path("rebalanced.toml")))
     (note if as_json else print)(f"The new rules are in {path}")

@@ -12,9 +12,12 @@ from bigday_sim.cli.flags import BOT_HELP, Games, Json, Out, Players, Trials, gi
 def tune(
     options: Any,
     bot: Annotated[str, Argument(metavar="BOT", help=BOT_HELP)],
-    field: Annotated[list[str] | None, Argument(metavar="[RIVAL]...", help="By default, the game's own line-up.")] = None,
+    field: Annotated[
+        list[str] | None, Argument(metavar="[RIVAL]...", help="By default, the game's own line-up.")
+    ] = None,
     vary: Annotated[
-        list[str] | None, Option(metavar="NAME=LOW..HIGH", help="Search only these. By default, all that are not set.")
+        list[str] | None,
+        Option(metavar="NAME=LOW..HIGH", help="Search only these. By default, all that are not set."),
     ] = None,
     trials: Trials = None,
     games: Games = None,
@@ -26,5 +29,7 @@ def tune(
 
     By default it makes 100 trials of 20,000 games each.
     """
-    settings = given(vary=pairs("--vary", vary, "money=50..300"), trials=trials, games=games, players=players, out=out)
+    settings = given(
+        vary=pairs("--vary", vary, "money=50..300"), trials=trials, games=games, players=players, out=out
+    )
     show(lambda: bigday_sim.tune(bot, field or [], **settings, **options), as_json, out)

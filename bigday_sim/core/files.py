@@ -8,6 +8,7 @@ import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from bigday_sim.core.errors import InputError, PlayError
@@ -68,13 +69,24 @@ def write_atomically(path: Path, content: bytes) -> None:
         unfinished.unlink(missing_ok=True)
 
 
+def numbered_names(path: Path) -> Iterator[Path]:
+    """`game.txt`, `game-2.txt` and so on."""
+    return (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
+
+
+def unused_name(path: Path) -> Path:
+    return next(name for name in numbered_names(path) if not name.exists())
+
+
 def private_temp_folder() -> Path:
     """A folder that only this user can write, for when there is no home directory."""
     user = os.getuid() if hasattr(os, "getuid") else None  # on Windows the temp folder is the user's own
     folder = Path(tempfile.gettempdir(), f"bigday-sim-{user}")
     folder.mkdir(mode=0o700, exist_ok=True)
     found = folder.lstat()
-    if user is not None and (found.st_uid != user or not stat.S_ISDIR(found.st_mode) or found.st_mode & 0o022):
+    if user is not None and (
+        found.st_uid != user or not stat.S_ISDIR(found.st_mode) or found.st_mode & 0o022
+    ):
         raise PermissionError(f"{folder} is open to other users")
     return folder
 

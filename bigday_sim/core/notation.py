@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
+from html import escape
 from typing import Any, ClassVar
 
 from bigday_sim.core.errors import suggest
@@ -39,9 +40,14 @@ class Notation:
             result = f"seat {winners} wins" if len(view.winners) == 1 else f"seats {winners} share the win"
             lines = [f"Game over in round {view.rounds}: {result}."]
         else:
-            lines = [f"Round {view.rounds}" + ("" if view.to_move is None else f", seat {view.to_move} to move")]
+            lines = [
+                f"Round {view.rounds}" + ("" if view.to_move is None else f", seat {view.to_move} to move")
+            ]
             lines += self.draw_table(view)
         return "\n".join(lines + [self.draw_seat(view, seat) for seat in range(view.players)])
+
+    def html(self, view: Any) -> str:
+        return f"<pre>{escape(self.draw(view))}</pre>"
 
     def draw_table(self, view: Any) -> list[str]:
         """Lines for what belongs to no player, such as the dice."""

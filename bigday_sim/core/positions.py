@@ -14,7 +14,11 @@ class Positions:
     """Row N of every array is position N. The game's own arrays, such as `positions.money`, are
     attributes too; those with an axis for players start with the player to move."""
 
-    def __init__(self, setup: Setup, states: Memory, blocks: Memory, lanes: Memory) -> None:
+    def __init__(
+        self, setup: Setup, states: Memory, blocks: Memory, lanes: Memory, viewer: int | None = None
+    ) -> None:
+        """With a `viewer`, arrays start with that seat and not with the player to move."""
+        self._viewer = viewer
         self._setup, self._states, self._blocks, self._lanes = setup, states, blocks, lanes
         self.rules, self.players = setup.rules, setup.players
 
@@ -42,7 +46,9 @@ class Positions:
         in_use = np.arange(words.shape[1]) < self._field("words")[:, np.newaxis]
         words *= in_use & ((self._field("moving") != 0) & (self.seat >= 0))[:, np.newaxis]
         bits = np.unpackbits(words.view(np.uint8).ravel(), bitorder="little")
-        return bits.reshape(-1, words.shape[1] * MOVES_PER_WORD)[:, : self._setup.game.mechanics.moves].view(bool)
+        return bits.reshape(-1, words.shape[1] * MOVES_PER_WORD)[:, : self._setup.game.mechanics.moves].view(
+            bool
+        )
 
     @cached_property
     def arrays(self) -> dict[str, Memory]:
@@ -68,6 +74,9 @@ class Positions:
             return values[self._blocks, self._lanes]
         on_lanes = isinstance(layout, Number) and layout.lanes
         return values[self._blocks, ..., self._lanes] if on_lanes else values[self._blocks]
+
+    def _seen_from(self, mover: Memory) -> Memory:
+        return mover if self._viewer is None else np.full_like(mover, self._viewer)
 
     def _from_seat(self, by_seat: Memory, seat: Memory) -> Memory:
         """Turn (positions, seats, ...) so that each row starts at its own `seat` and goes left."""

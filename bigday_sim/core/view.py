@@ -100,6 +100,9 @@ class View:
     def __repr__(self) -> str:
         return str(self)
 
+    def _repr_html_(self) -> str:
+        return self._setup.game.notation.html(self)
+
     def _details(self, seat: int) -> dict[str, Any]:
         return {}
 

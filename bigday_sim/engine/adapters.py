@@ -124,5 +124,3 @@ def _first_to_raise(question: Question, watch: Watch) -> int:
         except (Exception, SystemExit):
             high = middle
     return low
-
-

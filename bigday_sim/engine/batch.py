@@ -15,7 +15,7 @@ from bigday_sim.core.native import native
 from bigday_sim.core.positions import Positions
 from bigday_sim.core.view import View
 from bigday_sim.engine import batch_kernels, loop
-from bigday_sim.engine.pool import Pool
+from bigday_sim.engine.pool import Pool, plain_jobs, plain_results
 from bigday_sim.engine.rules import RulesLike, load_rules
 
 MAX_SIZE = 1_000_000
@@ -41,19 +41,19 @@ class Batch:
         self.size, self.rules = whole_number("size", size, 1, MAX_SIZE), load_rules(rules, game, changes)
         self._setup = self.rules.for_players(self.rules.game.usual_players if players is None else players)
         self.players, self.move_count = self._setup.players, self.rules.game.mechanics.moves
-        self._pool, self._blocks = Pool(self._setup, [None], 0), -(-self.size // WIDTH)
-        self._jobs = allocate(loop.Job, self._blocks)
-        self._jobs["deal_step"], self._jobs["column"] = 1, WIDTH * np.arange(self._blocks)
-        self._jobs["count"] = np.minimum(self.size - self._jobs["column"], WIDTH)
+        self._pool, self._jobs = Pool(self._setup, [None], 0), plain_jobs(self.size)
         self._pool.load(self._jobs, games_per_deal=1)
 
-        cells = self._blocks * WIDTH
+        cells = len(self._jobs) * WIDTH
         self._moves, self._seats, self._counts, self._live = np.zeros((4, cells), np.int16)
         self._flags = np.zeros((2, cells), bool)
         self._exchange = allocate(batch_kernels.Exchange)
         for name in "moves", "seats", "counts", "live":
             self._exchange[name] = address(getattr(self, f"_{name}"))
-        self.seat, self.legal_counts = _read_only(self._seats[: self.size]), _read_only(self._counts[: self.size])
+        self.seat, self.legal_counts = (
+            _read_only(self._seats[: self.size]),
+            _read_only(self._counts[: self.size]),
+        )
         self.moving, self.done = _read_only(self._flags[:, : self.size])
         self.reset(seed)
 
@@ -72,7 +72,9 @@ class Batch:
         native(batch_kernels.accept_moves)(self._pool.room, self._exchange)
         if (game := int(self._exchange["illegal"][0])) >= 0:
             legal = ", ".join(f"{move.id} ({move})" for move in self.view(game).moves)
-            raise InputError(f"Move {np.asarray(moves)[game]} is illegal in game {game}; its legal moves are {legal}.")
+            raise InputError(
+                f"Move {np.asarray(moves)[game]} is illegal in game {game}; its legal moves are {legal}."
+            )
         self._play()
 
     @property
@@ -85,7 +87,9 @@ class Batch:
         chosen = self._take("indices", indices)
         if (wrong := self.moving & ((chosen < 0) | (chosen >= self.legal_counts))).any():
             game = int(wrong.argmax())
-            raise InputError(f"Game {game} has {self.legal_counts[game]} legal moves, so no number {chosen[game]}.")
+            raise InputError(
+                f"Game {game} has {self.legal_counts[game]} legal moves, so no number {chosen[game]}."
+            )
         native(batch_kernels.find_nth_legal)(self._pool.room, self._exchange)
         return self._moves[: self.size].copy()
 
@@ -109,9 +113,13 @@ class Batch:
     def _take(self, name: str, values: ArrayLike) -> Memory:
         given = np.asarray(values)
         if given.shape != (self.size,) or given.dtype.kind not in "iu":
-            raise InputError(f"{name} must be {self.size} integers, one a game, not {given.dtype} of shape {given.shape}.")
+            raise InputError(
+                f"{name} must be {self.size} integers, one a game, not {given.dtype} of shape {given.shape}."
+            )
         # Clipped first, so that a huge number cannot wrap round into a legal one.
-        self._moves[: self.size] = given if given.dtype == np.int16 else np.clip(given.astype(np.int64), -1, 32767)
+        self._moves[: self.size] = (
+            given if given.dtype == np.int16 else np.clip(given.astype(np.int64), -1, 32767)
+        )
         return given
 
     def _play(self) -> None:
@@ -124,10 +132,9 @@ class Batch:
         return Positions(self._setup, states, *np.divmod(np.arange(self.size), WIDTH))
 
     def _standings(self, field: int) -> Memory:
-        rows = loop.GAME_ROWS + (loop.FIRST_PART + len(self.rules.game.score_parts)) * self.players
-        results = np.zeros((rows, self._blocks * WIDTH), np.int16)
+        results, by_player = plain_results(self._setup, self.size)
         self._pool.record_standings(results)
-        return results[loop.GAME_ROWS + field * self.players :][: self.players, : self.size].T
+        return by_player[field].T
 
 
 def _read_only(values: Memory) -> Memory:

@@ -4,7 +4,7 @@ from bigday_sim.core.lanes import anywhere, as_ints, as_words, count_bits, lane_
 from bigday_sim.core.layout import Address, Ints, Mask, Short, Struct, array
 from bigday_sim.core.luck import FOR_BOTS, FOR_DEALS, LOW_32, Luck, threefry
 from bigday_sim.core.mind import Mind, seed_mind
-from bigday_sim.core.pointers import address_of, at, call, clear, copy_bytes, is_set, size_of
+from bigday_sim.core.pointers import address_of, at, call, copy_bytes, is_set, size_of
 from bigday_sim.core.turn import (
     CHANCE,
     MAX_MOVES,
@@ -78,6 +78,9 @@ class Room(Struct):
     pause_phases: int
     """A bit for each phase of chance before which a table pauses."""
     single_step: bool
+    origin: Address
+    """A state to go on from, in place of a new game. `origin_lane` says which of its games."""
+    origin_lane: int
     stop: Address
     current: int
     decisions: int
@@ -130,10 +133,13 @@ def begin(room: Room, table: Table, job: Job) -> None:
         first, second = threefry(seed_low, seed_high, games, FOR_BOTS + seat)
         seed_mind(mind, first, second)
 
-    for offset in range(0, room.code.state_size, size_of(Cell)):
-        at(Cell, address_of(table.state) + offset).value = 0
-    table.state.players, table.state.live = room.code.players, lane_numbers() < job.count
-    call(room.code.start, table.state, room.code.rules)
+    if room.origin:
+        call(room.code.spread, table.state, room.origin, room.origin_lane)
+    else:
+        for offset in range(0, room.code.state_size, size_of(Cell)):
+            at(Cell, address_of(table.state) + offset).value = 0
+        table.state.players, table.state.live = room.code.players, lane_numbers() < job.count
+        call(room.code.start, table.state, room.code.rules)
     table.trace, table.status = 0, PLAYING
 
 
@@ -157,7 +163,9 @@ def play_on(room: Room, table: Table) -> int:
             move = event.values[0]
             if anywhere(state.moving & ~is_legal(state, move)):
                 return ILLEGAL
-            table.trace = where(state.moving, (table.trace ^ table.trace >> 7) * 25173 + move + 1, table.trace)
+            table.trace = where(
+                state.moving, (table.trace ^ table.trace >> 7) * 25173 + move + 1, table.trace
+            )
             room.decisions += count_bits(to_bits(state.moving))
         call(code.apply, state, code.rules, event)
         resumed = PLAYING

@@ -61,7 +61,9 @@ class Record:
             self.steps.append(Step(view, move.text, move))
         elif notation.written(view) is Written.AFTER_THE_MOVE:
             last = self.steps.pop()
-            self.steps.append(Step(last.before, f"{last.text} {notation.chance_text(view, values)}", last.move))
+            self.steps.append(
+                Step(last.before, f"{last.text} {notation.chance_text(view, values)}", last.move)
+            )
         elif notation.written(view) is Written.ON_ITS_OWN_LINE:
             self.steps.append(Step(view, notation.chance_text(view, values), None))
         self.position = view._after_event(values)
@@ -91,13 +93,20 @@ class Record:
 
     def to_text(self) -> str:
         """The record. It needs no other file: rules that are not the default are in `set` lines."""
-        lines = [f"game {self.rules.game.name}", f"format {RECORD_FORMAT}", f"players {self.position.players}"]
+        lines = [
+            f"game {self.rules.game.name}",
+            f"format {RECORD_FORMAT}",
+            f"players {self.position.players}",
+        ]
         lines += [f"set {key} = {value}" for key, value in self.rules.differences().items()]
         lines += [f"# seat {seat}: {' '.join(name.split())}" for seat, name in enumerate(self.names)]
         return "\n".join([*lines, *(step.text for step in self.steps)]) + "\n"
 
     def __repr__(self) -> str:
         return str(self.position)
+
+    def _repr_html_(self) -> str:
+        return self.position._repr_html_()
 
 
 def read_move(view: View, words: list[str]) -> tuple[Move, list[str]]:
@@ -113,7 +122,9 @@ def read_move(view: View, words: list[str]) -> tuple[Move, list[str]]:
 
 def read_record(path: Path, rules: RulesLike = None, game: str | Game | None = None, **edits: Any) -> Record:
     """Check a record by playing it. `rules` overrides those that it names; `edits` are for `load_rules`."""
-    lines = [(number, line.partition("#")[0].strip()) for number, line in enumerate(read_text(path).split("\n"), 1)]
+    lines = [
+        (number, line.partition("#")[0].strip()) for number, line in enumerate(read_text(path).split("\n"), 1)
+    ]
     events = [(number, line) for number, line in lines if line]
     header = _Header(path, game, rules, edits)
     try:
@@ -131,7 +142,9 @@ def read_record(path: Path, rules: RulesLike = None, game: str | Game | None = N
 class _Header:
     """The lines before the first event. `number` is the line to blame for an error."""
 
-    def __init__(self, path: Path, game: str | Game | None, rules: RulesLike, edits: Mapping[str, Any]) -> None:
+    def __init__(
+        self, path: Path, game: str | Game | None, rules: RulesLike, edits: Mapping[str, Any]
+    ) -> None:
         self._path, self._game, self._rules, self._edits = path, game, rules, edits
         self._values: dict[str, tuple[int, str]] = {}
         self._sets: dict[str, Any] = {}
@@ -191,7 +204,11 @@ def _beside(record: Path, name: str) -> Path:
     """Letter case does not matter in a record, even where it does to the file system."""
     path = record.parent / name.strip("\"'“”").replace("\\", "/")
     try:
-        alike = [] if path.exists() else [p for p in path.parent.iterdir() if p.name.casefold() == path.name.casefold()]
+        alike = (
+            []
+            if path.exists()
+            else [p for p in path.parent.iterdir() if p.name.casefold() == path.name.casefold()]
+        )
     except (OSError, ValueError):
         return path
     return alike[0] if len(alike) == 1 else path

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
+from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -24,7 +25,9 @@ RulesLike: TypeAlias = "Rules | str | PathLike[str] | None"
 class Rules:
     """A checked rules file. It never changes: `changed` gives a new one."""
 
-    def __init__(self, content: str | dict[str, Any], source: str = "rules", game: str | Game | None = None) -> None:
+    def __init__(
+        self, content: str | dict[str, Any], source: str = "rules", game: str | Game | None = None
+    ) -> None:
         """From a file's text, or from its values."""
         document = parse_toml(content, source) if isinstance(content, str) else None
         values = plain_python(content) if document is None else document.unwrap()
@@ -62,7 +65,9 @@ class Rules:
         if not changes:
             return self
         changed = self._edited(changes, self.source.removesuffix(" with changes") + " with changes")
-        changed._flags = self.flags() + _set_flags({key: inline(plain_python(new)) for key, new in changes.items()})
+        changed._flags = self.flags() + _set_flags(
+            {key: inline(plain_python(new)) for key, new in changes.items()}
+        )
         return changed
 
     def with_cards(self, path: str | PathLike[str]) -> "Rules":
@@ -107,6 +112,9 @@ class Rules:
 
     def __repr__(self) -> str:
         return f"<Rules of {self.game.title}: {self.source}>"
+
+    def _repr_html_(self) -> str:
+        return f"<p><b>{escape(self.game.title)}</b>: {escape(self.source)}</p><pre>{escape(self.text)}</pre>"
 
 
 def load_rules(

@@ -31,7 +31,9 @@ class Picture(Figure):
 def as_png(figure: Figure, dpi: int = 130) -> bytes:
     content = io.BytesIO()
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")  # names in any script
+        warnings.filterwarnings(
+            "ignore", "Glyph|Matplotlib currently does not support"
+        )  # names in any script
         figure.savefig(content, format="png", dpi=dpi, metadata={"Software": None})
     return content.getvalue()
 
@@ -43,7 +45,10 @@ def colours(names: Sequence[str]) -> list[str]:
     chosen |= {name: SEAT_COLOURS[int(name[-1])] for name in seats}
     spare = PALETTE[len(BUILT_IN) :]
     for name in sorted(set(names) - set(chosen)):
-        family, start = name.split(":")[0].split(" ")[0], zlib.crc32(name.encode(errors="replace")) % len(spare)
+        family, start = (
+            name.split(":")[0].split(" ")[0],
+            zlib.crc32(name.encode(errors="replace")) % len(spare),
+        )
         wishes = [PALETTE[BUILT_IN.index(family)]] if family in BUILT_IN else []
         wishes += [*spare[start:], *spare[:start]]
         chosen[name] = next((colour for colour in wishes if colour not in chosen.values()), wishes[0])

@@ -5,8 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from bigday_sim.core.cpu import WIDTH
+from bigday_sim.core.game import Setup
 from bigday_sim.core.layout import Memory, allocate
 from bigday_sim.engine import loop
+from bigday_sim.engine.pool import plain_results
 from bigday_sim.stats.intervals import ratio_sums
 
 
@@ -23,7 +25,9 @@ class Grid:
         self._first_deals = first + np.arange(orders)
         self.orders = all_orders[self._first_deals % self._step]
         rotations = np.arange(self.players)[:, np.newaxis]
-        self._laps_played = -(-(-(-(span.stop - rotations) // self.players) - self._first_deals) // self._step)
+        self._laps_played = -(
+            -(-(-(span.stop - rotations) // self.players) - self._first_deals) // self._step
+        )
 
     @cached_property
     def played(self) -> Memory:
@@ -46,7 +50,10 @@ class Grid:
         rotation, order, block = np.nonzero(starts < self._laps_played[..., np.newaxis])
         jobs, lap = allocate(loop.Job, len(block)), starts[block]
         jobs["first_deal"], jobs["deal_step"] = self._first_deals[order] + lap * self._step, self._step
-        jobs["count"], jobs["rotation"] = np.minimum(self._laps_played[rotation, order] - lap, WIDTH), rotation
+        jobs["count"], jobs["rotation"] = (
+            np.minimum(self._laps_played[rotation, order] - lap, WIDTH),
+            rotation,
+        )
         jobs["column"] = np.ravel_multi_index((rotation, order, lap), self.shape)
         jobs["seating"][:, : self.players] = self.seated[:, rotation, order].T
         return jobs
@@ -101,12 +108,11 @@ class Grid:
 class Results:
     """How the games of a grid ended. Scores are in the game's unit, and shares in 840ths of a win."""
 
-    def __init__(self, grid: Grid, parts: int) -> None:
+    def __init__(self, grid: Grid, setup: Setup) -> None:
         self.grid, self.decisions = grid, 0
-        cells, rows = int(np.prod(grid.shape)), loop.GAME_ROWS + (loop.FIRST_PART + parts) * grid.players
-        self.memory = np.zeros((rows, cells + WIDTH), np.int16)  # a block's last lanes may overhang
-        table = self.memory[:, :cells].reshape(rows, *grid.shape)
+        self.memory, by_player = plain_results(setup, cells := int(np.prod(grid.shape)))
+        table = self.memory[: loop.GAME_ROWS, :cells].reshape(-1, *grid.shape)
         self.rounds, self.ending, self.trace = table[loop.ROUNDS], table[loop.ENDING], table[loop.TRACE]
-        self.by_player = table[loop.GAME_ROWS :].reshape(-1, grid.players, *grid.shape)
+        self.by_player = by_player.reshape(-1, grid.players, *grid.shape)
         self.score, self.rank = self.by_player[loop.SCORE], self.by_player[loop.RANK]
         self.share, self.parts = self.by_player[loop.SHARE], self.by_player[loop.FIRST_PART :]

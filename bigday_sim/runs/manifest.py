@@ -87,7 +87,10 @@ class Manifest(BaseModel):
         ):
             if mine != theirs:
                 return f"its {what}: {theirs}, not {mine}"
-        for what, new, old in ("rules", self.rules, stored.rules), ("settings", self.settings, stored.settings):
+        for what, new, old in (
+            ("rules", self.rules, stored.rules),
+            ("settings", self.settings, stored.settings),
+        ):
             if differing := [key for key in new | old if new.get(key) != old.get(key)]:
                 return f"its {what} differ in {', '.join(differing)}"
         for bot, before in zip(self.bots, stored.bots, strict=True):
@@ -111,4 +114,6 @@ def read_manifest(folder: Path) -> Manifest:
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, RecursionError, ValidationError):
-        raise InputError(f"{path} is damaged, or is not a run's; restore it, or use another folder.") from None
+        raise InputError(
+            f"{path} is damaged, or is not a run's; restore it, or use another folder."
+        ) from None

@@ -80,7 +80,7 @@ class Plan:
         return results
 
     def empty_results(self, grid: Grid) -> Results:
-        return Results(grid, len(self.rules.game.score_parts))
+        return Results(grid, self.rules.for_players(self.players))
 
     def pool(self, watch: Watch) -> Pool:
         return Pool(self.rules.for_players(self.players), self.bots, self.seed, watch)

@@ -13,9 +13,13 @@ from bigday_sim.runs.grid import Results
 
 def to_parquet(results: Results, names: Sequence[str], score_unit: float) -> bytes:
     grid = results.grid
-    entries = grid.in_order(np.broadcast_to(grid.seated[..., np.newaxis].astype(np.int8), results.score.shape))
+    entries = grid.in_order(
+        np.broadcast_to(grid.seated[..., np.newaxis].astype(np.int8), results.score.shape)
+    )
     distinct = list(dict.fromkeys(names))
-    bots = entries if len(distinct) == len(names) else np.int8([distinct.index(name) for name in names])[entries]
+    bots = (
+        entries if len(distinct) == len(names) else np.int8([distinct.index(name) for name in names])[entries]
+    )
     columns = {
         "game": _arrow(np.arange(grid.span.start, grid.span.stop).repeat(grid.players)),
         "seat": _arrow(np.tile(np.arange(grid.players, dtype=np.int8), len(grid.span))),
@@ -32,7 +36,7 @@ def to_parquet(results: Results, names: Sequence[str], score_unit: float) -> byt
         pa.Table.from_arrays(list(columns.values()), schema=schema),
         sink,
         use_dictionary=["bot", "score", "win"],
-        column_encoding={name: "DELTA_BINARY_PACKED" for name in ("game", "seat", "rounds", "entry")},
+        column_encoding=dict.fromkeys(("game", "seat", "rounds", "entry"), "DELTA_BINARY_PACKED"),
         compression="snappy",
         write_statistics=["game"],
         write_page_checksum=True,
@@ -49,4 +53,6 @@ def _arrow(values: Memory) -> pa.Array:
 def _text(names: Sequence[str]) -> pa.Array:
     encoded = [name.encode(errors="replace") for name in names]
     ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    return pa.Array.from_buffers(pa.string(), len(names), [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))])
+    return pa.Array.from_buffers(
+        pa.string(), len(names), [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))]
+    )

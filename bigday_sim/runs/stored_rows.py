@@ -1,7 +1,6 @@
 """Reading a run's rows, a chunk at a time, so that memory stays flat."""
 
 from collections.abc import Iterator, Mapping
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from bigday_sim.core.errors import InputError, suggest
-from bigday_sim.core.files import writing
+from bigday_sim.core.files import numbered_names, writing
 from bigday_sim.runs.csv_text import as_text
 from bigday_sim.runs.shelf import Shelf
 
@@ -45,7 +44,12 @@ class StoredRows:
         for table in self.tables():
             games, scores, rounds = (table[name].to_numpy() for name in ("game", "score", "rounds"))
             ranked = np.sort(scores.reshape(-1, self._players), axis=1)
-            facts = games[:: self._players], rounds[:: self._players], ranked[:, -1], ranked[:, -1] - ranked[:, -2]
+            facts = (
+                games[:: self._players],
+                rounds[:: self._players],
+                ranked[:, -1],
+                ranked[:, -1] - ranked[:, -2],
+            )
             best = np.vstack([best, np.column_stack(facts)])
             best = best[np.unique(np.concatenate(list(_leaders(best, count).values())))]
         return [
@@ -57,7 +61,7 @@ class StoredRows:
     def export(self, path: Path) -> list[Path]:
         """`games.csv`, then `games-2.csv` and so on. A game's rows stay in one file."""
         per_file = SPREADSHEET_ROWS // self._players * self._players
-        names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
+        names = numbered_names(path)
         written: list[Path] = []
         room = 0
         with writing(path):
@@ -69,7 +73,9 @@ class StoredRows:
                         written[-1].write_text(",".join(table.column_names) + "\n", "utf-8-sig", newline="")
                         room = per_file
                     with written[-1].open("ab") as file:
-                        pyarrow.csv.write_csv(table[:room], file, pyarrow.csv.WriteOptions(include_header=False))
+                        pyarrow.csv.write_csv(
+                            table[:room], file, pyarrow.csv.WriteOptions(include_header=False)
+                        )
                     table, room = table[room:], max(room - len(table), 0)
         return written
 
@@ -88,7 +94,9 @@ def _filtered(table: pa.Table, wanted: Mapping[str, Any]) -> pa.Table:
         if isinstance(value, range) and value.step == 1:
             table = table.filter((column >= value.start) & (column < value.stop))
         else:
-            table = table.filter(column.isin(list(value) if isinstance(value, list | tuple | set | range) else [value]))
+            table = table.filter(
+                column.isin(list(value) if isinstance(value, list | tuple | set | range) else [value])
+            )
     return table
 
 

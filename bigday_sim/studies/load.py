@@ -11,8 +11,8 @@ from bigday_sim.runs.manifest import Manifest, read_manifest
 from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.balance import result as balance
 from bigday_sim.studies.balance import roster
-from bigday_sim.studies.sweep import result as sweep
 from bigday_sim.studies.result import Result
+from bigday_sim.studies.sweep import result as sweep
 from bigday_sim.studies.tournament.result import TournamentResult
 
 

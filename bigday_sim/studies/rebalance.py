@@ -84,7 +84,9 @@ def _by_seat(given: dict[str, list[Any]], rules: Rules, players: int) -> dict[st
         raise InputError("Give at least one --vary, as in --vary options.start_money=0..10.")
     space = {}
     for key, values in given.items():
-        per_seat = ".".join(map(str, resolve(rules.to_dict(), key, rules.model.per_seat))) in rules.model.per_seat
+        per_seat = (
+            ".".join(map(str, resolve(rules.to_dict(), key, rules.model.per_seat))) in rules.model.per_seat
+        )
         for each in [f"{key}.{seat}" for seat in range(players)] if per_seat else [key]:
             space[each] = values
             for end in values[0], values[-1]:
@@ -101,11 +103,21 @@ def _distance(value: Any, before: Any, options: list[Any]) -> float:
 class Rebalancing(Result):
     """`rules` are the new rules, and `met` says whether they met every aim on fresh games."""
 
-    def __init__(self, manifest: Manifest, rules: Rules, changes: dict[str, tuple[Any, Any]], aims: list[Aim], confirmed: Paired) -> None:
+    def __init__(
+        self,
+        manifest: Manifest,
+        rules: Rules,
+        changes: dict[str, tuple[Any, Any]],
+        aims: list[Aim],
+        confirmed: Paired,
+    ) -> None:
         super().__init__(manifest)
         self.rules, self._changes, self._aims, self._confirmed = rules, changes, aims, confirmed
         self.met = not any(aim.miss(confirmed) for aim in aims)
-        self._bots, self._seats = numbered(manifest.names), [f"seat {seat}" for seat in range(manifest.players)]
+        self._bots, self._seats = (
+            numbered(manifest.names),
+            [f"seat {seat}" for seat in range(manifest.players)],
+        )
 
     @property
     def changes(self) -> "DataFrame":
@@ -118,34 +130,67 @@ class Rebalancing(Result):
 
     def _measures(self, version: int) -> dict[str, Estimate]:
         rates = [*self._confirmed.rates("bots", version), *self._confirmed.rates("seats", version)]
-        return dict(zip([*self._bots, *self._seats], rates, strict=True)) | {"rounds": self._confirmed.mean("rounds", version)}
+        return dict(zip([*self._bots, *self._seats], rates, strict=True)) | {
+            "rounds": self._confirmed.mean("rounds", version)
+        }
 
     def _main_entries(self) -> list[dict[str, Any]]:
         before = self._measures(1)
-        return [entry(measure=name, games=after.games, before=before[name], after=after) for name, after in self._measures(0).items()]
+        return [
+            entry(measure=name, games=after.games, before=before[name], after=after)
+            for name, after in self._measures(0).items()
+        ]
 
     def _change_entries(self) -> list[dict[str, Any]]:
         return [entry(key=key, before=before, after=after) for key, (before, after) in self._changes.items()]
 
     def _facts(self) -> dict[str, Any]:
         aims = [{"aim": aim.text, "met": not aim.miss(self._confirmed)} for aim in self._aims]
-        return {"met": self.met, "aims": aims, "changes": self._change_entries(), "measures": self._main_entries()}
+        return {
+            "met": self.met,
+            "aims": aims,
+            "changes": self._change_entries(),
+            "measures": self._main_entries(),
+        }
 
     def _document(self) -> Document:
         before, after = self._measures(1), self._measures(0)
         verdict = [f"{'NOT met' if aim.miss(self._confirmed) else 'Met'}: {aim.text}." for aim in self._aims]
-        moves = [f"{key} from {inline(old) if old is not None else 'none'} to {inline(new)}" for key, (old, new) in self._changes.items()]
-        verdict.append(f"Change {listed(moves)}." if moves else "No change is needed." if self.met else "No change helped.")
-        verdict += [] if self.met else ["This is the nearest found; try wider ranges, other values, or more --trials or --games."]
+        moves = [
+            f"{key} from {inline(old) if old is not None else 'none'} to {inline(new)}"
+            for key, (old, new) in self._changes.items()
+        ]
+        verdict.append(
+            f"Change {listed(moves)}."
+            if moves
+            else "No change is needed."
+            if self.met
+            else "No change helped."
+        )
+        verdict += (
+            []
+            if self.met
+            else ["This is the nearest found; try wider ranges, other values, or more --trials or --games."]
+        )
         sample = f"Confirmed on {after['rounds'].games:,} fresh games at {self._manifest.players} players"
         document, footnote = self._new_document("rebalance", sample, verdict), self._footnote(sample)
         document.rules_text = self.rules.text
-        rows = [[name, *map(number if name == "rounds" else percent, (before[name], after[name]))] for name in after]
+        rows = [
+            [name, *map(number if name == "rounds" else percent, (before[name], after[name]))]
+            for name in after
+        ]
         document.tables = [Table("Before and after", ["measure", "before", "after"], rows)]
-        document.plots = [self._rates_plot("After", after, footnote), self._rates_plot("Before", before, footnote)]
+        document.plots = [
+            self._rates_plot("After", after, footnote),
+            self._rates_plot("Before", before, footnote),
+        ]
         return document
 
     def _rates_plot(self, title: str, measures: dict[str, Estimate], footnote: str) -> Plot:
         groups = [{name: measures[name] for name in names} for names in (self._bots, self._seats)]
         fair = 1 / self._manifest.players
-        return Plot(title.lower(), f"Win rates {title.lower()} the change.", lambda plots: plots.rate_bars(title, footnote, groups, fair))
+        return Plot(
+            title.lower(),
+            f"Win rates {title.lower()} the change.",
+            lambda plots: plots.rate_bars(title, footnote, groups, fair),
+        )

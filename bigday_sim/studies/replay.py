@@ -1,6 +1,5 @@
 """One game, from a record, from a stored run, or from a line-up and a seed."""
 
-import json
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -14,7 +13,6 @@ from bigday_sim.engine.match import Match
 from bigday_sim.engine.records import Record, read_record
 from bigday_sim.engine.registry import BotLike
 from bigday_sim.engine.rules import Rules
-from bigday_sim.engine.toml_text import inline
 from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
 from bigday_sim.runs.guard import guarded
 from bigday_sim.runs.manifest import BotEntry, Manifest, read_manifest
@@ -47,7 +45,9 @@ def replay(
         return _stored_game(Path(source), number, bots, options)
     study = Study("replay", options)
     line_up = study.line_up(bots)
-    return _play(study, Plan(study.rules, line_up, study.table_size(players, len(line_up)), study.seed), number).record
+    return _play(
+        study, Plan(study.rules, line_up, study.table_size(players, len(line_up)), study.seed), number
+    ).record
 
 
 def _play(study: Study, plan: Plan, number: int) -> Match:
@@ -75,7 +75,11 @@ def _stored_game(folder: Path, number: int, named: Sequence[BotLike], options: O
 
     rules = Rules(run.rules, f"{folder}'s rules", options.get("game"))
     study = Study("replay", options | {"rules": rules, "seed": run.seed})
-    match = _play(study, Plan(rules, _same_bots(run, study.line_up(named) if named else (), rules), run.players, run.seed), number)
+    match = _play(
+        study,
+        Plan(rules, _same_bots(run, study.line_up(named) if named else (), rules), run.players, run.seed),
+        number,
+    )
     scores = StoredRows(shelf, run.players).matching({"game": number})["score"].to_pylist()
     if match.trace != chunk.traces[number - span.start] or list(match.position.scores) != scores:
         raise _changed(f"game {number} no longer replays as it was stored, so a bot's behaviour has changed")
@@ -96,7 +100,9 @@ def _same_bots(run: Manifest, named: Sequence[Bot], rules: Rules) -> tuple[Bot, 
                 f"This run has a user's bot, and opening a run never runs its code. "
                 f"If you trust it, name it again: --bot {stored.name}"
             )
-        bot = bot.using(**{name: value for name, value in stored.values.items() if bot.values.get(name) != value})
+        bot = bot.using(
+            **{name: value for name, value in stored.values.items() if bot.values.get(name) != value}
+        )
         if BotEntry.of(bot).has_other_code_than(stored):
             raise _changed(f"the code of {stored.name} has changed")
         bots.append(bot)

@@ -37,7 +37,9 @@ class Result(ABC):
         """What `--json` prints. A number that is not known is None."""
         run = self._manifest
         head = {"game": run.game.name, "players": run.players, "games": run.games, "seed": run.seed}
-        return _finite(head | self._facts() | {"notice": run.game.notice, "caveats": run.caveats, "command": run.command})
+        return _finite(
+            head | self._facts() | {"notice": run.game.notice, "caveats": run.caveats, "command": run.command}
+        )
 
     @property
     def plot_names(self) -> list[str]:
@@ -104,7 +106,11 @@ def entry(**values: Any) -> dict[str, Any]:
     """A row for JSON: each estimate becomes `name` and `name_ci`."""
     row: dict[str, Any] = {}
     for name, value in values.items():
-        row |= {name: value.value, f"{name}_ci": value.interval} if isinstance(value, Estimate) else {name: value}
+        row |= (
+            {name: value.value, f"{name}_ci": value.interval}
+            if isinstance(value, Estimate)
+            else {name: value}
+        )
     return row
 
 

@@ -32,7 +32,12 @@ Space: TypeAlias = Mapping[str, Interval | Sequence[Any]]
 
 class Search:
     def __init__(
-        self, study: Study, space: Space, plan: Callable[[Values, int], Plan | None], cost: Callable[[Values, Paired], float], games: int
+        self,
+        study: Study,
+        space: Space,
+        plan: Callable[[Values, int], Plan | None],
+        cost: Callable[[Values, Paired], float],
+        games: int,
     ) -> None:
         """`plan(values, seed)` is None for values that cannot be played. The lowest `cost` is best."""
         self._study, self._space, self._plan, self._cost, self._games = study, space, plan, cost, games
@@ -67,7 +72,9 @@ class Search:
         search = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self._study.seed % 2**32))
         for _ in range(trials):
             trial = search.ask()
-            search.tell(trial, self._try({key: _suggest(trial, key, each) for key, each in self._space.items()}))
+            search.tell(
+                trial, self._try({key: _suggest(trial, key, each) for key, each in self._space.items()})
+            )
 
     def _climb(self, budget: int) -> None:
         while len(self._tried) < budget:
@@ -81,7 +88,9 @@ class Search:
         for key, options in self._space.items():
             if not isinstance(options, Interval) and values[key] in options:
                 place, stride = options.index(values[key]), max(len(options) // 25, 1)
-                near = [options[index] for index in (place - stride, place + stride) if 0 <= index < len(options)]
+                near = [
+                    options[index] for index in (place - stride, place + stride) if 0 <= index < len(options)
+                ]
                 found += [values | {key: value} for value in near]
         return found
 

@@ -54,8 +54,13 @@ class Solved(Result):
 
     def _document(self) -> Document:
         solution = self._solution
-        document = self._new_document("exact solution", "", [f"{solution.meanings[k]} is {v:.8f}." for k, v in self.figures.items()])
+        document = self._new_document(
+            "exact solution", "", [f"{solution.meanings[k]} is {v:.8f}." for k, v in self.figures.items()]
+        )
         document.subtitle = f"{self._manifest.players} players. Every figure is exact, not sampled."
         seats = [[f"seat {seat}", f"{rate:.6%}"] for seat, rate in enumerate(solution.seats)]
-        document.tables = [Table("Seats", ["seat", "chance of winning"], seats), Table(solution.title, solution.columns, solution.rows, solution.note)]
+        document.tables = [
+            Table("Seats", ["seat", "chance of winning"], seats),
+            Table(solution.title, solution.columns, solution.rows, solution.note),
+        ]
         return document

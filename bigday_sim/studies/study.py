@@ -4,7 +4,6 @@ import shlex
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, TypeVar
@@ -21,7 +20,7 @@ from bigday_sim.engine.rules import Rules, load_rules
 from bigday_sim.report.progress import Advance, progress_bar
 from bigday_sim.runs.directory import RunDirectory
 from bigday_sim.runs.manifest import BotEntry, GameFacts, Manifest
-from bigday_sim.runs.plan import MAX_GAMES, Plan
+from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.runner import Runner
 from bigday_sim.runs.summary import Summary
 from bigday_sim.runs.workers import usable_cores
@@ -53,7 +52,9 @@ class Study:
         for key in options.keys() - Options.__annotations__.keys():
             raise TypeError(f"{name}() has no keyword {key!r}; {suggest(key, Options.__annotations__)}")
         self.name, self._game_named = name, options.get("game")
-        self.rules = load_rules(options.get("rules"), options.get("game"), options.get("changes"), options.get("cards"))
+        self.rules = load_rules(
+            options.get("rules"), options.get("game"), options.get("changes"), options.get("cards")
+        )
         self.game, self.progress = self.rules.game, options.get("progress", True)
         self.seed = whole_number("--seed", options.get("seed", 0), 0, MAX_SEED)
         jobs, self.move_timeout = options.get("jobs"), options.get("move_timeout", MOVE_TIMEOUT)
@@ -79,7 +80,9 @@ class Study:
     def command(self, name: str, *words: object, rules: Rules | None = None, seed: int | None = None) -> str:
         game = self._game_named if isinstance(self._game_named, str) else self.game.name
         flags = [*(["--game", game] if game != registry.DEFAULT_GAME else []), *(rules or self.rules).flags()]
-        return shlex.join(map(str, ["bigday-sim", name, *words, *flags, "--seed", self.seed if seed is None else seed]))
+        return shlex.join(
+            map(str, ["bigday-sim", name, *words, *flags, "--seed", self.seed if seed is None else seed])
+        )
 
     def manifest(self, plan: Plan, games: int, words: Sequence[object], **more: dict[str, Any]) -> Manifest:
         """`words` are the study's own part of the command that reproduces it."""
@@ -165,14 +168,24 @@ class Study:
         try:
             yield
         except BotFault as fault:
-            raise BotFault(f"{fault}\n\nTo reproduce it:\n  {self._replay_command(plan, fault.game)}", fault.game) from None
+            raise BotFault(
+                f"{fault}\n\nTo reproduce it:\n  {self._replay_command(plan, fault.game)}", fault.game
+            ) from None
 
     def _replay_command(self, plan: Plan, game: int) -> str:
         if all(registry.is_installed(bot.name) or ":" in bot.name for bot in plan.bots):
-            words = ["--id", game, *(word for name in plan.names for word in ("--bot", name)), "--players", plan.players]
+            words = [
+                "--id",
+                game,
+                *(word for name in plan.names for word in ("--bot", name)),
+                "--players",
+                plan.players,
+            ]
             words += ["--move-timeout", self.move_timeout] * (self.move_timeout != MOVE_TIMEOUT)
             return self.command("replay", *words, rules=plan.rules, seed=plan.seed)
-        bots = ", ".join(repr(bot.label) if registry.is_installed(bot.name) else bot.name for bot in plan.bots)
+        bots = ", ".join(
+            repr(bot.label) if registry.is_installed(bot.name) else bot.name for bot in plan.bots
+        )
         rules = ", rules=rules" if plan.rules.flags() or self._game_named else ""
         return f"bigday_sim.replay(id={game}, bots=[{bots}], players={plan.players}, seed={plan.seed}{rules})"
 

@@ -49,7 +49,11 @@ def tune(
     before = {name: start.values[name] for name in space}
     first = plan(before, study.seed)
     words = [*first.names, "--players", seats, "--games", count, "--trials", trials]
-    words += [word for key, span in (vary or {}).items() for word in ("--vary", "{}={:g}..{:g}".format(key, *bounds(key, span)))]
+    words += [
+        word
+        for key, span in (vary or {}).items()
+        for word in ("--vary", "{}={:g}..{:g}".format(key, *bounds(key, span)))
+    ]
     manifest = study.manifest(first, count, words)
     with study.running(manifest, {"": first}, out):
         study.aim_for(manifest)
@@ -68,7 +72,9 @@ def _space(bot: Bot, vary: Mapping[str, str | Iterable[float]]) -> Space:
         parameter, limits = bot.parameter(written), Range(*bounds(f"--vary {written}", span))
         space[parameter.name] = values = _values(parameter, limits)
         if not values or isinstance(parameter.default, str):
-            raise InputError(f"--vary {written} has no numbers to try; give a wider range, or another parameter.")
+            raise InputError(
+                f"--vary {written} has no numbers to try; give a wider range, or another parameter."
+            )
         for end in values[0], values[-1]:
             parameter.read(str(end), bot.name)
     for name, parameter in {} if vary else bot.parameters.items():
@@ -77,7 +83,9 @@ def _space(bot: Bot, vary: Mapping[str, str | Iterable[float]]) -> Space:
             limits = parameter.range or Range(parameter.default - reach, parameter.default + reach)
             space |= {name: _values(parameter, limits)} if limits.tuned else {}
     if not space:
-        raise InputError(f"{bot.label} has no parameter to tune; give its function a keyword with a number as its default.")
+        raise InputError(
+            f"{bot.label} has no parameter to tune; give its function a keyword with a number as its default."
+        )
     return space
 
 
@@ -104,12 +112,17 @@ class Tuning(Result):
         return frame(self._main_entries(), "parameter")
 
     def _main_entries(self) -> list[dict[str, Any]]:
-        return [entry(parameter=name, before=value, after=self.bot.values[name]) for name, value in self._before.items()]
+        return [
+            entry(parameter=name, before=value, after=self.bot.values[name])
+            for name, value in self._before.items()
+        ]
 
     def _facts(self) -> dict[str, Any]:
         rates = {"win_rate": self._after_rate, "win_rate_before": self._before_rate, "gain": self._gain}
         values = {name: self.bot.values[name] for name in self._before}
-        return entry(bot=self.name, values=values, improved=self.improved, confirming_games=self._gain.games, **rates)
+        return entry(
+            bot=self.name, values=values, improved=self.improved, confirming_games=self._gain.games, **rates
+        )
 
     def _document(self) -> Document:
         run = self._manifest

@@ -7,7 +7,7 @@ from bigday_sim.core.lanes import anywhere, as_floats, as_ints, as_words, in_lan
 from bigday_sim.core.layout import Mask, Words
 from bigday_sim.core.luck import scramble, threefry
 from bigday_sim.core.mind import Mind, seed_mind
-from bigday_sim.core.pointers import address_of, at, by_lane, call, clear, copy_bytes, size_of
+from bigday_sim.core.pointers import address_of, at, by_lane, call, copy_bytes, size_of
 from bigday_sim.core.turn import CHANCE, EVENT_SIZE, OVER, Turn
 
 UNWRITTEN = -32768

@@ -5,8 +5,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import models, register_model, typeof_impl
 from numba.core.imputils import lower_constant
+from numba.extending import models, register_model, typeof_impl
 
 from bigday_sim.core import pointers
 from bigday_sim.core.backend.records import Ref, advance, array_in, field, load, require_writable, type_of
@@ -46,7 +46,9 @@ def as_pointer(context: Any, builder: ir.IRBuilder, value: ir.Value, kind: Any) 
 def _at(struct: Any, address: Any, index: Any = None) -> Definition:
     def emit(context: Any, builder: ir.IRBuilder, _: Any, start: ir.Value, *position: ir.Value) -> ir.Value:
         count = context.cast(builder, position[0], index, types.int64) if position else I64(0)
-        return advance(builder, as_pointer(context, builder, start, address), struct.layout.dtype.itemsize, count)
+        return advance(
+            builder, as_pointer(context, builder, start, address), struct.layout.dtype.itemsize, count
+        )
 
     return (type_of(struct.layout), emit) if isinstance(struct, StructClass) else None
 
@@ -135,7 +137,9 @@ def _emit_spread(
 @defines(pointers.is_set)
 def _is_set(flag: Any) -> Definition:
     def emit(_: Any, builder: ir.IRBuilder, address: ir.Value) -> ir.Value:
-        return cgutils.is_not_null(builder, builder.load_atomic(builder.inttoptr(address, BYTES), "monotonic", 1))
+        return cgutils.is_not_null(
+            builder, builder.load_atomic(builder.inttoptr(address, BYTES), "monotonic", 1)
+        )
 
     return types.boolean, emit
 

@@ -122,4 +122,3 @@ binary(max, NUMBERS, extreme(">"))
 unary(operator.invert, BITS, lambda builder, _, value: builder.not_(value))
 unary(operator.neg, NUMBERS, negate)
 unary(abs, (INTS, FLOATS), magnitude)
-

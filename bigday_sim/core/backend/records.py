@@ -9,7 +9,13 @@ from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils, errors
 from numba.core.typing.templates import AttributeTemplate
-from numba.extending import infer_getattr, lower_getattr_generic, lower_setattr_generic, models, register_model
+from numba.extending import (
+    infer_getattr,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+)
 
 from bigday_sim.core.backend.vectors import (
     BY_ELEMENT,
@@ -49,7 +55,9 @@ def type_of(layout: Layout, writable: bool = True) -> Any:
 
 
 def advance(builder: ir.IRBuilder, pointer: ir.Value, size: int, count: ir.Value | None = None) -> ir.Value:
-    return builder.gep(pointer, [I64(size) if count is None else builder.mul(count, I64(size))], inbounds=True)
+    return builder.gep(
+        pointer, [I64(size) if count is None else builder.mul(count, I64(size))], inbounds=True
+    )
 
 
 def load(context: Any, builder: ir.IRBuilder, pointer: ir.Value, layout: Layout) -> ir.Value:
@@ -148,7 +156,14 @@ def _set_item(ref: Any, index: Any, source: Any) -> Definition:
 
     def emit(context: Any, builder: ir.IRBuilder, pointer: ir.Value, position: ir.Value, value: Any) -> None:
         require_writable(ref)
-        store(context, builder, item(context, builder, pointer, array, position, index), array.item, value, source)
+        store(
+            context,
+            builder,
+            item(context, builder, pointer, array, position, index),
+            array.item,
+            value,
+            source,
+        )
 
     return types.none, emit
 

@@ -9,6 +9,7 @@ from bigday_sim.core.notation import Notation, Written
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.drawing import draw_sheet, draw_table
 from bigday_sim.games.big_day.model import same_name
+from bigday_sim.games.big_day.picture import as_html
 from bigday_sim.games.big_day.view import BigDayView, Die, die_move
 
 DIE = re.compile(r"([pbg])([1-6])")
@@ -30,7 +31,9 @@ class BigDayNotation(Notation):
             return f"card {view.rules.deck[values[0]].name}"
         if view._turn("phase") == state.REROLLING:
             return str(values[0])
-        return "roll " + " ".join(str(Die(state.COLOURS[die // 2], values[die])) for die in (4, 5, 0, 1, 2, 3))
+        return "roll " + " ".join(
+            str(Die(state.COLOURS[die // 2], values[die])) for die in (4, 5, 0, 1, 2, 3)
+        )
 
     def read_chance(self, view: BigDayView, words: list[str]) -> list[int]:
         if view._turn("phase") == state.TURNING_CARD:
@@ -52,6 +55,9 @@ class BigDayNotation(Notation):
         if words[1] not in state.USES:
             return f"{words[1]!r} is not a use of a die; {suggest(words[1], state.USES)}"
         return _why_not_use(view, die, words[1])
+
+    def html(self, view: BigDayView) -> str:
+        return as_html(view)
 
     def draw_table(self, view: BigDayView) -> list[str]:
         return draw_table(view)
@@ -94,7 +100,11 @@ def _why_not_use(view: BigDayView, die: Die, use: str) -> str:
     if use == "pass":
         return "only the last die may be passed."
     if use == "discard":
-        return "the last die is passed, not discarded." if view.last_die else f"{die} has a use, so it must be used."
+        return (
+            "the last die is passed, not discarded."
+            if view.last_die
+            else f"{die} has a use, so it must be used."
+        )
     colour = getattr(view.rules.services, use).colour if use in state.SERVICE_NAMES else None
     if colour not in (None, die.colour) or (use == "money") != (die.colour == "green"):
         return f"{use} takes a {colour or ('green' if use == 'money' else 'pink or blue')} die."

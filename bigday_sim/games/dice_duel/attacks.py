@@ -29,7 +29,9 @@ def offer_attacks(game: Duel, team: int) -> None:
     ask(game, ATTACKING, mine.seat)
     targets = 0
     for target in range(MAX_DICE):
-        if theirs.in_play >> target & 1 and not earlier_twins(game.fighters[theirs.seat], theirs, theirs.in_play, target):
+        if theirs.in_play >> target & 1 and not earlier_twins(
+            game.fighters[theirs.seat], theirs, theirs.in_play, target
+        ):
             targets |= 1 << target
             target_faces |= 1 << theirs.faces[target]
             offer_power_attacks(game, fighter, mine, target, theirs.faces[target])
@@ -40,7 +42,12 @@ def offer_attacks(game: Duel, team: int) -> None:
     while attackers:
         total = pips_of(mine, attackers)
         is_skill = count_bits(attackers) >= 2 and count_bits(attackers & mine.waiting) <= 1
-        if total < 32 and target_faces >> total & 1 and is_skill and uses_twins_in_order(fighter, mine, attackers):
+        if (
+            total < 32
+            and target_faces >> total & 1
+            and is_skill
+            and uses_twins_in_order(fighter, mine, attackers)
+        ):
             must_attack |= attackers & mine.waiting == 0
             for target in range(MAX_DICE):
                 if targets >> target & 1 and theirs.faces[target] == total:
@@ -52,7 +59,11 @@ def offer_attacks(game: Duel, team: int) -> None:
 
 def offer_power_attacks(game: Duel, fighter: Fighter, mine: Corner, target: int, face: int) -> None:
     for die in range(MAX_DICE):
-        if mine.in_play >> die & 1 and mine.faces[die] >= face and not earlier_twins(fighter, mine, mine.in_play, die):
+        if (
+            mine.in_play >> die & 1
+            and mine.faces[die] >= face
+            and not earlier_twins(fighter, mine, mine.in_play, die)
+        ):
             offer(game, 256 * target + (1 << die))
 
 

@@ -34,7 +34,16 @@ DICE_DUEL = Game(
     default_rules=files(__package__).joinpath("default.toml").read_text(encoding="utf-8"),
     model=DuelModel,
     mechanics=lift(
-        SerialRules(state.Duel, state.Rules, state.MAX_CHOICES, rules.start, rules.play, rules.rolled, rules.score, endings=len(ENDINGS))
+        SerialRules(
+            state.Duel,
+            state.Rules,
+            state.MAX_CHOICES,
+            rules.start,
+            rules.play,
+            rules.rolled,
+            rules.score,
+            endings=len(ENDINGS),
+        )
     ),
     view=DuelView,
     notation=DuelNotation(),

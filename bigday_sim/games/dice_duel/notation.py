@@ -52,13 +52,17 @@ class DuelNotation(Notation):
             faces = [_faces_for(sides, text.split()) for sides, text in zip(hands, texts, strict=True)]
             if all(faces):
                 return [face for hand in faces for face in hand]
-        raise InputError(f"these dice are rolled next; at the highest, that is `{self.chance_text(view, view._sides)}`.")
+        raise InputError(
+            f"these dice are rolled next; at the highest, that is `{self.chance_text(view, view._sides)}`."
+        )
 
     def draw_seat(self, view: DuelView, seat: int) -> str:
         details = view._details(seat)
         reserve = " ".join(f"d{size}" for size in details["reserve"]) or "none"
         first = f"  Seat {seat}  {details['fighter'] or '(not dealt)'}  rounds won {view.scores[seat]}  reserve {reserve}"
-        return first + (f"\n    {' '.join(details['dice'])}  points {details['points']:g}" if details["dice"] else "")
+        return first + (
+            f"\n    {' '.join(details['dice'])}  points {details['points']:g}" if details["dice"] else ""
+        )
 
 
 def _shown(dice: Sequence[Die]) -> str:
@@ -83,7 +87,9 @@ def _read_die(word: str) -> Die:
 def _faces_for(sides: list[int], words: list[str]) -> list[int]:
     """In the order of `sides`, or none if the words are not those dice."""
     dice = [_read_die(word) for word in words]
-    if sorted(die.size for die in dice) != sorted(sides) or not all(1 <= die.face <= die.size for die in dice):
+    if sorted(die.size for die in dice) != sorted(sides) or not all(
+        1 <= die.face <= die.size for die in dice
+    ):
         return []
     return [dice.pop([die.size for die in dice].index(size)).face for size in sides]
 

@@ -4,7 +4,18 @@ from bigday_sim.core.pointers import address_of, copy_bytes, size_of
 from bigday_sim.core.serial.state import roll
 from bigday_sim.games.dice_duel import state
 from bigday_sim.games.dice_duel.attacks import offer_attacks
-from bigday_sim.games.dice_duel.state import MAX_DICE, RESERVE, STARTING, SWING, Corner, Duel, Fighter, Rules, ask, offer
+from bigday_sim.games.dice_duel.state import (
+    MAX_DICE,
+    RESERVE,
+    STARTING,
+    SWING,
+    Corner,
+    Duel,
+    Fighter,
+    Rules,
+    ask,
+    offer,
+)
 
 
 def start(game: Duel, rules: Rules) -> None:
@@ -23,7 +34,12 @@ def rolled(game: Duel, rules: Rules, faces: list[int]) -> None:
         deal_fighters(game, rules, faces)
         begin_round(game)
     elif game.phase == state.OPENING:
-        show_faces(game.corners[1], game.corners[1].in_play, faces, show_faces(game.corners[0], game.corners[0].in_play, faces, 0))
+        show_faces(
+            game.corners[1],
+            game.corners[1].in_play,
+            faces,
+            show_faces(game.corners[0], game.corners[0].in_play, faces, 0),
+        )
         first = first_to_move(game)
         if first < 0:
             end_round(game, rules, -1)

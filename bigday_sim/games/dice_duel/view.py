@@ -51,13 +51,18 @@ class DuelView(SerialView):
         corner = self._game["corners"][team]
         sizes, faces = self._game["fighters"]["sizes"][corner["seat"]].tolist(), corner["faces"].tolist()
         dice = (die for die in range(state.MAX_DICE) if bits >> die & 1)
-        return sorted((Die(sizes[die], 0 if corner["waiting"] >> die & 1 else faces[die]) for die in dice), key=listed_order)
+        return sorted(
+            (Die(sizes[die], 0 if corner["waiting"] >> die & 1 else faces[die]) for die in dice),
+            key=listed_order,
+        )
 
     def _details(self, seat: int) -> dict[str, Any]:
         fights = bool(self.fighters) and seat in self.fighting
         return {
             "fighter": self.fighters[seat] if self.fighters else None,
-            "dice": [str(die) for die in self.dice_of(seat % 2)] if fights and self.phase != state.OPENING else [],
+            "dice": [str(die) for die in self.dice_of(seat % 2)]
+            if fights and self.phase != state.OPENING
+            else [],
             "reserve": self.reserve_of(seat),
             "points": self.points[seat % 2] if fights else 0,
         }
@@ -69,11 +74,16 @@ def listed_order(die: Die) -> tuple[bool, int, int]:
 
 def observe(positions: Positions) -> dict[str, Memory]:
     """The two corners, the mover's first, and the `menu` that says what each move id means."""
-    seat, rows = positions._field("games", "seat"), list(range(len(positions)))
+    seat, rows = positions._seen_from(positions._field("games", "seat")), list(range(len(positions)))
     corners, fighters = positions._field("games", "corners"), positions._field("games", "fighters")
     corners = corners[[rows, rows], [seat % 2, 1 - seat % 2]].T
     fighters = fighters[[rows, rows], corners["seat"].T].T
     arrays = {name: corners[name] for name in ("wins", "captured", "faces")}
-    arrays |= {name: corners[name][..., None] >> list(range(state.MAX_DICE)) & 1 for name in ("in_play", "waiting")}
+    arrays |= {
+        name: corners[name][..., None] >> list(range(state.MAX_DICE)) & 1 for name in ("in_play", "waiting")
+    }
     arrays |= {name: fighters[name] for name in ("sizes", "kinds", "ability", "uses")}
-    return arrays | {"phase": positions._field("games", "phase"), "menu": positions._field("games", "menu") * positions.legal}
+    return arrays | {
+        "phase": positions._field("games", "phase"),
+        "menu": positions._field("games", "menu") * positions.legal,
+    }

@@ -47,7 +47,10 @@ class VoyageNotation(SerialNotation):
         aboard = [*("ship", "captain", "crew")[: view.roles], *(str(die) for die in view.cargo if die)]
         leaders = ", ".join(str(seat) for seat in range(view.players) if view.leaders >> seat & 1)
         target = f"{view.to_beat} to beat, by seat {leaders}" if view.to_beat else "no score yet"
-        return [f"Pot {view.pot}, {target}", f"Seat {view.seat} has {' '.join(aboard) or 'nothing'}; rolls left: {view.rolls_left}"]
+        return [
+            f"Pot {view.pot}, {target}",
+            f"Seat {view.seat} has {' '.join(aboard) or 'nothing'}; rolls left: {view.rolls_left}",
+        ]
 
     def draw_seat(self, view: Any, seat: int) -> str:
         return f"  Seat {seat}  chips {view.chips[seat]:+}"
@@ -60,7 +63,16 @@ SHIP_CAPTAIN_CREW = Game(
     default_rules=files(__package__).joinpath("default.toml").read_text(encoding="utf-8"),
     model=Model,
     mechanics=lift(
-        SerialRules(rules.Voyage, rules.Rules, rules.MOVES, rules.start, rules.play, rules.rolled, rules.score, rules.legal)
+        SerialRules(
+            rules.Voyage,
+            rules.Rules,
+            rules.MOVES,
+            rules.start,
+            rules.play,
+            rules.rolled,
+            rules.score,
+            rules.legal,
+        )
     ),
     view=SerialView,
     notation=VoyageNotation(),

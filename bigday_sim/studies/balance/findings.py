@@ -96,7 +96,11 @@ class Findings:
         whole = Paired(self.fetch(Part("effects", self.players)), alpha=self.alpha)
         for name, of in (FAVOURS_STRATEGY, "bots"), (FAVOURS_SEAT, "seats"):
             rates = enumerate(whole.rates(of))
-            flags += [Flag(name, None, who) for who, rate in rates if self.thresholds.wins_too_often(rate, self.players)]
+            flags += [
+                Flag(name, None, who)
+                for who, rate in rates
+                if self.thresholds.wins_too_often(rate, self.players)
+            ]
         return flags
 
     def flag_names(self, card: Card | None) -> list[str]:
@@ -107,8 +111,14 @@ class Findings:
         if limits.is_dead(swing):
             return [Flag(DEAD, card)]
         flags = [Flag(SWINGY, card)] if limits.is_swingy(swing) else []
-        flags += [Flag(FAVOURS_STRATEGY, card, bot) for bot in range(len(self.bots)) if limits.favours_bot(effects, bot)]
-        return flags + [Flag(FAVOURS_SEAT, card, seat) for seat in range(self.players) if limits.favours(effects, seat)]
+        flags += [
+            Flag(FAVOURS_STRATEGY, card, bot)
+            for bot in range(len(self.bots))
+            if limits.favours_bot(effects, bot)
+        ]
+        return flags + [
+            Flag(FAVOURS_SEAT, card, seat) for seat in range(self.players) if limits.favours(effects, seat)
+        ]
 
     def check_flags(self) -> None:
         """The strong bot plays every seat. It has no one strategy, so to test a favoured bot it takes
@@ -128,13 +138,17 @@ class Findings:
                 answer = test(Swing.of(summary, flag.card.index, alpha))
                 flag.second_opinion = Swing.of(summary, flag.card.index).swing
             else:
-                answer = (limits.favours_bot if of == "bots" else limits.favours)(Effects.of(summary, 1, alpha), who)
+                answer = (limits.favours_bot if of == "bots" else limits.favours)(
+                    Effects.of(summary, 1, alpha), who
+                )
                 flag.second_opinion = Paired(summary).rate_changes(of, 1)[who]
             flag.check = UNTOLD if answer is None else HELD if answer else FAILED
 
     def _weakest_rival(self, flag: Flag) -> str:
-        rates = (self.effects(flag.card).win_rates if flag.card else self.whole.rates("bots"))
-        return str(np.argmin([2 if bot == flag.who else np.nan_to_num(rate.value) for bot, rate in enumerate(rates)]))
+        rates = self.effects(flag.card).win_rates if flag.card else self.whole.rates("bots")
+        return str(
+            np.argmin([2 if bot == flag.who else np.nan_to_num(rate.value) for bot, rate in enumerate(rates)])
+        )
 
     @cached_property
     def areas(self) -> list[dict[str, Any]]:
@@ -143,8 +157,12 @@ class Findings:
             return []
         paired = Paired(self.fetch(Part("areas", self.players)))
         return [
-            {"area": area, "free": paired.rates("bots")[0], "forbidden": paired.rates("bots", version)[0],
-             "cost": paired.rate_changes("bots", version)[0]}
+            {
+                "area": area,
+                "free": paired.rates("bots")[0],
+                "forbidden": paired.rates("bots", version)[0],
+                "cost": paired.rate_changes("bots", version)[0],
+            }
             for version, area in enumerate(self.run.settings["areas"], 1)
         ]
 
@@ -160,8 +178,12 @@ class Findings:
             Difference(label, True, *estimates, _excludes_zero(corrected))
             for of, names in labels.items()
             for label, *estimates, corrected in zip(
-                names, whole.rates(of), whole.rates(of, version), whole.rate_changes(of, version),
-                strict.rate_changes(of, version), strict=True,
+                names,
+                whole.rates(of),
+                whole.rates(of, version),
+                whole.rate_changes(of, version),
+                strict.rate_changes(of, version),
+                strict=True,
             )
         ]
         for of in "rounds", "margin":

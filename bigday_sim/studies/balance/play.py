@@ -55,16 +55,39 @@ def balance(
     line_up = study.line_up(bots)
     counts = player_counts(study.game.usual_players if players is None else players, study.game)
     count = USUAL_GAMES * max(len(line_up), counts[0]) // counts[0] if games is None else game_count(games)
-    other = load_rules(against, study.game) if against else study.rules if replace or against_seed is not None else None
-    other_seed = study.seed if against_seed is None else whole_number("--against-seed", against_seed, 0, MAX_SEED)
+    other = (
+        load_rules(against, study.game)
+        if against
+        else study.rules
+        if replace or against_seed is not None
+        else None
+    )
+    other_seed = (
+        study.seed if against_seed is None else whole_number("--against-seed", against_seed, 0, MAX_SEED)
+    )
     strong = find_bot(study.game.strong_bot if check is True else check, study.game) if check else None
     good_bot = find_bot(area_bot or study.game.playout_bot, study.game)
-    lab = Lab(rules, candidates, line_up, strong, good_bot, [(other, other_seed)] if other else [], study.seed)
+    lab = Lab(
+        rules, candidates, line_up, strong, good_bot, [(other, other_seed)] if other else [], study.seed
+    )
 
-    words: list[object] = [*(bot.label for bot in line_up), "--players", ",".join(map(str, counts)), "--games", count]
+    words: list[object] = [
+        *(bot.label for bot in line_up),
+        "--players",
+        ",".join(map(str, counts)),
+        "--games",
+        count,
+    ]
     words += _flag_words(sources, replace or {}, against, thresholds or {})
-    words += ["--against-seed", other_seed] * (against_seed is not None) + ["--area-bot", good_bot.label] * bool(area_bot)
-    words += ["--check", strong.label, "--check-games", game_count(check_games, "--check-games")] if strong else ["--no-check"]
+    words += ["--against-seed", other_seed] * (against_seed is not None) + [
+        "--area-bot",
+        good_bot.label,
+    ] * bool(area_bot)
+    words += (
+        ["--check", strong.label, "--check-games", game_count(check_games, "--check-games")]
+        if strong
+        else ["--no-check"]
+    )
     settings = {
         "players": counts,
         "deck": deck_of(rules),
@@ -81,7 +104,10 @@ def balance(
     plans = {part.name: lab.plan(part) for part in parts}
     limits = {"thresholds": asdict(Thresholds.read(thresholds or {}))}
     manifest = study.manifest(plans[parts[0].name], count, words, settings=settings, options=limits)
-    manifest.players, manifest.rules_text = min(counts, key=lambda n: abs(n - study.game.usual_players)), rules.text
+    manifest.players, manifest.rules_text = (
+        min(counts, key=lambda n: abs(n - study.game.usual_players)),
+        rules.text,
+    )
     for each in counts if strong else ():  # so that a strong bot which cannot play is refused at once
         strong.caveat and strong.caveat(rules.for_players(each), strong.values)
 
@@ -139,7 +165,9 @@ class Lab:
         return experiments.effects(cards, () if part.check else self.against)
 
 
-def _flag_words(add: list[CardSource], replace: Mapping[str, CardSource], against: Any, thresholds: Mapping[str, float]) -> list[object]:
+def _flag_words(
+    add: list[CardSource], replace: Mapping[str, CardSource], against: Any, thresholds: Mapping[str, float]
+) -> list[object]:
     """Cards and rules that were given as objects have no file, so the command shows where one goes."""
 
     def file(source: Any, stand_in: str) -> str:

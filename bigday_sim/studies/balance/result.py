@@ -46,7 +46,11 @@ class BalanceResult(Result):
     def effects(self) -> "DataFrame":
         """By card, and by bot or seat: the win rate with the card less that without it."""
         rows = [
-            {"card": card["name"], "on": each.get("name", f"seat {each.get('seat')}"), "players": table["players"]}
+            {
+                "card": card["name"],
+                "on": each.get("name", f"seat {each.get('seat')}"),
+                "players": table["players"],
+            }
             | {"effect": each["effect"], "effect_ci": each["effect_ci"]}
             for table in map(_table_facts, self._findings)
             for card in table["cards"]
@@ -117,14 +121,22 @@ def _table_facts(found: Findings) -> dict[str, Any]:
             for flag in found.flags
         ],
         cards=[_card_facts(card, found) for card in found.cards],
-        bots=[entry(name=name, games=rate.games, win_rate=rate) for name, rate in zip(run.names, whole.rates("bots"), strict=True)],
-        seats=[entry(seat=seat, games=rate.games, win_rate=rate) for seat, rate in enumerate(whole.rates("seats"))],
+        bots=[
+            entry(name=name, games=rate.games, win_rate=rate)
+            for name, rate in zip(run.names, whole.rates("bots"), strict=True)
+        ],
+        seats=[
+            entry(seat=seat, games=rate.games, win_rate=rate)
+            for seat, rate in enumerate(whole.rates("seats"))
+        ],
         strategy_spread=whole.spread("bots"),
         seat_spread=whole.spread("seats"),
         mean_rounds=whole.mean("rounds"),
         mean_margin=whole.mean("margin"),
         **({"half_time_leader_wins": half_time_leader(forks)} if forks else {}),
-        endings=[entry(ending=name, rate=rate) for name, rate in zip(run.game.endings, whole.endings, strict=True)],
+        endings=[
+            entry(ending=name, rate=rate) for name, rate in zip(run.game.endings, whole.endings, strict=True)
+        ],
         areas=[entry(**area, bot=run.settings["area_bot"], games=area["free"].games) for area in found.areas],
         differences=[entry(**each._asdict()) for each in found.differences],
         comparisons=found.comparisons,
@@ -145,6 +157,9 @@ def _card_facts(card: Card, found: Findings) -> dict[str, Any]:
         penalty_effect=swing.penalty,
         games=effects.rounds.games,
         rounds_effect=effects.rounds,
-        bots=[entry(name=name, effect=effect) for name, effect in zip(found.run.names, effects.bots, strict=True)],
+        bots=[
+            entry(name=name, effect=effect)
+            for name, effect in zip(found.run.names, effects.bots, strict=True)
+        ],
         seats=[entry(seat=seat, effect=effect) for seat, effect in enumerate(effects.seats)],
     )

@@ -10,7 +10,9 @@ def verdict(found: Findings) -> list[str]:
     for card in found.cards:
         if card.candidate is not None and not found.flag_names(card):
             swing = number(found.swing(card).swing, 100)
-            sentences.append(f"The candidate {card.name} raises no flag: it swings a player's chance by {swing} points.")
+            sentences.append(
+                f"The candidate {card.name} raises no flag: it swings a player's chance by {swing} points."
+            )
     if found.cards and not any(flag.card and flag.card.candidate is None for flag in found.flags):
         sentences.append("No card of the deck raises a flag.")
     if not found.flag_names(None):
@@ -42,7 +44,9 @@ def _card_claim(flag: Flag, found: Findings) -> str:
         only = "only " if flag.name == DEAD else ""
         return f"{name} is {flag.name}: winning it, not losing it, moves a player's chance by {only}{points(swing.swing)} points"
     effect = (effects.bots if flag.name == FAVOURS_STRATEGY else effects.seats)[flag.who or 0]
-    return f"{name} favours {_favoured(flag, found)}, whose win rate it raises by {number(effect, 100)} points"
+    return (
+        f"{name} favours {_favoured(flag, found)}, whose win rate it raises by {number(effect, 100)} points"
+    )
 
 
 def _second_opinion(flag: Flag, found: Findings) -> str:
@@ -61,4 +65,6 @@ def change_text(difference: Difference) -> str:
 def _against(found: Findings) -> str:
     source = found.run.settings["against"]["source"]
     clear = [f"{each.measure} {change_text(each)}" for each in found.differences if each.clear]
-    return f"Against {source}, " + (f"these rules change {listed(clear)}." if clear else "no measure clearly differs.")
+    return f"Against {source}, " + (
+        f"these rules change {listed(clear)}." if clear else "no measure clearly differs."
+    )

@@ -11,10 +11,14 @@ from bigday_sim.studies.balance.sentences import change_text, verdict
 
 def write_up(result: BalanceResult) -> Document:
     run, tables = result._manifest, result._findings
-    sample = f"{run.games:,} games for each version at {listed([str(each.players) for each in tables])} players"
+    sample = (
+        f"{run.games:,} games for each version at {listed([str(each.players) for each in tables])} players"
+    )
     document = result._new_document("balance", sample, [])
     for found in tables:
-        lead, tail = (f"At {found.players} players: ", f", at {found.players} players") if tables[1:] else ("", "")
+        lead, tail = (
+            (f"At {found.players} players: ", f", at {found.players} players") if tables[1:] else ("", "")
+        )
         document.verdict += [lead + sentence for sentence in verdict(found)]
         footnote = result._footnote(f"{run.games:,} games for each version at {found.players} players")
         for table in filter(lambda table: table.rows, _tables(found)):
@@ -26,7 +30,11 @@ def write_up(result: BalanceResult) -> Document:
     check = run.settings["check"]
     document.notes[:0] = [
         f"The verdict rests on {listed(tables[0].bots)}. "
-        + (f"Flags are tested again with {check}, on up to {run.settings['check_games']:,} fresh games each." if check else "No strong bot checked it."),
+        + (
+            f"Flags are tested again with {check}, on up to {run.settings['check_games']:,} fresh games each."
+            if check
+            else "No strong bot checked it."
+        ),
         f"A flag needs its whole interval, corrected for {tables[0].comparisons} comparisons, to clear its threshold.",
     ]
     return document
@@ -65,16 +73,29 @@ def _cards(found: Findings) -> Table:
         f"difference, from forks of {games_for(Part('forks', found.players), found.run):,} games. "
         "Rounds is what the card adds to the game's length."
     )
-    return Table("Cards, by swing", ["card", "swing", "reward", "penalty", "all tie, %", "rounds", "flags"], rows, note, (0, 6))
+    return Table(
+        "Cards, by swing",
+        ["card", "swing", "reward", "penalty", "all tie, %", "rounds", "flags"],
+        rows,
+        note,
+        (0, 6),
+    )
 
 
 def _side_by_side(found: Findings) -> Table:
     rows = [
-        [each.measure, *map(percent if each.is_rate else number, (each.these, each.other)), change_text(each), "yes" * each.clear]
+        [
+            each.measure,
+            *map(percent if each.is_rate else number, (each.these, each.other)),
+            change_text(each),
+            "yes" * each.clear,
+        ]
         for each in found.differences
     ]
     other = (found.run.settings["against"] or {}).get("source", "")
-    return Table(f"Side by side with {other}", ["measure", "these rules", "the other", "change", "clear?"], rows)
+    return Table(
+        f"Side by side with {other}", ["measure", "these rules", "the other", "change", "clear?"], rows
+    )
 
 
 def _whole_game(found: Findings, seats: list[str]) -> Table:
@@ -83,15 +104,25 @@ def _whole_game(found: Findings, seats: list[str]) -> Table:
     rows = [[f"{name} wins", percent(rate)] for name, rate in rates]
     rows.append(["best strategy less worst, in points", number(whole.spread("bots"), 100)])
     if run.settings["has_rounds"]:
-        rows.append(["the half-time leader wins", percent(half_time_leader(found.fetch(Part("forks", found.players))))])
+        rows.append(
+            [
+                "the half-time leader wins",
+                percent(half_time_leader(found.fetch(Part("forks", found.players)))),
+            ]
+        )
     rows += [["winning margin", number(whole.mean("margin"))], ["rounds", number(whole.mean("rounds"))]]
-    rows += [[f"ends: {name}", percent(rate)] for name, rate in zip(run.game.endings, whole.endings, strict=True)]
+    rows += [
+        [f"ends: {name}", percent(rate)] for name, rate in zip(run.game.endings, whole.endings, strict=True)
+    ]
     return Table("The game as a whole", ["measure", "value"], rows)
 
 
 def _plots(found: Findings, footnote: str, tail: str) -> list[Plot]:
     names, seats = [_name(card) for card in found.cards], [f"seat {seat}" for seat in range(found.players)]
-    swings, effects = [found.swing(card) for card in found.cards], [found.effects(card) for card in found.cards]
+    swings, effects = (
+        [found.swing(card) for card in found.cards],
+        [found.effects(card) for card in found.cards],
+    )
     panels = {
         "swing, in points": [each.swing for each in swings],
         "reward's effect": [each.reward for each in swings],

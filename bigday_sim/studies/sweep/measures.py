@@ -43,7 +43,9 @@ def _endings(summary: Summary, run: Manifest) -> Series:
 
 
 def _swings(part: str) -> Callable[[Summary, Manifest], Series]:
-    return lambda summary, run: {name: getattr(Swing.of(summary, card), part) for name, card in run.settings["cards"].items()}
+    return lambda summary, run: {
+        name: getattr(Swing.of(summary, card), part) for name, card in run.settings["cards"].items()
+    }
 
 
 def _effects(of: str) -> Callable[[Summary, Manifest], Series]:
@@ -61,7 +63,10 @@ def _effects(of: str) -> Callable[[Summary, Manifest], Series]:
 
 
 def _areas(summary: Summary, run: Manifest) -> Series:
-    return {area: Paired(summary).rate_changes("bots", version)[0] for version, area in enumerate(run.settings["areas"], 1)}
+    return {
+        area: Paired(summary).rate_changes("bots", version)[0]
+        for version, area in enumerate(run.settings["areas"], 1)
+    }
 
 
 POINTS = "points of win rate"
@@ -72,7 +77,13 @@ MEASURES = {
     "rounds": Measure("Length", "rounds", 1, "games", _mean("rounds")),
     "margin": Measure("Winning margin", "points", 1, "games", _mean("margin")),
     "endings": Measure("How games end", "%", 100, "games", _endings),
-    "half_time": Measure("The half-time leader wins", "%", 100, "forks", lambda summary, run: {"leader": half_time_leader(summary)}),
+    "half_time": Measure(
+        "The half-time leader wins",
+        "%",
+        100,
+        "forks",
+        lambda summary, run: {"leader": half_time_leader(summary)},
+    ),
     "swing": Measure("Swing", POINTS, 100, "forks", _swings("swing")),
     "reward": Measure("The reward's effect", POINTS, 100, "forks", _swings("reward")),
     "penalty": Measure("The penalty's effect", POINTS, 100, "forks", _swings("penalty")),

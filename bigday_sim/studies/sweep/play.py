@@ -10,7 +10,6 @@ from bigday_sim.core.errors import InputError, plain, suggest
 from bigday_sim.engine.registry import find_bot
 from bigday_sim.engine.rules import Rules
 from bigday_sim.engine.rules_keys import resolve
-from bigday_sim.engine.toml_text import inline
 from bigday_sim.runs.plan import Plan
 from bigday_sim.studies.balance.experiments import Experiments, deck_of
 from bigday_sim.studies.study import Bots, Options, Study
@@ -42,7 +41,9 @@ def sweep(
         raise InputError(
             f"Give --vary once or twice, as in --vary options.max_rounds=5..10, for up to {MAX_POINTS} points in all."
         )
-    points = [study.rules.changed(dict(zip(values, point, strict=True))) for point in product(*values.values())]
+    points = [
+        study.rules.changed(dict(zip(values, point, strict=True))) for point in product(*values.values())
+    ]
     varied = _varied_cards(study.rules, values)
     names = _chosen_measures([measures] if isinstance(measures, str) else list(measures), bool(varied), study)
     cards = varied or {card["name"]: index for index, card in enumerate(deck_of(study.rules))}
@@ -55,18 +56,29 @@ def sweep(
         if kind == "areas":
             return experiments.areas(find_bot(study.game.playout_bot, study.game))
         chosen = list(cards.values())
-        return experiments.forks(chosen) if kind == "forks" else experiments.effects(chosen * (kind == "effects"))
+        return (
+            experiments.forks(chosen)
+            if kind == "forks"
+            else experiments.effects(chosen * (kind == "effects"))
+        )
 
     plans = {part_name(kind, n): plan(kind, rules) for kind in kinds for n, rules in enumerate(points)}
     words: list[object] = [*(bot.label for bot in line_up), "--players", seats, "--games", count]
     words += [word for key, each in values.items() for word in ("--vary", f"{key}={values_text(each)}")]
     words += [word for name in names for word in ("--measure", name)]
-    settings = {"vary": [list(pair) for pair in values.items()], "measures": names, "cards": cards, "areas": list(study.game.areas)}
+    settings = {
+        "vary": [list(pair) for pair in values.items()],
+        "measures": names,
+        "cards": cards,
+        "areas": list(study.game.areas),
+    }
     manifest = study.manifest(Plan(study.rules, line_up, seats, study.seed), count, words, settings=settings)
     with study.running(manifest, plans, out):
         study.aim_for(manifest)
         with study.bar("Sweeping", sum(games_for(part, manifest) for part in plans)):
-            summaries = {part: study.play(each, games_for(part, manifest), part) for part, each in plans.items()}
+            summaries = {
+                part: study.play(each, games_for(part, manifest), part) for part, each in plans.items()
+            }
         return study.finish(SweepResult(manifest, summaries.__getitem__))
 
 
@@ -78,8 +90,14 @@ def _varied_cards(rules: Rules, keys: Iterable[str]) -> dict[str, int]:
 
 def _chosen_measures(asked: list[str], varies_a_card: bool, study: Study) -> list[str]:
     has = {"games": True, "areas": bool(study.game.areas)}
-    offered = [name for name, each in MEASURES.items() if has.get(each.experiment, bool(deck_of(study.rules)))]
+    offered = [
+        name for name, each in MEASURES.items() if has.get(each.experiment, bool(deck_of(study.rules)))
+    ]
     for name in asked:
         if plain(name) not in offered:
             raise InputError(f"--measure: these rules have no measure {name!r}; {suggest(name, offered)}")
-    return list(dict.fromkeys(map(plain, asked))) or ["swing"] * varies_a_card + ["win_rates", "seats", "rounds"]
+    return list(dict.fromkeys(map(plain, asked))) or ["swing"] * varies_a_card + [
+        "win_rates",
+        "seats",
+        "rounds",
+    ]

@@ -35,7 +35,10 @@ class SweepResult(Result):
         self._vary: dict[str, list[Any]] = dict(manifest.settings["vary"])
         self._points = list(product(*self._vary.values()))
         self._series: dict[str, list[Series]] = {
-            name: [MEASURES[name].read(fetch(part_name(MEASURES[name].experiment, n)), manifest) for n in range(len(self._points))]
+            name: [
+                MEASURES[name].read(fetch(part_name(MEASURES[name].experiment, n)), manifest)
+                for n in range(len(self._points))
+            ]
             for name in manifest.settings["measures"]
         }
 
@@ -46,7 +49,8 @@ class SweepResult(Result):
 
     def _main_entries(self) -> list[dict[str, Any]]:
         return [
-            dict(zip(self._vary, point, strict=True)) | entry(measure=name, series=label, games=each.games, value=each)
+            dict(zip(self._vary, point, strict=True))
+            | entry(measure=name, series=label, games=each.games, value=each)
             for name, by_point in self._series.items()
             for point, series in zip(self._points, by_point, strict=True)
             for label, each in series.items()
@@ -58,7 +62,9 @@ class SweepResult(Result):
     def _document(self) -> Document:
         run = self._manifest
         sample = f"{run.games:,} games for each point at {run.players} players, on the same dice"
-        document = self._new_document(f"sweep of {listed(list(self._vary))}", sample, list(map(self._sentence, self._series)))
+        document = self._new_document(
+            f"sweep of {listed(list(self._vary))}", sample, list(map(self._sentence, self._series))
+        )
         document.notes.insert(0, f"It rests on {listed(run.names)}.")
         document.tables = list(map(self._table, self._series))
         document.plots = [self._plot(name, self._footnote(sample)) for name in self._series]
@@ -70,12 +76,18 @@ class SweepResult(Result):
         ranges = []
         for label in by_point[0]:
             known = [point for point, series in enumerate(by_point) if series[label].games] or [0]
-            low, high = (extreme(known, key=[series[label].value for series in by_point].__getitem__) for extreme in (min, max))
+            low, high = (
+                extreme(known, key=[series[label].value for series in by_point].__getitem__)
+                for extreme in (min, max)
+            )
             ranges.append((by_point[high][label].low - by_point[low][label].high, label, sorted([low, high])))
         gap, label, ends = max(ranges)
         if not gap > 0:
             return f"{measure.title} does not clearly move."
-        start, end = (f"{number(by_point[n][label], measure.scale)} at {', '.join(map(shown, self._points[n]))}" for n in ends)
+        start, end = (
+            f"{number(by_point[n][label], measure.scale)} at {', '.join(map(shown, self._points[n]))}"
+            for n in ends
+        )
         mover = f"{label} moves most," if len(ranges) > 1 else "it goes"
         return f"{measure.title} ({measure.unit}): {mover} from {start} to {end}."
 
@@ -86,17 +98,30 @@ class SweepResult(Result):
             for point, series in zip(self._points, by_point, strict=True)
         ]
         fits = len(by_point[0]) <= WIDEST_IN_TERMINAL
-        return Table(f"{measure.title} ({measure.unit})", [*self._vary, *by_point[0]], rows, "", range(len(self._vary)), fits)
+        return Table(
+            f"{measure.title} ({measure.unit})",
+            [*self._vary, *by_point[0]],
+            rows,
+            "",
+            range(len(self._vary)),
+            fits,
+        )
 
     def _plot(self, name: str, footnote: str) -> Plot:
         measure, by_point = MEASURES[name], self._series[name]
         (key, positions), *second = self._vary.items()
         headings = [f"{other} = {shown(value)}" for other, values in second for value in values] or [""]
         panels = {
-            heading: {label: [series[label] for series in by_point[panel :: len(headings)]] for label in by_point[0]}
+            heading: {
+                label: [series[label] for series in by_point[panel :: len(headings)]] for label in by_point[0]
+            }
             for panel, heading in enumerate(headings)
         }
         places = [value if type(value) is int else shown(value) for value in positions]
         caption = f"{measure.title} against {listed(list(self._vary))}, with 95% bands."
         axes = key, measure.unit
-        return Plot(name, caption, lambda plots: plots.bands(measure.title, footnote, axes, places, panels, measure.scale))
+        return Plot(
+            name,
+            caption,
+            lambda plots: plots.bands(measure.title, footnote, axes, places, panels, measure.scale),
+        )

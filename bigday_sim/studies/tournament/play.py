@@ -11,8 +11,8 @@ from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.standings import Standings
 from bigday_sim.studies.study import Bots, Options, Study
-from bigday_sim.studies.values import Count, fraction, game_count
 from bigday_sim.studies.tournament.result import Timing, TournamentResult
+from bigday_sim.studies.values import Count, fraction, game_count
 
 USUAL_GAMES = 10_000
 FIRST_LOOK = 250
@@ -46,7 +46,11 @@ def tournament(
     manifest = study.manifest(plan, limit, words(limit))
     with study.running(manifest, {WITH_ROWS: plan}, out):
         summary, played = Summary(), 0
-        target = min(limit, max(FIRST_LOOK * seats, study.stored.games if study.stored else 0)) if precision else limit
+        target = (
+            min(limit, max(FIRST_LOOK * seats, study.stored.games if study.stored else 0))
+            if precision
+            else limit
+        )
         while played < target:
             manifest.games, manifest.command = target, study.command(study.name, *words(target))
             study.aim_for(manifest)

@@ -30,7 +30,11 @@ class Timing(NamedTuple):
 
 class TournamentResult(Result):
     def __init__(
-        self, manifest: Manifest, summary: Summary, directory: RunDirectory | None, timing: Timing | None = None
+        self,
+        manifest: Manifest,
+        summary: Summary,
+        directory: RunDirectory | None,
+        timing: Timing | None = None,
     ) -> None:
         super().__init__(manifest)
         self._summary, self._directory, self._timing = summary, directory, timing
@@ -111,7 +115,10 @@ class TournamentResult(Result):
         ]
 
     def _seat_entries(self) -> list[dict[str, Any]]:
-        return [entry(seat=s, games=rate.games, win_rate=rate) for s, rate in enumerate(self._standings.seat_rates)]
+        return [
+            entry(seat=s, games=rate.games, win_rate=rate)
+            for s, rate in enumerate(self._standings.seat_rates)
+        ]
 
     def _pair_entries(self) -> list[dict[str, Any]]:
         return [
@@ -130,11 +137,16 @@ class TournamentResult(Result):
             games_played_now=played,
             decisions=int(self._summary.sums["decisions"]),
             mean_rounds=self._standings.rounds,
-            bots=[row | {"points": entry(**self._points(bot))} for bot, row in enumerate(self._bot_entries())],
+            bots=[
+                row | {"points": entry(**self._points(bot))} for bot, row in enumerate(self._bot_entries())
+            ],
             seats=self._seat_entries(),
         )
         if self._league:
-            facts |= {"head_to_head": self._pair_entries(), "cycle": [self._names[b] for b in self._league.cycle]}
+            facts |= {
+                "head_to_head": self._pair_entries(),
+                "cycle": [self._names[b] for b in self._league.cycle],
+            }
         return facts
 
     def _document(self) -> Document:

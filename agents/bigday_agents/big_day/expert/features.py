@@ -10,7 +10,18 @@ from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.cards import is_drawn, standing, verdict
 from bigday_sim.games.big_day.scoring import score_parts
 from bigday_sim.games.big_day.sheet import rerolls_in_hand
-from bigday_sim.games.big_day.state import BLUE, BOXES, DICE, NEVER, PICKS, PINK, SERVICES, BigDay, Rules, Sheet
+from bigday_sim.games.big_day.state import (
+    BLUE,
+    BOXES,
+    DICE,
+    NEVER,
+    PICKS,
+    PINK,
+    SERVICES,
+    BigDay,
+    Rules,
+    Sheet,
+)
 
 SHEET_FEATURES, TABLE_FEATURES, OTHER_FEATURES = 61, DICE, 40
 FIRST_TABLE, FIRST_OTHER = SHEET_FEATURES, SHEET_FEATURES + TABLE_FEATURES
@@ -51,7 +62,16 @@ def amounts(sheet: Sheet) -> tuple[Ints, ...]:
     """In the order of `state.MEASURES`."""
     paid, pink, blue = sheet.paid, sheet.guests[PINK], sheet.guests[BLUE]
     services = paid[0], paid[1], paid[2], paid[3], paid[4], paid[5]
-    return (*services, pink, blue, sheet.party[PINK], sheet.party[BLUE], sheet.money, sheet.total_money, pink + blue)
+    return (
+        *services,
+        pink,
+        blue,
+        sheet.party[PINK],
+        sheet.party[BLUE],
+        sheet.money,
+        sheet.total_money,
+        pink + blue,
+    )
 
 
 def survey(field: Field, game: BigDay, rules: Rules) -> None:
@@ -70,7 +90,9 @@ def survey(field: Field, game: BigDay, rules: Rules) -> None:
     for card in range(rules.deck.size):
         for measure in range(MEASURES):
             if rules.deck.measures[card] >> measure & 1:
-                field.to_come[measure] += where(is_drawn(game, card), 0, rules.deck.sign[card] * field.stakes[card])
+                field.to_come[measure] += where(
+                    is_drawn(game, card), 0, rules.deck.sign[card] * field.stakes[card]
+                )
     for measure in range(MEASURES):
         field.to_come[measure] = clamp(field.to_come[measure], 4 * MAX_STAKES)
 
@@ -109,14 +131,22 @@ def purse(sheet: Sheet, rules: Rules) -> tuple[Ints, ...]:
 
 def guests_needed(sheet: Sheet, rules: Rules, side: int) -> Ints:
     """To fill this side of the next row: negative if the side is further on, and 0 if no row is left."""
-    return min(rules.chapel[side].next_end[sheet.chapel_rows], rules.chapel[side].circles) - sheet.guests[side]
+    return (
+        min(rules.chapel[side].next_end[sheet.chapel_rows], rules.chapel[side].circles) - sheet.guests[side]
+    )
 
 
 def chapel_and_party(sheet: Sheet, rules: Rules, side: int) -> tuple[Ints, ...]:
     needed, room = guests_needed(sheet, rules, side), rules.chapel[side].circles - sheet.guests[side]
     left = rules.party[side].circles - sheet.party[side]
     chapel = max(needed, 0), min(needed, 0), max(min(needed, 0), -5), min(room, 6)
-    return (*chapel, where(left > 0, sheet.party[side], 0), as_ints(left == 2), as_ints(left == 1), as_ints(left == 0))
+    return (
+        *chapel,
+        where(left > 0, sheet.party[side], 0),
+        as_ints(left == 2),
+        as_ints(left == 1),
+        as_ints(left == 0),
+    )
 
 
 def services_of(sheet: Sheet, rules: Rules, side: int) -> tuple[Ints, ...]:
@@ -143,15 +173,25 @@ def across_sides(sheet: Sheet, rules: Rules) -> tuple[Ints, ...]:
 
 def cards(sheet: Sheet, game: BigDay, rules: Rules, field: Field) -> tuple[Ints, ...]:
     card, mine = game.card, standing(sheet, rules, game.card)
-    rewarded, punished = verdict(card, rules, mine, max(mine, field.best_standing), min(mine, field.worst_standing))
-    lead, stakes = clamp(mine - where(card.has_goal, card.goal, field.best_standing), 6), field.stakes[card.index]
+    rewarded, punished = verdict(
+        card, rules, mine, max(mine, field.best_standing), min(mine, field.worst_standing)
+    )
+    lead, stakes = (
+        clamp(mine - where(card.has_goal, card.goal, field.best_standing), 6),
+        field.stakes[card.index],
+    )
     ahead, level, margins, last = as_ints(0), as_ints(0), as_ints(0), as_ints(0)
     for measure, amount in enumerate(amounts(sheet)):
         to_come, over = field.to_come[measure], amount - field.most[measure]
         ahead, level = ahead + where(over > 0, to_come, 0), level + where(over == 0, to_come, 0)
         margins += to_come * clamp(over, 6)
         last += where(amount <= field.least[measure], to_come, 0)
-    now = where(rewarded, stakes, 0), where(lead > 0, stakes, 0), lead * stakes, where(punished, card.penalty, 0)
+    now = (
+        where(rewarded, stakes, 0),
+        where(lead > 0, stakes, 0),
+        lead * stakes,
+        where(punished, card.penalty, 0),
+    )
     return (*now, lead, ahead, level, margins, last)
 
 
@@ -159,7 +199,9 @@ def describe_table(features: Features, game: BigDay, taken: Ints) -> None:
     """The dice that are left once the die `taken` is gone. A held die, and the last die, take none."""
     for high in range(0, DICE, 2):
         gone = (taken >> 1 == high >> 1) & (game.offered == 2)
-        features.values[FIRST_TABLE + high] = where(gone & (taken == high), game.table[high + 1], game.table[high])
+        features.values[FIRST_TABLE + high] = where(
+            gone & (taken == high), game.table[high + 1], game.table[high]
+        )
         features.values[FIRST_TABLE + high + 1] = where(gone, 0, game.table[high + 1])
 
 
@@ -168,14 +210,20 @@ def describe_rest(features: Features, game: BigDay, rules: Rules, field: Field) 
         features.values[place] = 0
     features.values[FIRST_OTHER + game.turn] = 1
     turns = PICKS + state.MAX_PLAYERS
-    features.values[FIRST_OTHER + turns + (game.player - game.round % game.players + game.players) % game.players] = 1
+    features.values[
+        FIRST_OTHER + turns + (game.player - game.round % game.players + game.players) % game.players
+    ] = 1
     stakes = field.stakes[game.card.index]
     first = FIRST_OTHER + turns + state.MAX_PLAYERS
-    place = put(features, first, (as_ints(game.round), field.best_score, field.clock, stakes, game.card.penalty))
+    place = put(
+        features, first, (as_ints(game.round), field.best_score, field.clock, stakes, game.card.penalty)
+    )
     for step in range(1, game.players):
         rival = game.sheets[(game.player + step) % game.players]
         unfinished = as_ints(0)
         for service in range(SERVICES):
             unfinished += where(rival.boxes[service] < BOXES, rival.paid[service], 0)
         guests = rival.guests[PINK] + rival.guests[BLUE]
-        place = put(features, place, (score_of(rival, rules), rival.empty_hearts, rival.money, unfinished, guests))
+        place = put(
+            features, place, (score_of(rival, rules), rival.empty_hearts, rival.money, unfinished, guests)
+        )

@@ -14,7 +14,7 @@ from bigday_sim.core.game import Setup
 from bigday_sim.core.layout import Memory, address, allocate
 from bigday_sim.engine import loop
 from bigday_sim.engine.adapters import Watch
-from bigday_sim.engine.pool import Pool
+from bigday_sim.engine.pool import Pool, plain_jobs, plain_results
 from bigday_sim.games.big_day.state import PICKS
 
 TRACE_DECAY = 0.7
@@ -28,22 +28,26 @@ class Examples(NamedTuple):
     scores: Memory
 
 
-def self_play(setup: Setup, weights: Weights, whims: float, spread: float, seed: int, deals: range, watch: Watch) -> Examples:
+def self_play(
+    setup: Setup, weights: Weights, whims: float, spread: float, seed: int, deals: range, watch: Watch
+) -> Examples:
     """`spread` is the lead, in half points, that counts as a clear one."""
     rules, brain = setup.rules.model_dump()["options"], new_brain(setup, weights)
     lessons = allocate(Lesson, rules["max_rounds"] * (PICKS + setup.players))
     brain["whims"], brain["lessons"] = whims / 32768, address(lessons)
     pool = Pool(setup, [replace(expert, prepare=lambda seated: brain)], seed, watch)
-    job = allocate(loop.Job)
-    results = np.zeros((loop.GAME_ROWS + (loop.FIRST_PART + len(setup.game.score_parts)) * setup.players, WIDTH), np.int16)
-    by_player = results[loop.GAME_ROWS :].reshape(-1, setup.players, WIDTH)
+    results, by_player = plain_results(setup, WIDTH)
     blocks = []
     for first in deals[::WIDTH]:
-        job["first_deal"], job["deal_step"], job["count"], brain["lesson_count"] = first, 1, WIDTH, 0
-        pool.load(job, 1, results)
+        brain["lesson_count"] = 0
+        pool.load(plain_jobs(WIDTH, first), 1, results)
         pool.play()
         worth = _final_worth(by_player[loop.SCORE], by_player[loop.SHARE], spread)
-        blocks.append(Examples(*_examples(lessons[: brain["lesson_count"][0]], worth), by_player[loop.SCORE].ravel().copy()))
+        blocks.append(
+            Examples(
+                *_examples(lessons[: brain["lesson_count"][0]], worth), by_player[loop.SCORE].ravel().copy()
+            )
+        )
     return Examples(*map(np.concatenate, zip(*blocks, strict=True)))
 
 

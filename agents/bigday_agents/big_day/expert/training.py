@@ -21,7 +21,9 @@ CLEAR_LEAD = 2.5
 """In standard deviations of a player's score."""
 
 
-def learn_weights(setups: list[Setup], games: int, seed: int, jobs: int, advance: Callable[[int], None]) -> bytes:
+def learn_weights(
+    setups: list[Setup], games: int, seed: int, jobs: int, advance: Callable[[int], None]
+) -> bytes:
     networks = [_learn(setup, games, seed, jobs, advance) for setup in setups]
     return encode(setups, networks, {"games": games, "seed": seed})
 
@@ -32,7 +34,10 @@ def _learn(setup: Setup, games: int, seed: int, jobs: int, advance: Callable[[in
 
     def play(number: int, weights: Weights, whims: float, spread: float) -> Examples:
         starts = range(number * per_round, (number + 1) * per_round, GAMES_PER_SHARD)
-        shards = workers.map(lambda at: self_play(setup, weights, whims, spread, seed, range(at, at + GAMES_PER_SHARD), watch), starts)
+        shards = workers.map(
+            lambda at: self_play(setup, weights, whims, spread, seed, range(at, at + GAMES_PER_SHARD), watch),
+            starts,
+        )
         return Examples(*map(np.concatenate, zip(*shards, strict=True)))
 
     try:
@@ -66,13 +71,20 @@ class Learner:
         self._flat = np.zeros((FEATURES + 2) * HIDDEN + 1, np.float32)
         self._momentum, self._size, self._steps = np.zeros_like(self._flat), np.zeros_like(self._flat), 0
         inputs, _, outputs, _ = _parts(self._flat)
-        inputs[:] = self._rng.normal(0, 0.5 / FEATURES**0.5, inputs.shape) * (sample.std(axis=0) > 0)[:, np.newaxis]
+        inputs[:] = (
+            self._rng.normal(0, 0.5 / FEATURES**0.5, inputs.shape) * (sample.std(axis=0) > 0)[:, np.newaxis]
+        )
         outputs[:] = self._rng.normal(0, 0.02, HIDDEN)
 
     def weights(self) -> Weights:
         inputs, biases, outputs, offset = _parts(self._flat.copy())
         inputs = inputs * self._scale[:, np.newaxis]
-        return {"inputs": inputs, "biases": biases - self._centre @ inputs, "outputs": outputs, "offset": offset[0]}
+        return {
+            "inputs": inputs,
+            "biases": biases - self._centre @ inputs,
+            "outputs": outputs,
+            "offset": offset[0],
+        }
 
     def study(self, examples: Examples, rate: float) -> None:
         order = self._rng.permutation(len(examples.targets))
@@ -86,7 +98,9 @@ class Learner:
         hidden = np.maximum(features @ inputs + biases, 0)
         errors = (hidden @ outputs + offset - targets) / len(targets)
         blame = np.outer(errors, outputs) * (hidden > 0)
-        return np.concatenate([(features.T @ blame).ravel(), blame.sum(axis=0), errors @ hidden, [errors.sum()]])
+        return np.concatenate(
+            [(features.T @ blame).ravel(), blame.sum(axis=0), errors @ hidden, [errors.sum()]]
+        )
 
     def _step(self, gradient: Memory, rate: float) -> None:
         self._steps += 1

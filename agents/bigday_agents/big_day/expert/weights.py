@@ -32,11 +32,15 @@ class WeightsFile(NamedTuple):
 
 def encode(setups: list[Setup], networks: list[Weights], about: dict[str, Any]) -> bytes:
     stored = {
-        str(setup.players): {name: np.vectorize(lambda x: float(f"{x:.5g}"))(values).tolist() for name, values in each.items()}
+        str(setup.players): {
+            name: np.vectorize(lambda x: float(f"{x:.5g}"))(values).tolist() for name, values in each.items()
+        }
         for setup, each in zip(setups, networks, strict=True)
     }
     rules = setups[0].rules.model_dump(mode="json")
-    return json.dumps({"format": WEIGHTS_FORMAT, **about, "rules": rules, "networks": stored}, separators=(",", ":")).encode()
+    return json.dumps(
+        {"format": WEIGHTS_FORMAT, **about, "rules": rules, "networks": stored}, separators=(",", ":")
+    ).encode()
 
 
 def read_weights(path: Path) -> WeightsFile:
@@ -45,14 +49,19 @@ def read_weights(path: Path) -> WeightsFile:
     except InputError as error:
         raise InputError(f"expert's weights: {error}") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
-        raise InputError(f"{path} is not a weights file of format {WEIGHTS_FORMAT}; `bigday-sim train` makes one.") from None
+        raise InputError(
+            f"{path} is not a weights file of format {WEIGHTS_FORMAT}; `bigday-sim train` makes one."
+        ) from None
 
 
 @lru_cache(maxsize=4)
 def _decode(content: bytes) -> WeightsFile:
     stored, layout = json.loads(content), layout_of(Network).dtype
     networks = {
-        int(players): {name: np.array(network[name], np.float64).reshape(layout[name].shape) for name in layout.names or ()}
+        int(players): {
+            name: np.array(network[name], np.float64).reshape(layout[name].shape)
+            for name in layout.names or ()
+        }
         for players, network in stored["networks"].items()
     }
     sane = all((np.abs(values) < 1e4).all() for network in networks.values() for values in network.values())

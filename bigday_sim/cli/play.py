@@ -1,0 +1,134 @@
+"""`bigday-sim play`."""
+
+import secrets
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from bigday_sim.cli.flags import RULES_FLAGS, Bots, Players, with_options
+from bigday_sim.core.errors import InputError
+from bigday_sim.core.files import unused_name, write_atomically, writing
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from bigday_sim.core.view import View
+    from bigday_sim.studies.sitting import Sitting
+
+HELP = "Type a move or its number, or: hint, undo, show, quit."
+HINTS = 3
+
+
+@with_options(*RULES_FLAGS, "move_timeout")
+def play(
+    options: Any,
+    bots: Bots = None,
+    players: Players = None,
+    seat: Annotated[int, Option(metavar="N", help="Yours, from 0.")] = 0,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="The same seed gives the same dice. By default, a new one.")
+    ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Where the record goes. By default, game.txt.")
+    ] = None,
+) -> None:
+    """Play against bots in the terminal, with hints and undo. The game is saved as a record."""
+    from rich.console import Console
+
+    from bigday_sim.report.game_log import coloured, describe_step
+    from bigday_sim.report.terminal import literal
+    from bigday_sim.studies.sitting import Sitting
+
+    if save and save.exists():
+        raise InputError(f"--save {save} exists already; name another file.")
+    sitting = Sitting(
+        bots or [], players, seat, options | {"seed": secrets.randbelow(10**6) if seed is None else seed}
+    )
+    path, console, shown = save or unused_name(Path("game.txt")), Console(), 0
+    game = sitting.match.record.rules.game
+    console.print(
+        literal(f"{game.title}, seed {sitting.seed}. You are seat {sitting.seat}. {game.notice}\n{HELP}")
+    )
+    while True:
+        record, view = sitting.match.record, sitting.match.position
+        with writing(path):
+            write_atomically(path, record.to_text().encode())
+        console.print()
+        for step in record.steps[shown:]:
+            console.print(describe_step(step, record))
+        shown = len(record.steps)
+        console.print(coloured(f"\n{view}", view))
+        if view.over or not _take_turn(sitting, console):
+            break
+    console.print(literal(f"Saved as {path}. To see what cost most: bigday-sim replay {path} --review"))
+
+
+def _take_turn(sitting: "Sitting", console: "Console") -> bool:
+    """Ask until the position changes, or is to be shown again. False to leave."""
+    from bigday_sim.report.document import percent
+    from bigday_sim.report.game_log import coloured
+    from bigday_sim.report.terminal import literal
+
+    view = sitting.match.position
+    console.print(coloured(_menu(view, console.width), view))
+    while True:
+        try:
+            words = input("> ").casefold().split()
+        except EOFError:
+            return False
+        match words:
+            case ["quit" | "q" | "exit"]:
+                return False
+            case ["show" | "s"]:
+                return True
+            case ["undo" | "u"]:
+                if sitting.undo():
+                    return True
+                console.print("There is no move of yours to take back.")
+            case ["hint" | "h"]:
+                hints = sitting.hints()[:HINTS]
+                console.print(
+                    literal(
+                        f"Your chance, from {hints[0][1].games:,} playouts of each by {sitting.hint_bot.label}:"
+                    )
+                )
+                console.print(
+                    coloured("\n".join(f"  {move}: {percent(chance)}" for move, chance in hints), view)
+                )
+            case [] | ["help" | "?"]:
+                console.print(HELP)
+            case _:
+                try:
+                    sitting.move(_chosen(view, words))
+                    return True
+                except InputError as error:
+                    console.print(literal(str(error)))
+
+
+def _chosen(view: "View", words: list[str]) -> Any:
+    from bigday_sim.engine.records import read_move
+
+    by_number = {str(number): move for number, move in enumerate(view.moves, 1)}
+    if len(words) == 1 and words[0].isdecimal():
+        if words[0] not in by_number:
+            raise InputError(f"Choose a number from 1 to {len(by_number)}.")
+        return by_number[words[0]]
+    move, rest = read_move(view, words)
+    if rest:
+        raise InputError(f"Type just `{move}`: the dice are rolled for you.")
+    return move
+
+
+def _menu(view: "View", width: int) -> str:
+    """Numbered moves. Those that start alike share a line, as far as they fit."""
+    lines = []
+    for _, alike in groupby(enumerate(view.moves, 1), key=lambda pair: pair[1].text.split()[0]):
+        lines.append("")
+        for number, move in alike:
+            item = f"{number:>3}) {move}"
+            if lines[-1] and len(lines[-1] + item) >= width:
+                lines.append("")
+            lines[-1] += item + " "
+    return "\n".join(line.rstrip() for line in lines)

@@ -1,0 +1,77 @@
+"""A position as HTML, for notebooks: the score sheets with their dice and hearts."""
+
+from html import escape
+
+from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.drawing import describe_card
+from bigday_sim.games.big_day.view import BigDayView, Die, PlayerSheet
+
+INKS = {"pink": "#c2478d", "blue": "#0072b2", "green": "#00835f", "heart": "#c0392b", "grey": "#777"}
+FACES = " ⚀⚁⚂⚃⚄⚅"
+SHEET = (
+    "border:1px solid #999;border-radius:8px;padding:8px 12px;background:#fffdf8;color:#222;line-height:1.35"
+)
+BOX = "display:inline-block;width:1.2em;text-align:center;border:1px solid;margin:1px"
+
+
+def as_html(view: BigDayView) -> str:
+    heading = str(view).partition("\n")[0]
+    parts = [f"<b>{escape(heading)}</b>"]
+    if not view.over:
+        parts += [f"In-law card: {escape(describe_card(view.card))}"] if view.card else []
+        parts.append(" ".join(map(_die, view.dice)) + (f" in hand: {_die(view.held)}" if view.held else ""))
+    sheets = "".join(_sheet(view, sheet) for sheet in view.sheets)
+    parts.append(f'<div style="display:flex;flex-wrap:wrap;gap:8px">{sheets}</div>')
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
+    )
+
+
+def _ink(colour: str, content: str, more: str = "") -> str:
+    return f'<span style="color:{INKS[colour]};{more}">{content}</span>'
+
+
+def _die(die: Die) -> str:
+    return _ink(die.colour, FACES[die.pips], "font-size:2.4em;vertical-align:middle") + _ink(
+        die.colour, f"{die} "
+    )
+
+
+def _circles(colour: str, filled: int, count: int, crossed: int = 0) -> str:
+    filled = max(min(filled, count), 0)
+    crossed = max(min(crossed, filled), 0)
+    return _ink("grey", "⊗" * crossed) + _ink(colour, "●" * (filled - crossed) + "○" * (count - filled))
+
+
+def _sheet(view: BigDayView, sheet: PlayerSheet) -> str:
+    rules, turn = view.rules, ";outline:2px solid #e69f00" if sheet.seat == view.to_move else ""
+    services = [
+        _ink(
+            service.colour,
+            "".join(
+                f'<span style="{BOX}">{pips}</span>'
+                for pips in [*boxes, *["&nbsp;"] * state.BOXES][: state.BOXES]
+            )
+            + f" {name}",
+        )
+        for (name, service), boxes in zip(rules.services, sheet.services.values(), strict=True)
+    ]
+    chapel, pink, blue = [], sheet.pink_guests, sheet.blue_guests
+    for row in rules.chapel.rows:
+        chapel.append(f"{_circles('pink', pink, row.pink)} {_circles('blue', blue, row.blue)} {row.points}")
+        pink, blue = pink - row.pink, blue - row.blue
+    for colour, filled, (name, row) in zip(
+        ("pink", "blue"), (sheet.bridesmaids, sheet.best_men), rules.party, strict=True
+    ):
+        chapel.append(f"{_circles(colour, filled, row.circles)} {row.points} {name.replace('_', ' ')}")
+    money, total, spent = [], sheet.total_money, sheet.total_money - sheet.money
+    for row in rules.money.rows:
+        money.append(f"{_circles('green', total, row.circles, spent)} {row.points}")
+        total, spent = total - row.circles, spent - row.circles
+    columns = "".join(f"<div>{'<br>'.join(lines)}</div>" for lines in (services, chapel, money))
+    hearts = _ink("heart", "♥" * sheet.hearts + "♡" * sheet.empty_hearts) + _ink("grey", "✕" * sheet.crossed)
+    return (
+        f'<div style="{SHEET}{turn};font-size:13px"><b>Seat {sheet.seat}: {sheet.score} points</b>, '
+        f"{sheet.money} of {sheet.total_money} dollars unspent, rerolls: {sheet.rerolls}"
+        f'<div style="font-size:1.3em">{hearts}</div><div style="display:flex;gap:14px">{columns}</div></div>'
+    )

@@ -1,0 +1,246 @@
+"""One game under the glass: each player's chance of winning over time, and the moves that cost most."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from os import PathLike
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, Unpack
+
+import numpy as np
+
+from bigday_sim.core.bot import Bot
+from bigday_sim.core.errors import InputError, whole_number
+from bigday_sim.core.layout import Memory
+from bigday_sim.core.luck import fresh_seed
+from bigday_sim.core.view import Move, View
+from bigday_sim.engine.adapters import Watch
+from bigday_sim.engine.continuations import final_shares
+from bigday_sim.engine.records import Record, Step
+from bigday_sim.engine.registry import BotLike
+from bigday_sim.report.document import Document, Plot, Table, number, percent
+from bigday_sim.runs.guard import guarded
+from bigday_sim.runs.manifest import Manifest
+from bigday_sim.runs.plan import SHARE_UNIT, Plan
+from bigday_sim.stats import intervals
+from bigday_sim.stats.intervals import ALPHA, Estimate
+from bigday_sim.studies.replay import replay
+from bigday_sim.studies.result import Result, entry, frame
+from bigday_sim.studies.study import Options, Study
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Item, Value = TypeVar("Item"), TypeVar("Value")
+SUSPECTS, SHOWN = 12, 6
+SECOND_LOOK = 4
+"""The best-looking of many moves is flattered by luck, so suspects get this many times the playouts, on new dice."""
+
+
+class Mistake(NamedTuple):
+    turn: int
+    step: Step
+    better: Move
+    cost: Estimate
+
+
+def _sums(shares: Memory) -> Memory:
+    return intervals.ratio_sums(shares, np.ones(len(shares)))
+
+
+class Analyst:
+    """Values positions by finishing them with one bot in every seat."""
+
+    def __init__(self, study: Study, bot: Bot, playouts: int) -> None:
+        self._study, self._bot, self._playouts = study, bot, playouts
+
+    def _shares(self, view: View, watch: Watch, look: int = 1) -> Memory:
+        return final_shares(view, self._bot, fresh_seed(self._study.seed, look), look * self._playouts, watch)
+
+    def chances(self, view: View, watch: Watch) -> list[Estimate]:
+        if view.over:
+            exact = (float(seat in view.winners) / len(view.winners) for seat in range(view.players))
+            return [Estimate(share, share, share, self._playouts) for share in exact]
+        return [intervals.rate(_sums(shares), SHARE_UNIT) for shares in self._shares(view, watch)]
+
+    def ranked_moves(self, view: View, watch: Watch) -> list[tuple[Move, Estimate]]:
+        """With the mover's chance of winning after each, best first."""
+        valued = [(move, self.chances(view.after(move), watch)[view.to_move or 0]) for move in view.moves]
+        return sorted(valued, key=lambda pair: -pair[1].value)
+
+    def suspect(self, step: Step, watch: Watch) -> tuple[float, Move]:
+        ranked = self.ranked_moves(step.before, watch)
+        return ranked[0][1].value - next(
+            chance.value for move, chance in ranked if move == step.move
+        ), ranked[0][0]
+
+    def cost(self, step: Step, better: Move, watch: Watch) -> tuple[Estimate, bool]:
+        """And whether it is clear, allowing for the number of suspects."""
+        best, played = (
+            self._shares(step.before.after(move), watch, SECOND_LOOK)
+            for move in (better, step.move or better)
+        )
+        sums = _sums((best - played)[step.before.to_move])
+        return intervals.difference(sums, SHARE_UNIT), intervals.difference(
+            sums, SHARE_UNIT, ALPHA / SUSPECTS
+        ).low > 0
+
+    def each(self, label: str, work: Callable[[Item, Watch], Value], items: Sequence[Item]) -> list[Value]:
+        watch, workers, done = Watch(), ThreadPoolExecutor(self._study.jobs), []
+
+        def watched(item: Item) -> Value:
+            own = Watch(watch.stop)
+            return guarded(lambda: work(item, own), own, self._study.move_timeout)
+
+        try:
+            with self._study.bar(label, len(items)) as advance:
+                for value in workers.map(watched, items):
+                    done.append(value)
+                    advance(1, True)
+            return done
+        finally:
+            watch.stop.set()
+            workers.shutdown(wait=False, cancel_futures=True)
+
+
+def review(
+    record: Record | str | PathLike[str],
+    *,
+    bot: BotLike | None = None,
+    playouts: int = 1000,
+    **options: Unpack[Options],
+) -> "Review":
+    """Review a record, or the file that holds one. Every legal move is played out `playouts` times by `bot`."""
+    game = record if isinstance(record, Record) else replay(record, **options)
+    study = Study("replay", options | {"rules": game.rules, "changes": None, "cards": None})
+    line_up = study.line_up([bot or study.game.playout_bot])
+    plan = Plan(game.rules, line_up, game.position.players, study.seed)
+    count = whole_number("--playouts", playouts, 1, 1_000_000)
+    moves = [step for step in game.steps if step.move]
+    if not moves:
+        raise InputError("This record has no move to review yet.")
+    source = "RECORD" if isinstance(record, Record) else record
+    manifest = study.manifest(
+        plan, count, [source, "--review", "--review-bot", *plan.names, "--playouts", count]
+    )
+    study.prepare(plan, manifest)
+
+    analyst = Analyst(study, line_up[0], count)
+    chances = analyst.each("Reviewing", analyst.chances, [*(step.before for step in moves), game.position])
+    choices = [turn for turn, step in enumerate(moves) if len(step.before.moves) > 1]
+    first_look = analyst.each(
+        "Trying other moves", lambda turn, watch: analyst.suspect(moves[turn], watch), choices
+    )
+    losses = sorted(zip(first_look, choices, strict=True), key=lambda each: -each[0][0])[:SUSPECTS]
+    suspects = [(turn, better) for (loss, better), turn in losses if loss > 0]
+    costs = analyst.each(
+        "Checking", lambda pair, watch: analyst.cost(moves[pair[0]], pair[1], watch), suspects
+    )
+    mistakes = [
+        Mistake(turn + 1, moves[turn], better, cost)
+        for (turn, better), (cost, clear) in zip(suspects, costs, strict=True)
+        if clear
+    ]
+    return Review(manifest, game, chances, sorted(mistakes, key=lambda each: -each.cost.value)[:SHOWN])
+
+
+class Review(Result):
+    def __init__(
+        self, manifest: Manifest, record: Record, chances: list[list[Estimate]], mistakes: list[Mistake]
+    ) -> None:
+        super().__init__(manifest)
+        self._record, self._chances, self._mistakes = record, chances, mistakes
+
+    @property
+    def chances(self) -> "DataFrame":
+        """Each seat's chance of winning after each number of moves."""
+        return frame(self._chance_entries(), ["moves", "seat"])
+
+    @property
+    def mistakes(self) -> "DataFrame":
+        """The moves that clearly cost most, each with the better move."""
+        return frame(self._main_entries(), "move")
+
+    def _chance_entries(self) -> list[dict[str, Any]]:
+        return [
+            entry(moves=n, seat=seat, chance=each)
+            for n, row in enumerate(self._chances)
+            for seat, each in enumerate(row)
+        ]
+
+    def _main_entries(self) -> list[dict[str, Any]]:
+        return [
+            entry(
+                move=turn,
+                round=step.before.rounds,
+                seat=step.before.to_move,
+                played=str(step.move),
+                better=str(better),
+                cost=cost,
+                playouts=cost.games,
+            )
+            for turn, step, better, cost in self._mistakes
+        ]
+
+    def _facts(self) -> dict[str, Any]:
+        return {
+            "bot": self._manifest.names[0],
+            "chances": self._chance_entries(),
+            "mistakes": self._main_entries(),
+        }
+
+    def _document(self) -> Document:
+        run = self._manifest
+        sample = f"{run.games:,} playouts by {run.names[0]} from each position"
+        seats = range(run.players)
+        verdict = [
+            f"Seat {seat} began with a chance of {percent(self._chances[0][seat])}."
+            for seat in self._record.position.winners
+        ]
+        document = self._new_document(
+            "review", sample, verdict + ["No move was clearly a mistake."] * (not self._mistakes)
+        )
+        rows = [
+            [
+                str(turn),
+                str(step.before.rounds),
+                str(step.before.to_move),
+                str(step.move),
+                str(better),
+                number(cost, 100),
+            ]
+            for turn, step, better, cost in self._mistakes
+        ]
+        note = f"Cost is in points of the player's chance of winning, from {SECOND_LOOK * run.games:,} fresh playouts of each."
+        columns = ["move", "round", "seat", "played", "better", "cost"]
+        document.tables = [Table("The moves that cost most", columns, rows, note, (3, 4))] * bool(rows)
+        lines = [[f"seat {seat}", _sparkline([row[seat].value for row in self._chances])] for seat in seats]
+        reach = 100 * max(each.reach for row in self._chances for each in row)
+        document.tables.insert(
+            0,
+            Table(
+                "Chance of winning",
+                ["", "from the first move to the last"],
+                lines,
+                f"A full bar is 100%; each is ±{reach:.1f} or better.",
+                (0, 1),
+            ),
+        )
+        series = {"": {f"seat {seat}": [row[seat] for row in self._chances] for seat in seats}}
+        axes, footnote, moves = (
+            ("moves played", "chance of winning, %"),
+            self._footnote(sample),
+            range(len(self._chances)),
+        )
+        caption = "Each player's chance of winning, move by move."
+        document.plots = [
+            Plot(
+                "chances",
+                caption,
+                lambda plots: plots.bands("Who was winning", footnote, axes, moves, series, 100),
+            )
+        ]
+        return document
+
+
+def _sparkline(chances: list[float], width: int = 64) -> str:
+    picked = np.linspace(0, len(chances) - 1, min(width, len(chances))).round().astype(int)
+    return "".join("▁▂▃▄▅▆▇█"[min(int(8 * chances[index]), 7)] for index in picked)
