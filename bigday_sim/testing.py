@@ -41,9 +41,7 @@ def check_game(
     for players in checked.game.players:
         batch = Batch(games, players, seed=seed, rules=checked)
         histories = _play_at_random(batch, np.random.default_rng(seed))
-        _require(
-            np.allclose(batch.wins.sum(axis=1), 1), "the shares of a win do not add up to 1", batch.view(0)
-        )
+        _require(np.allclose(batch.wins.sum(axis=1), 1), "the shares of a win do not add up to 1", batch.view(0))
         for number in range(games - 1, -1, -max(games // WRITTEN_DOWN, 1)):
             _check_alone(checked, seed, number, histories[number], batch.view(number))
 
@@ -93,9 +91,7 @@ def _check_alone(rules: Rules, seed: int, number: int, history: list[int], in_ba
     _require(reread.position.to_dict() == view.to_dict(), "a game differs from its own record", view)
     for step in match.record.steps:
         if step.move is None:
-            _require(
-                _draws_in_secret(step.before), "drawing dice or cards changes what bots can see", step.before
-            )
+            _require(_draws_in_secret(step.before), "drawing dice or cards changes what bots can see", step.before)
 
 
 def _draws_in_secret(view: View) -> bool:

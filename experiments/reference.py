@@ -41,9 +41,7 @@ def by_taste(game: BigDay, rules: Rules, money: int, chapel: int, service: int, 
             late = 3 * clock < 8 * (rules.party[side].circles - sheet.party[side] - 1)
             worth = where(late, party // 10, party * 9 // 10 + party * 35 // 100 * sheet.party[side])
             best = better(best, game, die, PARTY, worth, 3 << state.PARTY_MEMBERS)
-        best = better(
-            best, game, die, state.PASS if game.phase == state.LAST_DIE else state.DISCARD, as_ints(0), 0
-        )
+        best = better(best, game, die, state.PASS if game.phase == state.LAST_DIE else state.DISCARD, as_ints(0), 0)
     move = best[1]
     for die in range(state.DICE):
         poor = (game.offer[die] <= 3) & (game.legal[die] & 1 << REROLL != 0)

@@ -28,9 +28,7 @@ WORTH_KEEPING = 4
 
 
 @compiled_bot("ship-captain-crew")
-def threshold(
-    game: Voyage, rules: Rules, mind: Mind, at: Annotated[int, Range(0, 15)] = 8, chase: bool = False
-) -> int:
+def threshold(game: Voyage, rules: Rules, mind: Mind, at: Annotated[int, Range(0, 15)] = 8, chase: bool = False) -> int:
     """Stops when its score is at least `at`. Where the rules allow, it keeps a 4, 5 or 6 and rerolls the other.
 
     With `chase` it also watches the table: it never stops while behind, and stops when last to play and ahead.

@@ -49,10 +49,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
         super().reset(seed=seed)
         seats = [*self._opponents[: self._fixed_seat], None, *self._opponents[self._fixed_seat :]]
         if self._fixed_seat is None:
-            seats = [
-                [None, *self._opponents][index]
-                for index in self.np_random.permutation(1 + len(self._opponents))
-            ]
+            seats = [[None, *self._opponents][index] for index in self.np_random.permutation(1 + len(self._opponents))]
         self._seat, self._match = seats.index(None), table.new_match(self._rules, seats, self.np_random)
         return table.observe(self._match.position, self._seat), {"seat": self._seat}
 

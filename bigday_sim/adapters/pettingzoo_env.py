@@ -37,14 +37,12 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
         )
         count = self._rules.for_players(players or self._rules.game.usual_players).players
         self.possible_agents = [f"player_{seat}" for seat in range(count)]
-        self.observation_spaces = {
-            agent: table.observation_space(self._rules, count) for agent in self.possible_agents
-        }
+        self.observation_spaces = {agent: table.observation_space(self._rules, count) for agent in self.possible_agents}
         self.action_spaces = {
             agent: spaces.Discrete(self._rules.game.mechanics.moves) for agent in self.possible_agents
         }
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> "spaces.Space[Any]":
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> "spaces.Discrete[Any]":

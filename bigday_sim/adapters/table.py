@@ -24,12 +24,10 @@ def observe(view: View, seat: int) -> dict[str, Memory]:
     return {"observation": positions.features[0], "action_mask": mask.astype(np.int8)}
 
 
-def observation_space(rules: Rules, players: int) -> spaces.Dict:
+def observation_space(rules: Rules, players: int) -> "spaces.Space[Any]":
     sample = observe(Match(rules, [None] * players, 0).play_on(), 0)
     features = spaces.Box(-LARGEST_FEATURE, LARGEST_FEATURE, sample["observation"].shape, np.float32)
-    return spaces.Dict(
-        observation=features, action_mask=spaces.Box(0, 1, sample["action_mask"].shape, np.int8)
-    )
+    return spaces.Dict(observation=features, action_mask=spaces.Box(0, 1, sample["action_mask"].shape, np.int8))
 
 
 def new_match(rules: Rules, seats: Sequence[Bot | None], rng: np.random.Generator) -> Match:

@@ -27,16 +27,10 @@ def balance(
     against_seed: Annotated[
         int | None, Option(metavar="N", help="Play those other rules on this seed's dice instead.")
     ] = None,
-    check: Annotated[
-        str | None, Option(metavar="BOT", help="The strong bot that tests each flag again.")
-    ] = None,
+    check: Annotated[str | None, Option(metavar="BOT", help="The strong bot that tests each flag again.")] = None,
     no_check: Annotated[bool, Option("--no-check", help="Skip that test.")] = False,
-    check_games: Annotated[
-        str | None, Option(metavar="N", help="Games for that test. By default, 12,000.")
-    ] = None,
-    area_bot: Annotated[
-        str | None, Option(metavar="BOT", help="The bot that is forbidden each area in turn.")
-    ] = None,
+    check_games: Annotated[str | None, Option(metavar="N", help="Games for that test. By default, 12,000.")] = None,
+    area_bot: Annotated[str | None, Option(metavar="BOT", help="The bot that is forbidden each area in turn.")] = None,
     threshold: Annotated[
         list[str] | None, Option(metavar="FLAG=POINTS", help="Move a threshold, as in swingy=30.")
     ] = None,

@@ -21,9 +21,7 @@ def bots(options: Any, as_json: Json = False) -> None:
             for name, each in bot.parameters.items()
         ]
         print(bot.name)
-        for paragraph in filter(
-            None, [*bot.help.split("\n\n"), ", ".join(parameters).replace(" (", "\xa0(")]
-        ):
+        for paragraph in filter(None, [*bot.help.split("\n\n"), ", ".join(parameters).replace(" (", "\xa0(")]):
             wrapped = textwrap.fill(
                 " ".join(paragraph.split("\n")), 80, initial_indent="    ", subsequent_indent="    "
             )

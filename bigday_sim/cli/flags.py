@@ -24,12 +24,8 @@ RULES, RUNNING = "Rules", "Running"
 Bots = Annotated[list[str] | None, Argument(metavar="[BOT]...", help=BOT_HELP, show_default=False)]
 Games = Annotated[str | None, Option("--games", metavar="N", help="How many games: 5000, 250k, 2M or 1e6.")]
 Players = Annotated[int | None, Option("--players", metavar="N", help="Seats at the table.")]
-PlayerRange = Annotated[
-    str | None, Option("--players", metavar="N", help="Seats at the table: 4, or 2-5 for each.")
-]
-Out = Annotated[
-    Path | None, Option("--out", metavar="DIR", help="Store the run and its report here, or resume it.")
-]
+PlayerRange = Annotated[str | None, Option("--players", metavar="N", help="Seats at the table: 4, or 2-5 for each.")]
+Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Store the run and its report here, or resume it.")]
 Vary = Annotated[
     list[str] | None,
     Option("--vary", metavar="KEY=VALUES", help="A key of the rules, with 0..6, 0..20:5 or a,b,c."),
@@ -41,18 +37,12 @@ Export = Annotated[Path | None, Option("--export", metavar="FILE.csv", help="Wri
 
 def _shared(name: str, kind: Any, default: Any, metavar: str, help: str, panel: str) -> inspect.Parameter:
     flag = Option(f"--{name.replace('_', '-')}", metavar=metavar, help=help, rich_help_panel=panel)
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, flag]
-    )
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, flag])
 
 
 SHARED = [
-    _shared(
-        "game", str | None, None, "NAME", "The game: big-day, unless the rules file says another.", RULES
-    ),
-    _shared(
-        "rules", Path | None, None, "FILE", "A rules file. `bigday-sim rules` prints the default.", RULES
-    ),
+    _shared("game", str | None, None, "NAME", "The game: big-day, unless the rules file says another.", RULES),
+    _shared("rules", Path | None, None, "FILE", "A rules file. `bigday-sim rules` prints the default.", RULES),
     _shared("cards", Path | None, None, "FILE", "The deck, from a .csv, .xlsx or .toml file.", RULES),
     _shared("set", list[str] | None, None, "KEY=VALUE", "Change a rule, as in cards.Cake.points=3.", RULES),
     _shared("seed", int, 0, "N", "The same seed gives the same games.", RUNNING),
@@ -97,9 +87,7 @@ def pairs(flag: str, texts: list[str] | None, example: str) -> dict[str, str]:
 def _changes(settings: list[str] | None) -> dict[str, Any]:
     from bigday_sim.engine.toml_text import parse_value
 
-    return {
-        key: parse_value(value) for key, value in pairs("--set", settings, "options.start_money=2").items()
-    }
+    return {key: parse_value(value) for key, value in pairs("--set", settings, "options.start_money=2").items()}
 
 
 def given(**values: Any) -> dict[str, Any]:
@@ -115,9 +103,7 @@ def note(text: str) -> None:
     print(text, file=sys.stderr)
 
 
-def show(
-    study: "Callable[[], Result]", as_json: bool, out: Path | None = None, export: Path | None = None
-) -> Any:
+def show(study: "Callable[[], Result]", as_json: bool, out: Path | None = None, export: Path | None = None) -> Any:
     """Run a study and print its result. What bots print goes to stderr."""
     from bigday_sim.report.terminal import print_document
 

@@ -40,9 +40,7 @@ def new_bot(
     if path.exists():
         raise InputError(f"{path} exists already; choose another name.")
     with writing(path):
-        path.write_text(
-            Template(template.read_text(encoding="utf-8")).substitute(name=function), encoding="utf-8"
-        )
+        path.write_text(Template(template.read_text(encoding="utf-8")).substitute(name=function), encoding="utf-8")
     if as_json:
         print_json({"file": str(path), "bot": f"{path}:{function}"})
     else:

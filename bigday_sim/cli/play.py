@@ -30,9 +30,7 @@ def play(
     seed: Annotated[
         int | None, Option(metavar="N", help="The same seed gives the same dice. By default, a new one.")
     ] = None,
-    save: Annotated[
-        Path | None, Option(metavar="FILE", help="Where the record goes. By default, game.txt.")
-    ] = None,
+    save: Annotated[Path | None, Option(metavar="FILE", help="Where the record goes. By default, game.txt.")] = None,
 ) -> None:
     """Play against bots in the terminal, with hints and undo. The game is saved as a record."""
     from rich.console import Console
@@ -43,14 +41,10 @@ def play(
 
     if save and save.exists():
         raise InputError(f"--save {save} exists already; name another file.")
-    sitting = Sitting(
-        bots or [], players, seat, options | {"seed": secrets.randbelow(10**6) if seed is None else seed}
-    )
+    sitting = Sitting(bots or [], players, seat, options | {"seed": secrets.randbelow(10**6) if seed is None else seed})
     path, console, shown = save or unused_name(Path("game.txt")), Console(), 0
     game = sitting.match.record.rules.game
-    console.print(
-        literal(f"{game.title}, seed {sitting.seed}. You are seat {sitting.seat}. {game.notice}\n{HELP}")
-    )
+    console.print(literal(f"{game.title}, seed {sitting.seed}. You are seat {sitting.seat}. {game.notice}\n{HELP}"))
     while True:
         record, view = sitting.match.record, sitting.match.position
         with writing(path):
@@ -90,13 +84,9 @@ def _take_turn(sitting: "Sitting", console: "Console") -> bool:
             case ["hint" | "h"]:
                 hints = sitting.hints()[:HINTS]
                 console.print(
-                    literal(
-                        f"Your chance, from {hints[0][1].games:,} playouts of each by {sitting.hint_bot.label}:"
-                    )
+                    literal(f"Your chance, from {hints[0][1].games:,} playouts of each by {sitting.hint_bot.label}:")
                 )
-                console.print(
-                    coloured("\n".join(f"  {move}: {percent(chance)}" for move, chance in hints), view)
-                )
+                console.print(coloured("\n".join(f"  {move}: {percent(chance)}" for move, chance in hints), view))
             case [] | ["help" | "?"]:
                 console.print(HELP)
             case _:

@@ -53,9 +53,7 @@ def rebalance(
         players=players,
         out=out,
     )
-    result = show(
-        lambda: bigday_sim.rebalance(bots or [], aims=aim or [], **settings, **options), as_json, out
-    )
+    result = show(lambda: bigday_sim.rebalance(bots or [], aims=aim or [], **settings, **options), as_json, out)
     if out:
         path = out / "rebalanced.toml"
     else:

@@ -22,9 +22,7 @@ def replay(
         list[str] | None, Argument(metavar="[RECORD... | DIR]", help="Written-down games, or a run's folder.")
     ] = None,
     number: Annotated[int | None, Option("--id", metavar="N", help="Which game of the run.")] = None,
-    notable: Annotated[
-        bool, Option("--notable", help="List the run's closest, longest and highest games.")
-    ] = False,
+    notable: Annotated[bool, Option("--notable", help="List the run's closest, longest and highest games.")] = False,
     bots: Annotated[
         list[str] | None,
         Option("--bot", metavar="BOT", help="Your own bots of the run; with no DIR, the line-up."),
@@ -58,9 +56,7 @@ def replay(
     if notable:
         _list_notable(sources or [], as_json)
         return
-    if out and (
-        not review or (sources or [])[1:] or (out.exists() and (out.is_file() or any(out.iterdir())))
-    ):
+    if out and (not review or (sources or [])[1:] or (out.exists() and (out.is_file() or any(out.iterdir())))):
         raise InputError(f"--out {out} must be a new folder, for the --review of one game.")
     if options["rules"]:
         rules_of(options | {"changes": None})  # a fault here is the flag's, not each record's
@@ -68,9 +64,7 @@ def replay(
     for source in sources or [""]:
         try:
             with redirect_stdout(sys.stderr):
-                record = bigday_sim.replay(
-                    source or None, number, bots=bots or (), players=players, **options
-                )
+                record = bigday_sim.replay(source or None, number, bots=bots or (), players=players, **options)
         except InputError as error:
             if not source or Path(source).is_dir():
                 raise
@@ -83,9 +77,7 @@ def replay(
         if as_record and not as_json:
             print(entry["record"], end="")
         elif not as_json:
-            print_game(
-                record, f"{source} game {number}".strip() if number is not None else source, brief or review
-            )
+            print_game(record, f"{source} game {number}".strip() if number is not None else source, brief or review)
         if review:
             reviewed = bigday_sim.review(record, **given(bot=review_bot, playouts=playouts), **options)
             entry["review"] = _show_review(reviewed, out, as_json)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import bigday_sim
-from bigday_sim.cli.flags import Bots, Export, Games, Json, Out, Players, show, with_options
+from bigday_sim.cli.flags import Bots, Export, Games, Json, Out, Players, given, show, with_options
 
 
 @with_options()
@@ -32,5 +32,5 @@ def tournament(
     with ExitStack() as stack:
         # Rows are exported from the disk, so that memory stays flat.
         folder = Path(stack.enter_context(TemporaryDirectory())) if export and not out else out
-        settings = {"games": games, "players": players, "precision": precision, "out": folder}
+        settings = given(games=games, players=players, precision=precision, out=folder)
         show(lambda: bigday_sim.tournament(bots or [], **settings, **options), as_json, out, export)

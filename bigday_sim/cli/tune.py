@@ -29,7 +29,5 @@ def tune(
 
     By default it makes 100 trials of 20,000 games each.
     """
-    settings = given(
-        vary=pairs("--vary", vary, "money=50..300"), trials=trials, games=games, players=players, out=out
-    )
+    settings = given(vary=pairs("--vary", vary, "money=50..300"), trials=trials, games=games, players=players, out=out)
     show(lambda: bigday_sim.tune(bot, field or [], **settings, **options), as_json, out)

@@ -104,9 +104,7 @@ def compiled_bot(game: str | None, prepare: Callable[..., Any] | None = None) ->
 def parameter_struct(function: Kernel) -> type:
     """Text is for `prepare` to read: compiled code gets 0 in its place."""
     parameters = parameters_of(function, after=3).values()
-    return struct_named(
-        "Parameters", {p.name: float if type(p.default) is float else int for p in parameters}
-    )
+    return struct_named("Parameters", {p.name: float if type(p.default) is float else int for p in parameters})
 
 
 @cache
@@ -115,9 +113,7 @@ def entry_point(function: Kernel, mechanics: Mechanics | None) -> Kernel:
     positional, parameters = _all_positional(function), parameter_struct(function)
 
     def with_parameters(state: Any, rules: Any, mind: Any) -> Any:
-        return positional(
-            read_only(state), read_only(rules), mind, *fields_of(at(parameters, mind.parameters))
-        )
+        return positional(read_only(state), read_only(rules), mind, *fields_of(at(parameters, mind.parameters)))
 
     choose = mechanics.bot_on_lanes(with_parameters) if mechanics else with_parameters
 

@@ -84,9 +84,7 @@ def private_temp_folder() -> Path:
     folder = Path(tempfile.gettempdir(), f"bigday-sim-{user}")
     folder.mkdir(mode=0o700, exist_ok=True)
     found = folder.lstat()
-    if user is not None and (
-        found.st_uid != user or not stat.S_ISDIR(found.st_mode) or found.st_mode & 0o022
-    ):
+    if user is not None and (found.st_uid != user or not stat.S_ISDIR(found.st_mode) or found.st_mode & 0o022):
         raise PermissionError(f"{folder} is open to other users")
     return folder
 

@@ -115,9 +115,7 @@ def _toolchain() -> str:
     backend = sorted(Path(__file__).with_name("backend").glob("*.py"))
     files: list[Any] = [path.read_bytes() for path in (*backend, Path(__file__).with_name("layout.py"))]
     versions = [sys.implementation.cache_tag, version("numba"), llvm.llvm_version_info]
-    return repr(
-        [*versions, llvm.get_process_triple(), cpu.NAME, cpu.FEATURES, sha256(b"".join(files)).digest()]
-    )
+    return repr([*versions, llvm.get_process_triple(), cpu.NAME, cpu.FEATURES, sha256(b"".join(files)).digest()])
 
 
 @cache

@@ -40,9 +40,7 @@ class Notation:
             result = f"seat {winners} wins" if len(view.winners) == 1 else f"seats {winners} share the win"
             lines = [f"Game over in round {view.rounds}: {result}."]
         else:
-            lines = [
-                f"Round {view.rounds}" + ("" if view.to_move is None else f", seat {view.to_move} to move")
-            ]
+            lines = [f"Round {view.rounds}" + ("" if view.to_move is None else f", seat {view.to_move} to move")]
             lines += self.draw_table(view)
         return "\n".join(lines + [self.draw_seat(view, seat) for seat in range(view.players)])
 

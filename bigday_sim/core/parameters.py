@@ -35,9 +35,7 @@ class Parameter:
         with suppress(ValueError, KeyError):
             value = TRUTHS[text.casefold()] if kind is bool else kind(text)
         limits = self.range or Range(-(2**63), 2**63 - 1)
-        if value is None or (
-            kind is not str and not (math.isfinite(value) and limits.low <= value <= limits.high)
-        ):
+        if value is None or (kind is not str and not (math.isfinite(value) and limits.low <= value <= limits.high)):
             within = f" from {limits.low:,} to {limits.high:,}" if self.range else ""
             raise InputError(f"{bot}: {self.name} must be {KINDS[kind]}{within}, not {text!r}.")
         return value
@@ -52,9 +50,7 @@ def parameters_of(function: Callable[..., Any], after: int) -> dict[str, Paramet
     found = {}
     for each in list(signature.parameters.values())[after:]:
         if type(each.default) in KINDS:
-            limits = [
-                note for note in getattr(each.annotation, "__metadata__", ()) if isinstance(note, Range)
-            ]
+            limits = [note for note in getattr(each.annotation, "__metadata__", ()) if isinstance(note, Range)]
             is_float = getattr(each.annotation, "__origin__", each.annotation) is float
             default = float(each.default) if is_float else each.default
             found[each.name] = Parameter(each.name, default, limits[0] if limits else None)

@@ -14,9 +14,7 @@ class Positions:
     """Row N of every array is position N. The game's own arrays, such as `positions.money`, are
     attributes too; those with an axis for players start with the player to move."""
 
-    def __init__(
-        self, setup: Setup, states: Memory, blocks: Memory, lanes: Memory, viewer: int | None = None
-    ) -> None:
+    def __init__(self, setup: Setup, states: Memory, blocks: Memory, lanes: Memory, viewer: int | None = None) -> None:
         """With a `viewer`, arrays start with that seat and not with the player to move."""
         self._viewer = viewer
         self._setup, self._states, self._blocks, self._lanes = setup, states, blocks, lanes
@@ -46,9 +44,7 @@ class Positions:
         in_use = np.arange(words.shape[1]) < self._field("words")[:, np.newaxis]
         words *= in_use & ((self._field("moving") != 0) & (self.seat >= 0))[:, np.newaxis]
         bits = np.unpackbits(words.view(np.uint8).ravel(), bitorder="little")
-        return bits.reshape(-1, words.shape[1] * MOVES_PER_WORD)[:, : self._setup.game.mechanics.moves].view(
-            bool
-        )
+        return bits.reshape(-1, words.shape[1] * MOVES_PER_WORD)[:, : self._setup.game.mechanics.moves].view(bool)
 
     @cached_property
     def arrays(self) -> dict[str, Memory]:

@@ -72,9 +72,7 @@ class Batch:
         native(batch_kernels.accept_moves)(self._pool.room, self._exchange)
         if (game := int(self._exchange["illegal"][0])) >= 0:
             legal = ", ".join(f"{move.id} ({move})" for move in self.view(game).moves)
-            raise InputError(
-                f"Move {np.asarray(moves)[game]} is illegal in game {game}; its legal moves are {legal}."
-            )
+            raise InputError(f"Move {np.asarray(moves)[game]} is illegal in game {game}; its legal moves are {legal}.")
         self._play()
 
     @property
@@ -87,9 +85,7 @@ class Batch:
         chosen = self._take("indices", indices)
         if (wrong := self.moving & ((chosen < 0) | (chosen >= self.legal_counts))).any():
             game = int(wrong.argmax())
-            raise InputError(
-                f"Game {game} has {self.legal_counts[game]} legal moves, so no number {chosen[game]}."
-            )
+            raise InputError(f"Game {game} has {self.legal_counts[game]} legal moves, so no number {chosen[game]}.")
         native(batch_kernels.find_nth_legal)(self._pool.room, self._exchange)
         return self._moves[: self.size].copy()
 
@@ -117,9 +113,7 @@ class Batch:
                 f"{name} must be {self.size} integers, one a game, not {given.dtype} of shape {given.shape}."
             )
         # Clipped first, so that a huge number cannot wrap round into a legal one.
-        self._moves[: self.size] = (
-            given if given.dtype == np.int16 else np.clip(given.astype(np.int64), -1, 32767)
-        )
+        self._moves[: self.size] = given if given.dtype == np.int16 else np.clip(given.astype(np.int64), -1, 32767)
         return given
 
     def _play(self) -> None:

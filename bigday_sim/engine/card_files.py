@@ -26,21 +26,15 @@ WHOLE_NUMBER = re.compile(r"([+-]?) ?\$?(\d{1,9})(?:[.,]0{1,2})?")
 def read_cards(path: Path) -> list[dict[str, Any]]:
     """The cards' keys and values, which the rules then check."""
     if path.suffix.casefold() == ".toml":
-        values = {
-            key_name(key): value for key, value in parse_toml(read_text(path), str(path)).unwrap().items()
-        }
+        values = {key_name(key): value for key, value in parse_toml(read_text(path), str(path)).unwrap().items()}
         cards = values.get("cards")
         if not isinstance(cards, list) or not all(isinstance(card, dict) for card in cards):
             raise InputError(f"{path} has no cards; write each as [[cards]], with its name and measure.")
         return [{key_name(key): value for key, value in card.items()} for card in cards]
     content = read_bytes(path)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(
-            f"{path} is an old or a locked Excel file; save it as .xlsx or .csv, with no password."
-        )
-    for rows in (
-        _workbook_sheets(path, content) if content.startswith(b"PK\x03\x04") else _readings(read_text(path))
-    ):
+        raise InputError(f"{path} is an old or a locked Excel file; save it as .xlsx or .csv, with no password.")
+    for rows in _workbook_sheets(path, content) if content.startswith(b"PK\x03\x04") else _readings(read_text(path)):
         for index, row in enumerate(rows):
             if set(map(_heading, row)) >= HEADER:
                 return _cards(path, rows, index)
@@ -60,10 +54,7 @@ def _workbook_sheets(path: Path, content: bytes) -> list[Rows]:
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=computed)
         for sheet in book.worksheets:
             sheet.reset_dimensions()
-        return [
-            list(islice(s.iter_rows(max_col=MAX_COLUMNS, values_only=True), MAX_ROWS + 1))
-            for s in book.worksheets
-        ]
+        return [list(islice(s.iter_rows(max_col=MAX_COLUMNS, values_only=True), MAX_ROWS + 1)) for s in book.worksheets]
 
     try:
         if sum(member.file_size for member in ZipFile(io.BytesIO(content)).infolist()) > MAX_UNPACKED:
@@ -71,9 +62,7 @@ def _workbook_sheets(path: Path, content: bytes) -> list[Rows]:
         with warnings.catch_warnings(action="ignore"):
             values, formulas = sheets(computed=True), sheets(computed=False)
     except Exception as error:
-        raise InputError(
-            f"{path} cannot be read as a workbook ({error}); save it as .xlsx or .csv."
-        ) from None
+        raise InputError(f"{path} cannot be read as a workbook ({error}); save it as .xlsx or .csv.") from None
     # A formula that no spreadsheet has worked out yet stays as its text.
     return [
         [[_cell(*pair) for pair in zip(*rows, strict=True)] for rows in zip(*sheet, strict=True)]
@@ -101,14 +90,10 @@ def _cards(path: Path, rows: Rows, header_index: int) -> list[dict[str, Any]]:
         if number > MAX_ROWS:
             raise InputError(f"{path} has more rows than the limit of {MAX_ROWS:,}.")
         if stray := [cell for column, cell in cells.items() if column >= len(header) or not header[column]]:
-            raise InputError(
-                f"{path}, row {number}: {stray[0]!r} is under no heading; name its column, or quote it."
-            )
+            raise InputError(f"{path}, row {number}: {stray[0]!r} is under no heading; name its column, or quote it.")
         card = {header[column]: _value(header[column], cell) for column, cell in cells.items()}
         if missing := sorted(HEADER - set(card)):
-            raise InputError(
-                f"{path}, row {number}: the card has no {missing[0]}; fill it in, or remove the row."
-            )
+            raise InputError(f"{path}, row {number}: the card has no {missing[0]}; fill it in, or remove the row.")
         cards.append(card)
     return cards
 

@@ -14,9 +14,7 @@ def final_shares(view: View, bot: Bot, seed: int, count: int, watch: Watch) -> M
     """(seat, playout), in 840ths of a win, with `bot` in every seat. Playout N of a seed has the same
     dice from any position, so moves can be compared on equal luck."""
     if view.over:
-        shares = [
-            loop.WHOLE_WIN // len(view.winners) * (seat in view.winners) for seat in range(view.players)
-        ]
+        shares = [loop.WHOLE_WIN // len(view.winners) * (seat in view.winners) for seat in range(view.players)]
         return np.tile(np.array(shares)[:, np.newaxis], count)
     pool = Pool(view._setup, [bot], seed, watch)
     results, by_player = plain_results(view._setup, count)

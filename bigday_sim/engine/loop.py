@@ -163,9 +163,7 @@ def play_on(room: Room, table: Table) -> int:
             move = event.values[0]
             if anywhere(state.moving & ~is_legal(state, move)):
                 return ILLEGAL
-            table.trace = where(
-                state.moving, (table.trace ^ table.trace >> 7) * 25173 + move + 1, table.trace
-            )
+            table.trace = where(state.moving, (table.trace ^ table.trace >> 7) * 25173 + move + 1, table.trace)
             room.decisions += count_bits(to_bits(state.moving))
         call(code.apply, state, code.rules, event)
         resumed = PLAYING

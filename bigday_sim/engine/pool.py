@@ -48,9 +48,7 @@ def plain_results(setup: Setup, games: int) -> tuple[Memory, Memory]:
 class Pool:
     """A bot given as None is played by the caller, who answers the tables that wait for it."""
 
-    def __init__(
-        self, setup: Setup, bots: Sequence[Bot | None], seed: int, watch: Watch | None = None
-    ) -> None:
+    def __init__(self, setup: Setup, bots: Sequence[Bot | None], seed: int, watch: Watch | None = None) -> None:
         self.setup, self.bots, self.watch = setup, bots, watch or Watch()
         self._seated = [bot and SeatedBot(bot, setup, self.stop) for bot in bots]
         self._minds = allocate(Mind, len(bots))
@@ -150,11 +148,7 @@ class Pool:
         for lane in np.flatnonzero(state["moving"]).tolist():
             view = self.view(table, lane)
             if bot and (error or moves[lane] not in [move.id for move in view.moves]):
-                what = (
-                    "raised, or used an index outside an array,"
-                    if error
-                    else f"chose illegal move {moves[lane]}"
-                )
+                what = "raised, or used an index outside an array," if error else f"chose illegal move {moves[lane]}"
                 return BotFault.at(bot, int(self.game_ids(np.array(table), np.array(lane))), view, what)
         return KernelError(f"The compiled rules of {self.setup.game.name} failed. {error}")
 
@@ -176,8 +170,6 @@ class Pool:
         streams = self.tables["minds"]["stream"]
         keys = streams[rows, seats, :, lanes]
         streams[rows, seats, 0, lanes] += np.uint32(1)  # the next move gets a new key
-        question = Question(
-            bot, Positions(self.setup, states, blocks, lanes), keys, self.game_ids(rows, lanes)
-        )
+        question = Question(bot, Positions(self.setup, states, blocks, lanes), keys, self.game_ids(rows, lanes))
         self.tables["event"]["values"][rows, 0, lanes] = ask(question, self.watch)
         self.tables["status"][tables] = loop.ANSWERED

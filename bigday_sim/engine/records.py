@@ -61,9 +61,7 @@ class Record:
             self.steps.append(Step(view, move.text, move))
         elif notation.written(view) is Written.AFTER_THE_MOVE:
             last = self.steps.pop()
-            self.steps.append(
-                Step(last.before, f"{last.text} {notation.chance_text(view, values)}", last.move)
-            )
+            self.steps.append(Step(last.before, f"{last.text} {notation.chance_text(view, values)}", last.move))
         elif notation.written(view) is Written.ON_ITS_OWN_LINE:
             self.steps.append(Step(view, notation.chance_text(view, values), None))
         self.position = view._after_event(values)
@@ -122,9 +120,7 @@ def read_move(view: View, words: list[str]) -> tuple[Move, list[str]]:
 
 def read_record(path: Path, rules: RulesLike = None, game: str | Game | None = None, **edits: Any) -> Record:
     """Check a record by playing it. `rules` overrides those that it names; `edits` are for `load_rules`."""
-    lines = [
-        (number, line.partition("#")[0].strip()) for number, line in enumerate(read_text(path).split("\n"), 1)
-    ]
+    lines = [(number, line.partition("#")[0].strip()) for number, line in enumerate(read_text(path).split("\n"), 1)]
     events = [(number, line) for number, line in lines if line]
     header = _Header(path, game, rules, edits)
     try:
@@ -142,9 +138,7 @@ def read_record(path: Path, rules: RulesLike = None, game: str | Game | None = N
 class _Header:
     """The lines before the first event. `number` is the line to blame for an error."""
 
-    def __init__(
-        self, path: Path, game: str | Game | None, rules: RulesLike, edits: Mapping[str, Any]
-    ) -> None:
+    def __init__(self, path: Path, game: str | Game | None, rules: RulesLike, edits: Mapping[str, Any]) -> None:
         self._path, self._game, self._rules, self._edits = path, game, rules, edits
         self._values: dict[str, tuple[int, str]] = {}
         self._sets: dict[str, Any] = {}
@@ -204,11 +198,7 @@ def _beside(record: Path, name: str) -> Path:
     """Letter case does not matter in a record, even where it does to the file system."""
     path = record.parent / name.strip("\"'“”").replace("\\", "/")
     try:
-        alike = (
-            []
-            if path.exists()
-            else [p for p in path.parent.iterdir() if p.name.casefold() == path.name.casefold()]
-        )
+        alike = [] if path.exists() else [p for p in path.parent.iterdir() if p.name.casefold() == path.name.casefold()]
     except (OSError, ValueError):
         return path
     return alike[0] if len(alike) == 1 else path

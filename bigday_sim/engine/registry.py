@@ -69,9 +69,7 @@ def find_bot(bot: BotLike, game: Game) -> Bot:
     """`NAME`, `FILE.py:NAME` or `package.module:NAME`, each with an optional `:key=value,key=value`."""
     found = _named(bot, game) if isinstance(bot, str) else _as_bot(bot, None)
     if found.game not in (None, game.name):
-        raise InputError(
-            f"{found.name} plays {found.game}, not {game.name}; name another bot, or set --game."
-        )
+        raise InputError(f"{found.name} plays {found.game}, not {game.name}; name another bot, or set --game.")
     return found
 
 
@@ -87,9 +85,7 @@ def _named(written: str, game: Game) -> Bot:
     elif ":" in name or name.endswith(".py"):
         bot = _as_bot(_load(name), name)
     else:
-        raise InputError(
-            f"There is no bot {name!r}; {suggest(name, (bot.name for bot in installed_bots(game)))}"
-        )
+        raise InputError(f"There is no bot {name!r}; {suggest(name, (bot.name for bot in installed_bots(game)))}")
     for setting in settings[1].split(",") if settings else ():
         key, equals, value = setting.partition("=")
         if not equals:
@@ -104,9 +100,7 @@ def _as_bot(found: Any, name: str | None) -> Bot:
     elif callable(found):
         bot = Bot(found, Style.PYTHON, name or name_of(found))
     else:
-        raise InputError(
-            f"{name or repr(found)} is not a bot: a bot is a name, or a function of (view, rng)."
-        )
+        raise InputError(f"{name or repr(found)} is not a bot: a bot is a name, or a function of (view, rng).")
     try:
         inspect.signature(bot.function).bind(*range(bot.fixed_arguments))
     except (TypeError, ValueError):
@@ -115,9 +109,7 @@ def _as_bot(found: Any, name: str | None) -> Bot:
             Style.NUMPY: "positions, rng",
             Style.COMPILED: "game, rules, mind",
         }
-        raise InputError(
-            f"{bot.name} must take ({wanted[bot.style]}), and have defaults for the rest."
-        ) from None
+        raise InputError(f"{bot.name} must take ({wanted[bot.style]}), and have defaults for the rest.") from None
     return bot
 
 
@@ -132,9 +124,7 @@ def _load(reference: str) -> Any:
     except (Exception, SystemExit) as error:
         raise InputError(f"{place} could not be loaded:\n{own_traceback(error).rstrip()}") from None
     if not hasattr(module, name):
-        public = (
-            key for key, value in vars(module).items() if callable(value) or isinstance(value, Bot | Game)
-        )
+        public = (key for key, value in vars(module).items() if callable(value) or isinstance(value, Bot | Game))
         raise InputError(f"{place} has no {name!r}; {suggest(name, public)}")
     return getattr(module, name)
 
@@ -157,9 +147,7 @@ def _import(name: str) -> ModuleType:
     except ModuleNotFoundError as error:
         if not f"{name}.".startswith(f"{error.name}."):
             raise
-        raise InputError(
-            f"There is no module {name!r}; install it, or name a file as FILE.py:NAME."
-        ) from None
+        raise InputError(f"There is no module {name!r}; install it, or name a file as FILE.py:NAME.") from None
 
 
 def _noting_imports(folder: Path, load: Callable[[], Any]) -> Any:

@@ -25,9 +25,7 @@ RulesLike: TypeAlias = "Rules | str | PathLike[str] | None"
 class Rules:
     """A checked rules file. It never changes: `changed` gives a new one."""
 
-    def __init__(
-        self, content: str | dict[str, Any], source: str = "rules", game: str | Game | None = None
-    ) -> None:
+    def __init__(self, content: str | dict[str, Any], source: str = "rules", game: str | Game | None = None) -> None:
         """From a file's text, or from its values."""
         document = parse_toml(content, source) if isinstance(content, str) else None
         values = plain_python(content) if document is None else document.unwrap()
@@ -65,9 +63,7 @@ class Rules:
         if not changes:
             return self
         changed = self._edited(changes, self.source.removesuffix(" with changes") + " with changes")
-        changed._flags = self.flags() + _set_flags(
-            {key: inline(plain_python(new)) for key, new in changes.items()}
-        )
+        changed._flags = self.flags() + _set_flags({key: inline(plain_python(new)) for key, new in changes.items()})
         return changed
 
     def with_cards(self, path: str | PathLike[str]) -> "Rules":

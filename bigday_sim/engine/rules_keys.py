@@ -47,7 +47,7 @@ def describe_error(error: ValidationError, values: dict[str, Any]) -> str:
 def get_value(values: dict[str, Any], key: str, per_seat: Sequence[str] = ()) -> Any:
     place: Any = values
     for step in resolve(values, key, per_seat):
-        place = place[step] if isinstance(place, dict | list) else place
+        place = place if isinstance(place, int) else place[step]  # one number stands for every seat
     return place
 
 
@@ -65,9 +65,7 @@ def set_value(document: TOMLDocument, values: dict[str, Any], key: str, value: A
                 full[step] = [full[step]] * game.players[-1]
             found = _child(written, step)
             if found is None or (isinstance(following, int) and not isinstance(found, list)):
-                written[_as_written(written, step)] = (
-                    plain_python(full[step]) if isinstance(following, int) else {}
-                )
+                written[_as_written(written, step)] = plain_python(full[step]) if isinstance(following, int) else {}
             written, full = written[_as_written(written, step)], full[step]
         full[last] = plain_python(value)
         written[_as_written(written, last)] = plain_python(value)
@@ -89,9 +87,7 @@ def resolve(values: dict[str, Any], key: str, per_seat: Sequence[str] = ()) -> l
         lengths = (n for n in range(len(parts), 0, -1) if key_name(".".join(parts[:n])) in choices)
         if not (length := next(lengths, 0)):
             names = [label for label, _ in choices.values()]
-            raise InputError(
-                f"{key}: {so_far or 'the rules file'} has no {parts[0]!r}; {suggest(parts[0], names)}"
-            )
+            raise InputError(f"{key}: {so_far or 'the rules file'} has no {parts[0]!r}; {suggest(parts[0], names)}")
         steps.append(choices[key_name(".".join(parts[:length]))][1])
         place, parts = place[steps[-1]], parts[length:]
     return steps

@@ -46,9 +46,7 @@ class SeatedBot:
             if bot.prepare:
                 self.mind["memory"] = self.keep(bot.prepare(self))
             self.mind["parameters"] = self.keep(self._parameters())
-            self.mind["choose"] = native(
-                entry_point(bot.function, setup.game.mechanics if bot.game else None)
-            ).address
+            self.mind["choose"] = native(entry_point(bot.function, setup.game.mechanics if bot.game else None)).address
 
     def keep(self, memory: Memory) -> Address:
         """The address of memory that will live as long as this bot sits."""

@@ -65,11 +65,7 @@ def parse_value(text: str) -> Any:
 def inline(value: Any) -> str:
     """A value as TOML on one line."""
     if isinstance(value, dict):
-        return (
-            "{"
-            + ", ".join(f"{key} = {inline(each)}" for key, each in value.items() if each is not None)
-            + "}"
-        )
+        return "{" + ", ".join(f"{key} = {inline(each)}" for key, each in value.items() if each is not None) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(inline, value)) + "]"
     return tomlkit.item(value).as_string()

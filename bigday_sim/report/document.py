@@ -69,9 +69,7 @@ def number(estimate: Estimate, scale: float = 1, sign: str = "") -> str:
     if not estimate.games:
         return "no games"
     places = _places(scale * estimate.reach)
-    return f"{scale * estimate.value:{sign}z.{places}f} ±{scale * estimate.reach:.{places}f}".replace(
-        "inf", "∞"
-    )
+    return f"{scale * estimate.value:{sign}z.{places}f} ±{scale * estimate.reach:.{places}f}".replace("inf", "∞")
 
 
 def points(estimate: Estimate) -> str:
@@ -85,7 +83,4 @@ def listed(words: Sequence[str]) -> str:
 
 def numbered(names: Sequence[str]) -> list[str]:
     """Names told apart, where a bot is named twice."""
-    return [
-        f"{name} #{names[: i + 1].count(name)}" if names.count(name) > 1 else name
-        for i, name in enumerate(names)
-    ]
+    return [f"{name} #{names[: i + 1].count(name)}" if names.count(name) > 1 else name for i, name in enumerate(names)]

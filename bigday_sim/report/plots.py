@@ -33,9 +33,7 @@ def _name_rows(axes: Axes, names: Sequence[str]) -> None:
 def rate_bars(title: str, footnote: str, groups: Sequence[Mapping[str, Estimate]], fair: float) -> Figure:
     """A panel of bars for each group. The first is in the bots' colours."""
     rows = [len(group) for group in groups]
-    figure, panels = new_figure(
-        title, footnote, (WIDTH, 0.9 + 0.35 * len(rows) + 0.34 * sum(rows)), len(groups)
-    )
+    figure, panels = new_figure(title, footnote, (WIDTH, 0.9 + 0.35 * len(rows) + 0.34 * sum(rows)), len(groups))
     panels[0].get_gridspec().set_height_ratios(rows)  # type: ignore[union-attr]
     widest = max(each.high for group in groups for each in group.values())
     for axes, group in zip(panels, groups, strict=True):
@@ -63,18 +61,14 @@ def interval_rows(
     figure, all_axes = new_figure(title, footnote, (WIDTH, 1.5 + 0.3 * len(names)), columns=len(panels))
     for axes, (meaning, estimates) in zip(all_axes, panels.items(), strict=True):
         values = [scale * each.value for each in estimates]
-        axes.errorbar(
-            values, range(len(names)), xerr=_errors(estimates, scale), fmt="o", color="#0072B2", ms=5
-        )
+        axes.errorbar(values, range(len(names)), xerr=_errors(estimates, scale), fmt="o", color="#0072B2", ms=5)
         axes.axvline(0, color=INK, linewidth=0.8)
         axes.set_xlabel(literal(meaning))
         _name_rows(axes, names if axes is all_axes[0] else [""] * len(names))
     return figure
 
 
-def distributions(
-    title: str, footnote: str, meaning: str, histograms: Mapping[str, tuple[Memory, Memory]]
-) -> Figure:
+def distributions(title: str, footnote: str, meaning: str, histograms: Mapping[str, tuple[Memory, Memory]]) -> Figure:
     figure, (axes,) = new_figure(title, footnote, (WIDTH, 4))
     seen = np.concatenate([values for values, _ in histograms.values()])
     games = min(counts.sum() for _, counts in histograms.values())
@@ -85,12 +79,8 @@ def distributions(
         zip(histograms.values(), colours(list(histograms)), strict=True)
     ):
         shares = np.histogram(values, edges, weights=counts)[0] / max(counts.sum(), 1)
-        lines.append(
-            axes.stairs(shares, edges, color=colour, linewidth=1.6, linestyle=LINE_STYLES[index // 8 % 4])
-        )
-    axes.set(
-        xlabel=literal(meaning), ylabel="share of games" + (f", in steps of {step:g}" if step > 1 else "")
-    )
+        lines.append(axes.stairs(shares, edges, color=colour, linewidth=1.6, linestyle=LINE_STYLES[index // 8 % 4]))
+    axes.set(xlabel=literal(meaning), ylabel="share of games" + (f", in steps of {step:g}" if step > 1 else ""))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     if len(lines) > 1:
@@ -98,9 +88,7 @@ def distributions(
     return figure
 
 
-def stacked_bars(
-    title: str, footnote: str, names: Sequence[str], parts: Mapping[str, Sequence[float]]
-) -> Figure:
+def stacked_bars(title: str, footnote: str, names: Sequence[str], parts: Mapping[str, Sequence[float]]) -> Figure:
     figure, (axes,) = new_figure(title, footnote, (WIDTH, 1.8 + 0.36 * len(names)))
     shades = ("#1f3a53", "#4f7ca3", "#a9c6de", "#7a5c2e", "#d2b27a", "#9a9a9a", "#5c4a72", "#c9bfd6")
     right, left, bars = np.zeros(len(names)), np.zeros(len(names)), []
@@ -110,9 +98,7 @@ def stacked_bars(
         right, left = right + np.maximum(amounts, 0), left + np.minimum(amounts, 0)
     axes.set_xlabel("mean points")
     _name_rows(axes, names)
-    axes.legend(
-        bars, map(label, parts), loc="lower left", bbox_to_anchor=(0, 1), ncols=6, frameon=False, fontsize=8
-    )
+    axes.legend(bars, map(label, parts), loc="lower left", bbox_to_anchor=(0, 1), ncols=6, frameon=False, fontsize=8)
     return figure
 
 

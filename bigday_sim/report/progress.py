@@ -39,9 +39,7 @@ def _in_terminal(label: str, total: int) -> Iterator[Advance]:
         TextColumn("left"),
     )
     console = Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=5
-    ) as bar:
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=5) as bar:
         task = bar.add_task(label, total=total)
 
         def advance(count: int, fresh: bool) -> None:

@@ -31,9 +31,7 @@ class Picture(Figure):
 def as_png(figure: Figure, dpi: int = 130) -> bytes:
     content = io.BytesIO()
     with warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Glyph|Matplotlib currently does not support"
-        )  # names in any script
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")  # names in any script
         figure.savefig(content, format="png", dpi=dpi, metadata={"Software": None})
     return content.getvalue()
 

@@ -47,9 +47,7 @@ def as_text(document: Document) -> str:
 def _rich_table(table: Table) -> RichTable:
     shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, column in enumerate(table.columns):
-        shown.add_column(
-            literal(column), justify="left" if index in table.text_columns else "right", overflow="fold"
-        )
+        shown.add_column(literal(column), justify="left" if index in table.text_columns else "right", overflow="fold")
     for row in table.rows:
         shown.add_row(*map(literal, row))
     return shown

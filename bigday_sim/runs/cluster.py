@@ -25,9 +25,7 @@ class Cluster(Workers):
         try:
             from distributed import Client
         except ImportError:
-            raise InputError(
-                '--cluster needs Dask; in a clone of the project, `pip install ".[dask]"`.'
-            ) from None
+            raise InputError('--cluster needs Dask; in a clone of the project, `pip install ".[dask]"`.') from None
         self._address, self._parcels = address, Parcels()
         try:
             self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -46,31 +44,23 @@ class Cluster(Workers):
         try:
             self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError:
-            raise InputError(
-                f"--cluster {self._address} has no workers; start some with `dask worker`."
-            ) from None
+            raise InputError(f"--cluster {self._address} has no workers; start some with `dask worker`.") from None
         for worker, version in self._client.run(eval, ASK_VERSION, {}).items():
             if version != __version__:
-                raise InputError(
-                    f"--cluster {self._address}: worker {worker} has {_mismatch(version, __version__)}"
-                )
+                raise InputError(f"--cluster {self._address}: worker {worker} has {_mismatch(version, __version__)}")
         return sum(self._client.nthreads().values())
 
     def submit(self, plan: Plan, task: Task) -> "Future[Played]":
         if self._client.status != "running":
             raise PlayError(f"The scheduler at {self._address} has gone.")
-        return self._executor.submit(
-            _play_on_worker, __version__, self._parcels.of(plan), cloudpickle.dumps(task)
-        )
+        return self._executor.submit(_play_on_worker, __version__, self._parcels.of(plan), cloudpickle.dumps(task))
 
     def check(self) -> None:
         """Dask would wait for ever for a worker to come back."""
         try:
             self._client.wait_for_workers(1, timeout=3 * WORKER_SECONDS)
         except Exception:
-            raise PlayError(
-                f"The cluster at {self._address} has lost its scheduler, or all its workers."
-            ) from None
+            raise PlayError(f"The cluster at {self._address} has lost its scheduler, or all its workers.") from None
 
     def close(self) -> None:
         self._client.close(timeout=CONNECT_SECONDS)

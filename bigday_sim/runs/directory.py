@@ -36,9 +36,7 @@ class RunDirectory:
             self.path.mkdir(parents=True, exist_ok=True)
             lock.acquire()
         except Timeout:
-            raise InputError(
-                f"--out {self.path} is in use by a live run; wait for it, or use another."
-            ) from None
+            raise InputError(f"--out {self.path} is in use by a live run; wait for it, or use another.") from None
         except OSError as error:
             raise InputError(f"--out {self.path} cannot be written: {error.strerror}.") from None
         try:
@@ -63,10 +61,6 @@ class RunDirectory:
 
     def _refuse_other_files(self, folder: Path) -> None:
         for path in folder.iterdir():
-            ours = path.name.startswith(UNFINISHED) or (
-                folder != self.path and CHUNK_NAME.fullmatch(path.name)
-            )
+            ours = path.name.startswith(UNFINISHED) or (folder != self.path and CHUNK_NAME.fullmatch(path.name))
             if not ours and path.name not in LITTER:
-                raise InputError(
-                    f"--out {self.path} holds other files, such as {path}; move them, or use another."
-                )
+                raise InputError(f"--out {self.path} holds other files, such as {path}; move them, or use another.")

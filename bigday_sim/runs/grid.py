@@ -25,9 +25,7 @@ class Grid:
         self._first_deals = first + np.arange(orders)
         self.orders = all_orders[self._first_deals % self._step]
         rotations = np.arange(self.players)[:, np.newaxis]
-        self._laps_played = -(
-            -(-(-(span.stop - rotations) // self.players) - self._first_deals) // self._step
-        )
+        self._laps_played = -(-(-(-(span.stop - rotations) // self.players) - self._first_deals) // self._step)
 
     @cached_property
     def played(self) -> Memory:

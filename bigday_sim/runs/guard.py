@@ -48,14 +48,10 @@ def guarded(
             elif thinking and time.monotonic() - since > move_timeout:
                 stack = traceback.extract_stack(sys._current_frames().get(thread.ident or 0))
                 question, index = thinking
-                raise question.fault(
-                    index, f"took over {move_timeout:g} s (--move-timeout)", own_stack(stack)
-                )
+                raise question.fault(index, f"took over {move_timeout:g} s (--move-timeout)", own_stack(stack))
     except BaseException:
         watch.stop.set()
         if watch.thinking:  # only an exception gets a thread out of a bot's own loop
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                ctypes.c_ulong(thread.ident or 0), ctypes.py_object(Stopped)
-            )
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(Stopped))
         raise
     return future.result()

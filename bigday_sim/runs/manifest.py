@@ -114,6 +114,4 @@ def read_manifest(folder: Path) -> Manifest:
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, RecursionError, ValidationError):
-        raise InputError(
-            f"{path} is damaged, or is not a run's; restore it, or use another folder."
-        ) from None
+        raise InputError(f"{path} is damaged, or is not a run's; restore it, or use another folder.") from None

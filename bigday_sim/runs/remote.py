@@ -68,9 +68,7 @@ def play_parcel(parcel: bytes, task: Task, heartbeat: Callable[[], None] | None 
 class Processes(Workers):
     def __init__(self, size: int) -> None:
         self.size, self._parcels = size, Parcels()
-        self._executor = ProcessPoolExecutor(
-            size, initializer=_settle_in, initargs=(os.getpid(),), env=ONE_THREAD
-        )
+        self._executor = ProcessPoolExecutor(size, initializer=_settle_in, initargs=(os.getpid(),), env=ONE_THREAD)
 
     def submit(self, plan: Plan, task: Task) -> "Future[Played]":
         with _ctrl_c_held():

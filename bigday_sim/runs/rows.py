@@ -13,12 +13,10 @@ from bigday_sim.runs.grid import Results
 
 def to_parquet(results: Results, names: Sequence[str], score_unit: float) -> bytes:
     grid = results.grid
-    entries = grid.in_order(
-        np.broadcast_to(grid.seated[..., np.newaxis].astype(np.int8), results.score.shape)
-    )
+    entries = grid.in_order(np.broadcast_to(grid.seated[..., np.newaxis].astype(np.int8), results.score.shape))
     distinct = list(dict.fromkeys(names))
     bots = (
-        entries if len(distinct) == len(names) else np.int8([distinct.index(name) for name in names])[entries]
+        entries if len(distinct) == len(names) else np.array([distinct.index(name) for name in names], np.int8)[entries]
     )
     columns = {
         "game": _arrow(np.arange(grid.span.start, grid.span.stop).repeat(grid.players)),
@@ -53,6 +51,4 @@ def _arrow(values: Memory) -> pa.Array:
 def _text(names: Sequence[str]) -> pa.Array:
     encoded = [name.encode(errors="replace") for name in names]
     ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    return pa.Array.from_buffers(
-        pa.string(), len(names), [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))]
-    )
+    return pa.Array.from_buffers(pa.string(), len(names), [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))])

@@ -50,9 +50,7 @@ class Runner:
                 self._workers[remote] = Threads(self._jobs)
         return self._workers[remote]
 
-    def total(
-        self, plan: Plan, games: range, shelf: Shelf | None, advance: Callable[[int, bool], None]
-    ) -> Summary:
+    def total(self, plan: Plan, games: range, shelf: Shelf | None, advance: Callable[[int, bool], None]) -> Summary:
         """The summary of these games. `advance(games, played_now)` is told of each chunk."""
         total, gaps, reached = Summary(), [], games.start
         for chunk in shelf.sound_chunks(games, plan.players) if shelf else ():
@@ -104,9 +102,7 @@ class Runner:
             while gaps and len(pending) < workers.size + (workers.size + 1) // 2:
                 size, gap = pace.next_size(sum(map(len, gaps)), workers.size), gaps.popleft()
                 gaps.extendleft(filter(None, [gap[size:]]))
-                pending.add(
-                    _from_workers(workers.submit, plan, Task(gap[:size], keep_rows, self._move_timeout))
-                )
+                pending.add(_from_workers(workers.submit, plan, Task(gap[:size], keep_rows, self._move_timeout)))
             done, pending = wait(pending, POLL_SECONDS, FIRST_COMPLETED)
             for future in sorted(done, key=lambda each: each.cancelled() or each.exception() is not None):
                 chunk, seconds = _from_workers(future.result)

@@ -28,9 +28,7 @@ def seating_orders(bots: int, players: int, seed: int) -> Memory:
             f"and {comb(bots, players):,} tables; name fewer bots, or lower --players."
         )
     each, extra = divmod(players, bots)
-    tables = np.array(
-        [[*range(bots)] * each + [*more] for more in combinations(range(bots), extra)], np.int16
-    )
+    tables = np.array([[*range(bots)] * each + [*more] for more in combinations(range(bots), extra)], np.int16)
     ways = np.array([(0, *rest) for rest in permutations(range(1, players))])
     # Shuffled, so that a run which ends part of the way through is still a fair sample.
     tables, ways = tables[_shuffled(len(tables), seed, 0)], ways[_shuffled(len(ways), seed, 1)]

@@ -105,9 +105,7 @@ class Shelf:
         stored = {_stem(span) for span in self.spans()}
         for folder in filter(None, (self.summaries, self.rows)):
             for path in folder.iterdir():
-                if path.name.startswith(UNFINISHED) or (
-                    CHUNK_NAME.fullmatch(path.name) and path.stem not in stored
-                ):
+                if path.name.startswith(UNFINISHED) or (CHUNK_NAME.fullmatch(path.name) and path.stem not in stored):
                     path.unlink()
 
 

@@ -73,9 +73,7 @@ class StoredRows:
                         written[-1].write_text(",".join(table.column_names) + "\n", "utf-8-sig", newline="")
                         room = per_file
                     with written[-1].open("ab") as file:
-                        pyarrow.csv.write_csv(
-                            table[:room], file, pyarrow.csv.WriteOptions(include_header=False)
-                        )
+                        pyarrow.csv.write_csv(table[:room], file, pyarrow.csv.WriteOptions(include_header=False))
                     table, room = table[room:], max(room - len(table), 0)
         return written
 
@@ -94,9 +92,7 @@ def _filtered(table: pa.Table, wanted: Mapping[str, Any]) -> pa.Table:
         if isinstance(value, range) and value.step == 1:
             table = table.filter((column >= value.start) & (column < value.stop))
         else:
-            table = table.filter(
-                column.isin(list(value) if isinstance(value, list | tuple | set | range) else [value])
-            )
+            table = table.filter(column.isin(list(value) if isinstance(value, list | tuple | set | range) else [value]))
     return table
 
 

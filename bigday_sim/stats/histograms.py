@@ -25,9 +25,5 @@ def standard_deviation(values: Memory, counts: Memory, deals: float) -> Estimate
         return Estimate(np.nan, np.nan, np.nan, 0)
     squares = (values - np.average(values, weights=counts)) ** 2
     variance = float(np.average(squares, weights=counts))
-    reach = (
-        critical_value(deals) * float(np.average((squares - variance) ** 2, weights=counts) / deals) ** 0.5
-    )
-    return Estimate(
-        variance**0.5, max(variance - reach, 0) ** 0.5, (variance + reach) ** 0.5, int(counts.sum())
-    )
+    reach = critical_value(deals) * float(np.average((squares - variance) ** 2, weights=counts) / deals) ** 0.5
+    return Estimate(variance**0.5, max(variance - reach, 0) ** 0.5, (variance + reach) ** 0.5, int(counts.sum()))

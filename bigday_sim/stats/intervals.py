@@ -84,16 +84,12 @@ def difference(sums: Memory, unit: float = 1, alpha: float = ALPHA) -> Estimate:
     """The mean of paired differences of rates, which lies within -1 to 1."""
     value, low, high, games = mean(sums, unit, alpha)
     floor = -np.log(alpha) / max(sums[DEALS], 1)
-    return Estimate(
-        value, float(max(min(low, value - floor), -1)), float(min(max(high, value + floor), 1)), games
-    )
+    return Estimate(value, float(max(min(low, value - floor), -1)), float(min(max(high, value + floor), 1)), games)
 
 
 def contrast_sums(first: Memory, first_counts: Memory, second: Memory, second_counts: Memory) -> Memory:
     """(..., deals) to (..., 5, 5): the sums for the difference between two groups' means."""
-    columns = np.stack(
-        [first_counts + second_counts > 0, first, first_counts, second, second_counts], axis=-2
-    )
+    columns = np.stack([first_counts + second_counts > 0, first, first_counts, second, second_counts], axis=-2)
     return np.einsum("...in,...jn->...ij", columns, columns, dtype=np.float64)
 
 

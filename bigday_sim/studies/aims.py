@@ -41,9 +41,7 @@ class Aim:
 
     def miss(self, paired: Paired) -> float:
         """How far the intervals reach outside the aim: 0 only when it is surely met."""
-        outside = sum(
-            max(self.low - each.low, 0) + max(each.high - self.high, 0) for each in self.estimates(paired)
-        )
+        outside = sum(max(self.low - each.low, 0) + max(each.high - self.high, 0) for each in self.estimates(paired))
         return outside * (ROUND_IN_WIN_RATE if self.name == "rounds" else 1)
 
 
@@ -60,9 +58,7 @@ def read_aims(aims: Mapping[str, Any] | Iterable[str] | str, players: int) -> li
 def _aim(name: str, value: Any, players: int) -> Aim:
     if name == "rounds":
         alone = isinstance(value, int | float) or (isinstance(value, str) and value.isdecimal())
-        return Aim(
-            name, *((float(value) - 0.5, float(value) + 0.5) if alone else bounds("--aim rounds", value))
-        )
+        return Aim(name, *((float(value) - 0.5, float(value) + 0.5) if alone else bounds("--aim rounds", value)))
     if name not in USUAL_POINTS:
         raise InputError(f"--aim: there is no aim {name!r}; {suggest(name, [*USUAL_POINTS, 'rounds'])}")
     try:
@@ -70,7 +66,5 @@ def _aim(name: str, value: Any, players: int) -> Aim:
     except ValueError:
         reach = 0
     if not 0 < reach <= 1:
-        raise InputError(
-            f"--aim {name} takes the points allowed from a fair share, as in {name}=3, not {value!r}."
-        )
+        raise InputError(f"--aim {name} takes the points allowed from a fair share, as in {name}=3, not {value!r}.")
     return Aim(name, 1 / players - reach, 1 / players + reach)

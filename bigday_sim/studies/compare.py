@@ -91,9 +91,7 @@ class Comparison(Result):
 
     def _facts(self) -> dict[str, Any]:
         bots = self._manifest.names
-        return entry(
-            verdict=self.verdict, games=self.games, win_rate=self._looks[-1], bots=bots, margin=self._margin
-        )
+        return entry(verdict=self.verdict, games=self.games, win_rate=self._looks[-1], bots=bots, margin=self._margin)
 
     def _document(self) -> Document:
         first, second = numbered(self._manifest.names)
@@ -111,7 +109,5 @@ class Comparison(Result):
         title, footnote = f"{first} against {second}", self._footnote(sample)
         caption = "The first bot's share of the wins as games were added."
         series = {"": {first: self._looks}}
-        document.plots = [
-            Plot("looks", caption, lambda plots: plots.bands(title, footnote, axes, games, series, 100))
-        ]
+        document.plots = [Plot("looks", caption, lambda plots: plots.bands(title, footnote, axes, games, series, 100))]
         return document

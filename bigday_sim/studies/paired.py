@@ -18,10 +18,7 @@ class Paired:
         return [intervals.rate(sums, SHARE_UNIT, self._alpha) for sums in self._sums[of][version]]
 
     def rate_changes(self, of: str, version: int) -> list[Estimate]:
-        return [
-            intervals.difference(sums, SHARE_UNIT, self._alpha)
-            for sums in self._sums[f"{of} change"][version]
-        ]
+        return [intervals.difference(sums, SHARE_UNIT, self._alpha) for sums in self._sums[f"{of} change"][version]]
 
     def mean(self, of: str, version: int = 0) -> Estimate:
         """The mean `of` "rounds" or "margin"."""
@@ -37,10 +34,6 @@ class Paired:
     def spread(self, of: str) -> Estimate:
         """The best win rate less the worst. It is built from intervals that hold all at once, so errs wide."""
         alpha = self._alpha / len(self._sums[of][0])
-        rates = [
-            rate for sums in self._sums[of][0] if (rate := intervals.rate(sums, SHARE_UNIT, alpha)).games
-        ]
+        rates = [rate for sums in self._sums[of][0] if (rate := intervals.rate(sums, SHARE_UNIT, alpha)).games]
         values, lows, highs, games = zip(*rates, strict=True)
-        return Estimate(
-            max(values) - min(values), max(max(lows) - min(highs), 0), max(highs) - min(lows), min(games)
-        )
+        return Estimate(max(values) - min(values), max(max(lows) - min(highs), 0), max(highs) - min(lows), min(games))

@@ -84,9 +84,7 @@ def _by_seat(given: dict[str, list[Any]], rules: Rules, players: int) -> dict[st
         raise InputError("Give at least one --vary, as in --vary options.start_money=0..10.")
     space = {}
     for key, values in given.items():
-        per_seat = (
-            ".".join(map(str, resolve(rules.to_dict(), key, rules.model.per_seat))) in rules.model.per_seat
-        )
+        per_seat = ".".join(map(str, resolve(rules.to_dict(), key, rules.model.per_seat))) in rules.model.per_seat
         for each in [f"{key}.{seat}" for seat in range(players)] if per_seat else [key]:
             space[each] = values
             for end in values[0], values[-1]:
@@ -161,11 +159,7 @@ class Rebalancing(Result):
             for key, (old, new) in self._changes.items()
         ]
         verdict.append(
-            f"Change {listed(moves)}."
-            if moves
-            else "No change is needed."
-            if self.met
-            else "No change helped."
+            f"Change {listed(moves)}." if moves else "No change is needed." if self.met else "No change helped."
         )
         verdict += (
             []
@@ -175,10 +169,7 @@ class Rebalancing(Result):
         sample = f"Confirmed on {after['rounds'].games:,} fresh games at {self._manifest.players} players"
         document, footnote = self._new_document("rebalance", sample, verdict), self._footnote(sample)
         document.rules_text = self.rules.text
-        rows = [
-            [name, *map(number if name == "rounds" else percent, (before[name], after[name]))]
-            for name in after
-        ]
+        rows = [[name, *map(number if name == "rounds" else percent, (before[name], after[name]))] for name in after]
         document.tables = [Table("Before and after", ["measure", "before", "after"], rows)]
         document.plots = [
             self._rates_plot("After", after, footnote),

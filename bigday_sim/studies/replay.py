@@ -45,9 +45,7 @@ def replay(
         return _stored_game(Path(source), number, bots, options)
     study = Study("replay", options)
     line_up = study.line_up(bots)
-    return _play(
-        study, Plan(study.rules, line_up, study.table_size(players, len(line_up)), study.seed), number
-    ).record
+    return _play(study, Plan(study.rules, line_up, study.table_size(players, len(line_up)), study.seed), number).record
 
 
 def _play(study: Study, plan: Plan, number: int) -> Match:
@@ -100,9 +98,7 @@ def _same_bots(run: Manifest, named: Sequence[Bot], rules: Rules) -> tuple[Bot, 
                 f"This run has a user's bot, and opening a run never runs its code. "
                 f"If you trust it, name it again: --bot {stored.name}"
             )
-        bot = bot.using(
-            **{name: value for name, value in stored.values.items() if bot.values.get(name) != value}
-        )
+        bot = bot.using(**{name: value for name, value in stored.values.items() if bot.values.get(name) != value})
         if BotEntry.of(bot).has_other_code_than(stored):
             raise _changed(f"the code of {stored.name} has changed")
         bots.append(bot)

@@ -106,11 +106,7 @@ def entry(**values: Any) -> dict[str, Any]:
     """A row for JSON: each estimate becomes `name` and `name_ci`."""
     row: dict[str, Any] = {}
     for name, value in values.items():
-        row |= (
-            {name: value.value, f"{name}_ci": value.interval}
-            if isinstance(value, Estimate)
-            else {name: value}
-        )
+        row |= {name: value.value, f"{name}_ci": value.interval} if isinstance(value, Estimate) else {name: value}
     return row
 
 

@@ -29,7 +29,8 @@ from bigday_sim.studies.study import Options, Study
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Item, Value = TypeVar("Item"), TypeVar("Value")
+Item = TypeVar("Item")
+Value = TypeVar("Value")
 SUSPECTS, SHOWN = 12, 6
 SECOND_LOOK = 4
 """The best-looking of many moves is flattered by luck, so suspects get this many times the playouts, on new dice."""
@@ -68,20 +69,15 @@ class Analyst:
 
     def suspect(self, step: Step, watch: Watch) -> tuple[float, Move]:
         ranked = self.ranked_moves(step.before, watch)
-        return ranked[0][1].value - next(
-            chance.value for move, chance in ranked if move == step.move
-        ), ranked[0][0]
+        return ranked[0][1].value - next(chance.value for move, chance in ranked if move == step.move), ranked[0][0]
 
     def cost(self, step: Step, better: Move, watch: Watch) -> tuple[Estimate, bool]:
         """And whether it is clear, allowing for the number of suspects."""
         best, played = (
-            self._shares(step.before.after(move), watch, SECOND_LOOK)
-            for move in (better, step.move or better)
+            self._shares(step.before.after(move), watch, SECOND_LOOK) for move in (better, step.move or better)
         )
         sums = _sums((best - played)[step.before.to_move])
-        return intervals.difference(sums, SHARE_UNIT), intervals.difference(
-            sums, SHARE_UNIT, ALPHA / SUSPECTS
-        ).low > 0
+        return intervals.difference(sums, SHARE_UNIT), intervals.difference(sums, SHARE_UNIT, ALPHA / SUSPECTS).low > 0
 
     def each(self, label: str, work: Callable[[Item, Watch], Value], items: Sequence[Item]) -> list[Value]:
         watch, workers, done = Watch(), ThreadPoolExecutor(self._study.jobs), []
@@ -118,22 +114,16 @@ def review(
     if not moves:
         raise InputError("This record has no move to review yet.")
     source = "RECORD" if isinstance(record, Record) else record
-    manifest = study.manifest(
-        plan, count, [source, "--review", "--review-bot", *plan.names, "--playouts", count]
-    )
+    manifest = study.manifest(plan, count, [source, "--review", "--review-bot", *plan.names, "--playouts", count])
     study.prepare(plan, manifest)
 
     analyst = Analyst(study, line_up[0], count)
     chances = analyst.each("Reviewing", analyst.chances, [*(step.before for step in moves), game.position])
     choices = [turn for turn, step in enumerate(moves) if len(step.before.moves) > 1]
-    first_look = analyst.each(
-        "Trying other moves", lambda turn, watch: analyst.suspect(moves[turn], watch), choices
-    )
+    first_look = analyst.each("Trying other moves", lambda turn, watch: analyst.suspect(moves[turn], watch), choices)
     losses = sorted(zip(first_look, choices, strict=True), key=lambda each: -each[0][0])[:SUSPECTS]
     suspects = [(turn, better) for (loss, better), turn in losses if loss > 0]
-    costs = analyst.each(
-        "Checking", lambda pair, watch: analyst.cost(moves[pair[0]], pair[1], watch), suspects
-    )
+    costs = analyst.each("Checking", lambda pair, watch: analyst.cost(moves[pair[0]], pair[1], watch), suspects)
     mistakes = [
         Mistake(turn + 1, moves[turn], better, cost)
         for (turn, better), (cost, clear) in zip(suspects, costs, strict=True)

@@ -72,9 +72,7 @@ class Search:
         search = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self._study.seed % 2**32))
         for _ in range(trials):
             trial = search.ask()
-            search.tell(
-                trial, self._try({key: _suggest(trial, key, each) for key, each in self._space.items()})
-            )
+            search.tell(trial, self._try({key: _suggest(trial, key, each) for key, each in self._space.items()}))
 
     def _climb(self, budget: int) -> None:
         while len(self._tried) < budget:
@@ -88,9 +86,7 @@ class Search:
         for key, options in self._space.items():
             if not isinstance(options, Interval) and values[key] in options:
                 place, stride = options.index(values[key]), max(len(options) // 25, 1)
-                near = [
-                    options[index] for index in (place - stride, place + stride) if 0 <= index < len(options)
-                ]
+                near = [options[index] for index in (place - stride, place + stride) if 0 <= index < len(options)]
                 found += [values | {key: value} for value in near]
         return found
 

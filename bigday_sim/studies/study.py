@@ -52,9 +52,7 @@ class Study:
         for key in options.keys() - Options.__annotations__.keys():
             raise TypeError(f"{name}() has no keyword {key!r}; {suggest(key, Options.__annotations__)}")
         self.name, self._game_named = name, options.get("game")
-        self.rules = load_rules(
-            options.get("rules"), options.get("game"), options.get("changes"), options.get("cards")
-        )
+        self.rules = load_rules(options.get("rules"), options.get("game"), options.get("changes"), options.get("cards"))
         self.game, self.progress = self.rules.game, options.get("progress", True)
         self.seed = whole_number("--seed", options.get("seed", 0), 0, MAX_SEED)
         jobs, self.move_timeout = options.get("jobs"), options.get("move_timeout", MOVE_TIMEOUT)
@@ -68,7 +66,11 @@ class Study:
 
     def line_up(self, bots: Iterable[Bots], default: Sequence[str] = ()) -> tuple[Bot, ...]:
         """Bots may come one by one or in a list. With none, the game's own line-up plays."""
-        named = [bot for each in bots for bot in (each if isinstance(each, list | tuple) else [each])]
+        named: list[Any] = [
+            bot
+            for each in bots
+            for bot in ([each] if isinstance(each, str) or not isinstance(each, Iterable) else each)
+        ]
         return tuple(registry.find_bot(bot, self.game) for bot in named or default or self.game.default_bots)
 
     def table_size(self, players: int | None, bots: int) -> int:
@@ -80,9 +82,7 @@ class Study:
     def command(self, name: str, *words: object, rules: Rules | None = None, seed: int | None = None) -> str:
         game = self._game_named if isinstance(self._game_named, str) else self.game.name
         flags = [*(["--game", game] if game != registry.DEFAULT_GAME else []), *(rules or self.rules).flags()]
-        return shlex.join(
-            map(str, ["bigday-sim", name, *words, *flags, "--seed", self.seed if seed is None else seed])
-        )
+        return shlex.join(map(str, ["bigday-sim", name, *words, *flags, "--seed", self.seed if seed is None else seed]))
 
     def manifest(self, plan: Plan, games: int, words: Sequence[object], **more: dict[str, Any]) -> Manifest:
         """`words` are the study's own part of the command that reproduces it."""
@@ -183,9 +183,7 @@ class Study:
             ]
             words += ["--move-timeout", self.move_timeout] * (self.move_timeout != MOVE_TIMEOUT)
             return self.command("replay", *words, rules=plan.rules, seed=plan.seed)
-        bots = ", ".join(
-            repr(bot.label) if registry.is_installed(bot.name) else bot.name for bot in plan.bots
-        )
+        bots = ", ".join(repr(bot.label) if registry.is_installed(bot.name) else bot.name for bot in plan.bots)
         rules = ", rules=rules" if plan.rules.flags() or self._game_named else ""
         return f"bigday_sim.replay(id={game}, bots=[{bots}], players={plan.players}, seed={plan.seed}{rules})"
 

@@ -25,9 +25,7 @@ def train(
     study = Study("train", options)
     learner = next((bot for bot in installed_bots(study.game) if bot.learn), None)
     if not learner or not learner.learn:
-        raise InputError(
-            f"{study.game.title} has no bot that can be trained; use mcts, which needs no training."
-        )
+        raise InputError(f"{study.game.title} has no bot that can be trained; use mcts, which needs no training.")
     counts = player_counts(study.game.usual_players if players is None else players, study.game)
     setups, count = [study.rules.for_players(each) for each in counts], game_count(games)
     path = Path(out) if Path(out).suffix else Path(out, "expert-weights.json")

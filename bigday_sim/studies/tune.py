@@ -72,9 +72,7 @@ def _space(bot: Bot, vary: Mapping[str, str | Iterable[float]]) -> Space:
         parameter, limits = bot.parameter(written), Range(*bounds(f"--vary {written}", span))
         space[parameter.name] = values = _values(parameter, limits)
         if not values or isinstance(parameter.default, str):
-            raise InputError(
-                f"--vary {written} has no numbers to try; give a wider range, or another parameter."
-            )
+            raise InputError(f"--vary {written} has no numbers to try; give a wider range, or another parameter.")
         for end in values[0], values[-1]:
             parameter.read(str(end), bot.name)
     for name, parameter in {} if vary else bot.parameters.items():
@@ -113,16 +111,13 @@ class Tuning(Result):
 
     def _main_entries(self) -> list[dict[str, Any]]:
         return [
-            entry(parameter=name, before=value, after=self.bot.values[name])
-            for name, value in self._before.items()
+            entry(parameter=name, before=value, after=self.bot.values[name]) for name, value in self._before.items()
         ]
 
     def _facts(self) -> dict[str, Any]:
         rates = {"win_rate": self._after_rate, "win_rate_before": self._before_rate, "gain": self._gain}
         values = {name: self.bot.values[name] for name in self._before}
-        return entry(
-            bot=self.name, values=values, improved=self.improved, confirming_games=self._gain.games, **rates
-        )
+        return entry(bot=self.name, values=values, improved=self.improved, confirming_games=self._gain.games, **rates)
 
     def _document(self) -> Document:
         run = self._manifest

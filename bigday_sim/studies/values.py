@@ -31,19 +31,14 @@ def game_count(games: Count, flag: str = "--games") -> int:
 
 def fraction(flag: str, value: float, low: float, high: float) -> float:
     if not low <= value <= high:
-        raise InputError(
-            f"{flag} must be from {low:g} to {high:g}, not {value:g}; 0.01 is one point of win rate."
-        )
+        raise InputError(f"{flag} must be from {low:g} to {high:g}, not {value:g}; 0.01 is one point of win rate.")
     return float(value)
 
 
 def player_counts(players: PlayerCounts, game: Game) -> list[int]:
     """`4`, `2-5` or `2,4`."""
     if isinstance(players, str):
-        spans = [
-            re.fullmatch(r"\s*(\d{1,2})\s*(?:(?:-|–|\.\.)\s*(\d{1,2}))?\s*", part)
-            for part in players.split(",")
-        ]
+        spans = [re.fullmatch(r"\s*(\d{1,2})\s*(?:(?:-|–|\.\.)\s*(\d{1,2}))?\s*", part) for part in players.split(",")]
         counts = [n for span in spans if span for n in range(int(span[1]), int(span[2] or span[1]) + 1)]
         if not all(spans) or not counts:
             raise InputError(f"--players must be a number, or a range such as 2-5, not {players!r}.")
@@ -71,11 +66,7 @@ def value_list(key: str, values: str | Iterable[Any]) -> list[Any]:
 
 def values_text(values: list[Any]) -> str:
     """The text that `value_list` reads back."""
-    if (
-        all(type(value) is int for value in values)
-        and values[2:]
-        and values == list(range(values[0], values[-1] + 1))
-    ):
+    if all(type(value) is int for value in values) and values[2:] and values == list(range(values[0], values[-1] + 1)):
         return f"{values[0]}..{values[-1]}"
     return ",".join(map(inline, values))
 
@@ -83,11 +74,7 @@ def values_text(values: list[Any]) -> str:
 def bounds(flag: str, span: str | Iterable[float]) -> tuple[float, float]:
     """`7..9`, or a pair."""
     found = re.fullmatch(rf"{NUMBER}\.\.{NUMBER}", span) if isinstance(span, str) else None
-    ends = (
-        []
-        if isinstance(span, str) and not found
-        else [float(end) for end in (found.groups() if found else span)]
-    )
+    ends = [] if isinstance(span, str) and not found else [float(end) for end in (found.groups() if found else span)]
     if len(ends) < 2 or ends[0] > ends[-1]:
         raise InputError(f"{flag} needs a range from low to high, as in 7..9, not {span!r}.")
     return ends[0], ends[-1]

@@ -40,9 +40,7 @@ def best_move(game: BigDay, rules: Rules, mind: Mind, poor: int) -> Ints:
         rate, to_finish = chapel_prospects(sheet, rules, prices, side)
         for_chapel = helps(game, 1 << state.GUESTS | 1 << state.SIDE_GUESTS + side, stakes)
         for_chapel += rare_chapel_help(game, side, stakes)
-        party = party_worth(sheet, rules, prices, side, clock) + helps(
-            game, 1 << state.PARTY_MEMBERS + side, stakes
-        )
+        party = party_worth(sheet, rules, prices, side, clock) + helps(game, 1 << state.PARTY_MEMBERS + side, stakes)
         for die in range(2 * side, 2 * side + game.offered):
             pips, rerolls = hoped_for(game, die, poor)
             best = better(best, game, die, service.move, service.worth + prices.service_pip * pips, rerolls)
@@ -55,9 +53,7 @@ def best_move(game: BigDay, rules: Rules, mind: Mind, poor: int) -> Ints:
     for_money = helps(game, 1 << state.UNSPENT | 1 << state.TOTAL_MONEY, stakes)
     for die in range(2 * GREEN, 2 * GREEN + game.offered):
         pips, rerolls = hoped_for(game, die, poor)
-        best = or_nothing(
-            better(best, game, die, MONEY, prices.money_pip * pips + for_money, rerolls), game, die
-        )
+        best = or_nothing(better(best, game, die, MONEY, prices.money_pip * pips + for_money, rerolls), game, die)
     return best.move
 
 
@@ -117,19 +113,13 @@ def favourite_service(game: BigDay, rules: Rules, mind: Mind, side: int, clock: 
         boxes = sheet.boxes[service]
         completes, too_late = boxes == BOXES - 1, clock < 2 * (BOXES - 1 - boxes)
         worth = where(too_late, -7 * prices.service_pip, prices.service_begun * boxes)
-        worth = where(
-            completes, prices.service_paid * sheet.paid[service] + prices.service_complete[service], worth
-        )
+        worth = where(completes, prices.service_paid * sheet.paid[service] + prices.service_complete[service], worth)
         worth += helps(game, 1 << service, stakes)
         if rare:
-            worth += where(
-                completes & (asks(game, state.COMPLETE_SERVICES) | asks(game, state.HEARTS)), stakes, 0
-            )
+            worth += where(completes & (asks(game, state.COMPLETE_SERVICES) | asks(game, state.HEARTS)), stakes, 0)
             worth += where(asks(game, state.OPEN_SERVICES), stakes * ((boxes == 0) - completes), 0)
         liking = mind.habits[service]
-        wins = (allowed & 1 << service != 0) & (
-            (worth > best.worth) | (worth == best.worth) & (liking > best_liking)
-        )
+        wins = (allowed & 1 << service != 0) & ((worth > best.worth) | (worth == best.worth) & (liking > best_liking))
         best = Choice(where(wins, worth, best.worth), where(wins, service, best.move))
         best_liking = where(wins, liking, best_liking)
     return Choice(best.worth - helps(game, 1 << state.UNSPENT, stakes), best.move)
@@ -140,9 +130,7 @@ def chapel_prospects(sheet: Sheet, rules: Rules, prices: Prices, side: int) -> t
     mine = rules.chapel[side].next_end[sheet.chapel_rows] - sheet.guests[side]
     theirs = rules.chapel[1 - side].next_end[sheet.chapel_rows] - sheet.guests[1 - side]
     lead, full_price = theirs - mine, prices.chapel_pip
-    rate = where(
-        lead < 0, full_price, where(lead < prices.row_width, full_price * 3 // 4, full_price * 3 // 8)
-    )
+    rate = where(lead < 0, full_price, where(lead < prices.row_width, full_price * 3 // 4, full_price * 3 // 8))
     return rate, where(theirs <= 0, mine, NEVER)
 
 

@@ -42,19 +42,14 @@ def price_the_sheet(seated: SeatedBot) -> Memory:
     def reward(rows: Any, dollar: float) -> float:
         return fmean(row.points + dollar * (row.cash + heart_cash) for row in rows)
 
-    dollar = max(
-        DOLLAR + reward(rules.money.rows, DOLLAR) / fmean(row.circles for row in rules.money.rows), 0
-    )
+    dollar = max(DOLLAR + reward(rules.money.rows, DOLLAR) / fmean(row.circles for row in rules.money.rows), 0)
     row_width = fmean(row.pink + row.blue for row in rules.chapel.rows)
     chapel_row = reward(rules.chapel.rows, dollar)
     completing = np.array([dollar * (service.cash + heart_cash) for _, service in rules.services])
     party = np.array([reward([row], dollar) / row.circles for _, row in rules.party])
     party_size = np.array([row.circles for _, row in rules.party])
     card_heart = dollar * heart_cash * rules.options.in_law_pays
-    stakes = [
-        card.reward * card_heart + card.cash * dollar + card.points + 0.2 * card.penalty
-        for card in rules.deck
-    ]
+    stakes = [card.reward * card_heart + card.cash * dollar + card.points + 0.2 * card.penalty for card in rules.deck]
 
     pip = 1 - DOLLAR + completing.mean() / (BOXES * TYPICAL_PIPS)
     points = {

@@ -46,9 +46,7 @@ def as_pointer(context: Any, builder: ir.IRBuilder, value: ir.Value, kind: Any) 
 def _at(struct: Any, address: Any, index: Any = None) -> Definition:
     def emit(context: Any, builder: ir.IRBuilder, _: Any, start: ir.Value, *position: ir.Value) -> ir.Value:
         count = context.cast(builder, position[0], index, types.int64) if position else I64(0)
-        return advance(
-            builder, as_pointer(context, builder, start, address), struct.layout.dtype.itemsize, count
-        )
+        return advance(builder, as_pointer(context, builder, start, address), struct.layout.dtype.itemsize, count)
 
     return (type_of(struct.layout), emit) if isinstance(struct, StructClass) else None
 
@@ -110,9 +108,7 @@ def _spread_lane(ref: Any, _: Any, __: Any) -> Definition:
     return types.none, lambda _, builder, *values: _emit_spread(builder, ref.layout, *values)
 
 
-def _emit_spread(
-    builder: ir.IRBuilder, layout: Layout, target: ir.Value, source: ir.Value, lane: ir.Value
-) -> None:
+def _emit_spread(builder: ir.IRBuilder, layout: Layout, target: ir.Value, source: ir.Value, lane: ir.Value) -> None:
     if isinstance(layout, Record):
         for name, inner in layout.fields:
             ends = [field(builder, pointer, layout, name)[0] for pointer in (target, source)]
@@ -137,9 +133,7 @@ def _emit_spread(
 @defines(pointers.is_set)
 def _is_set(flag: Any) -> Definition:
     def emit(_: Any, builder: ir.IRBuilder, address: ir.Value) -> ir.Value:
-        return cgutils.is_not_null(
-            builder, builder.load_atomic(builder.inttoptr(address, BYTES), "monotonic", 1)
-        )
+        return cgutils.is_not_null(builder, builder.load_atomic(builder.inttoptr(address, BYTES), "monotonic", 1))
 
     return types.boolean, emit
 

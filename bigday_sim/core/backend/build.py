@@ -85,11 +85,7 @@ def _explain(error: Exception) -> str:
     """Numba nests one report inside another. The innermost reason and place are the useful ones."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     place = re.search(r'File "(.+?)", line (\d+):', text)
-    reasons = re.split(
-        r"Failed in nopython mode pipeline.*\n|\w+Error: ", text[: place.start() if place else None]
-    )
+    reasons = re.split(r"Failed in nopython mode pipeline.*\n|\w+Error: ", text[: place.start() if place else None])
     lines = [line.strip() for line in reasons[-1].splitlines() if line.strip()]
     reason = " ".join(lines[:2] if lines and lines[0].endswith(":") else lines[:1]).rstrip(".")
-    return (
-        f"{place[1]}, line {place[2]}, does not compile: {reason}." if place else f"Cannot compile: {reason}."
-    )
+    return f"{place[1]}, line {place[2]}, does not compile: {reason}." if place else f"Cannot compile: {reason}."

@@ -55,9 +55,7 @@ def type_of(layout: Layout, writable: bool = True) -> Any:
 
 
 def advance(builder: ir.IRBuilder, pointer: ir.Value, size: int, count: ir.Value | None = None) -> ir.Value:
-    return builder.gep(
-        pointer, [I64(size) if count is None else builder.mul(count, I64(size))], inbounds=True
-    )
+    return builder.gep(pointer, [I64(size) if count is None else builder.mul(count, I64(size))], inbounds=True)
 
 
 def load(context: Any, builder: ir.IRBuilder, pointer: ir.Value, layout: Layout) -> ir.Value:
@@ -69,9 +67,7 @@ def load(context: Any, builder: ir.IRBuilder, pointer: ir.Value, layout: Layout)
     return convert(context, builder, value, stored, kind)
 
 
-def store(
-    context: Any, builder: ir.IRBuilder, pointer: ir.Value, layout: Layout, value: ir.Value, source: Any
-) -> None:
+def store(context: Any, builder: ir.IRBuilder, pointer: ir.Value, layout: Layout, value: ir.Value, source: Any) -> None:
     kind = type_of(layout)
     if isinstance(kind, Ref):
         raise errors.TypingError("a record or an array cannot be assigned whole: assign its items")
@@ -122,9 +118,7 @@ def array_in(kind: Any) -> Array | None:
     return kind.layout if isinstance(kind, Ref) and isinstance(kind.layout, Array) else None
 
 
-def item(
-    context: Any, builder: ir.IRBuilder, pointer: ir.Value, array: Array, index: ir.Value, kind: Any
-) -> ir.Value:
+def item(context: Any, builder: ir.IRBuilder, pointer: ir.Value, array: Array, index: ir.Value, kind: Any) -> ir.Value:
     """The address of an item. The check is nearly free, and keeps a user's slip from crashing Python."""
     index = context.cast(builder, index, kind, types.int64)
     with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, I64(array.length))):

@@ -68,9 +68,7 @@ def lift(serial: SerialRules) -> Mechanics:
     kernels = {**_stepping(serial), "draw": _drawing(), "judge": _judging(serial)}
     for kernel in kernels.values():
         kernel.__annotations__.update(block=block, rules=serial.rules)
-    return Mechanics(
-        state=block, rules=serial.rules, moves=serial.moves, bot_on_lanes=_bot_on_lanes, **kernels
-    )
+    return Mechanics(state=block, rules=serial.rules, moves=serial.moves, bot_on_lanes=_bot_on_lanes, **kernels)
 
 
 def _stepping(serial: SerialRules) -> dict[str, Kernel]:
@@ -153,9 +151,7 @@ def _drawing() -> Kernel:
         for first in range(0, EVENT_SIZE, 2):
             if not anywhere(dice > first):
                 break
-            pair = threefry(
-                luck.key[0], luck.key[1], counters[OCCASION], counters[ROLLS] * EVENT_SIZE + first
-            )
+            pair = threefry(luck.key[0], luck.key[1], counters[OCCASION], counters[ROLLS] * EVENT_SIZE + first)
             for die in range(first, first + 2):
                 face = 1 + as_ints(scale(pair[die - first], as_words(block.sides[die])))
                 event.values[die] = where(dice > die, face, event.values[die])

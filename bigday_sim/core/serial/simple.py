@@ -38,14 +38,10 @@ def simple_game(
     if not 0 < len({" ".join(move.casefold().split()) for move in moves}) == len(moves) <= MAX_MOVES:
         raise InputError(f"{name}: moves must be 1 to {MAX_MOVES} different names.")
     if not issubclass(state, State) or any(key != key_name(key) for key in options):
-        raise InputError(
-            f"{name}: state must be a subclass of State, and options must be named in lower_case."
-        )
+        raise InputError(f"{name}: state must be a subclass of State, and options must be named in lower_case.")
     packed = struct_named("Rules", dict.fromkeys(options, int))
     fields: dict[str, Any] = {
-        key: (StrictBool, option)
-        if isinstance(option, bool)
-        else (Annotated[int, whole(*option[1:])], option[0])
+        key: (StrictBool, option) if isinstance(option, bool) else (Annotated[int, whole(*option[1:])], option[0])
         for key, option in options.items()
     }
     section: Any = create_model("Options", __base__=Section, **fields)
@@ -62,9 +58,7 @@ def simple_game(
         title=name.replace("-", " ").title(),
         players=players,
         usual_players=players[0],
-        default_rules="\n".join(
-            [f'game = "{name}"', f"format = {RULES_FORMAT}", "", "[options]", *lines, ""]
-        ),
+        default_rules="\n".join([f'game = "{name}"', f"format = {RULES_FORMAT}", "", "[options]", *lines, ""]),
         model=Model,
         mechanics=lift(SerialRules(state, packed, len(moves), start, play, rolled, score, legal)),
         view=SerialView,

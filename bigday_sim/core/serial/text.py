@@ -52,14 +52,10 @@ class SerialNotation(Notation):
             view._sides,
             [int(word) if word.isdecimal() and len(word) < 6 else 0 for word in words[1:]],
         )
-        fits = len(faces) == len(sides) and all(
-            1 <= face <= most for face, most in zip(faces, sides, strict=True)
-        )
+        fits = len(faces) == len(sides) and all(1 <= face <= most for face, most in zip(faces, sides, strict=True))
         if words[0] not in ("dice", "roll") or not fits:
             count = "a die is" if len(sides) == 1 else f"{len(sides)} dice are"
-            raise InputError(
-                f"{count} rolled next; at the highest, that is `{self.chance_text(view, sides)}`."
-            )
+            raise InputError(f"{count} rolled next; at the highest, that is `{self.chance_text(view, sides)}`.")
         return faces
 
     def draw_table(self, view: Any) -> list[str]:

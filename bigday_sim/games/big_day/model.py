@@ -26,13 +26,9 @@ Measure = Annotated[str, one_of(*state.MEASURES, *state.RARE_MEASURES)]
 def _start_money(value: Any) -> Any:
     amounts = value if isinstance(value, list | tuple) else [value]
     if not all(type(amount) is int and 0 <= amount <= MAX_MONEY for amount in amounts):
-        raise ValueError(
-            f"must be a whole number from 0 to {MAX_MONEY:,}, or a list of them, one for each seat."
-        )
+        raise ValueError(f"must be a whole number from 0 to {MAX_MONEY:,}, or a list of them, one for each seat.")
     if len(amounts) < 2 and amounts is value:
-        raise ValueError(
-            "must list an amount for each seat, so at least two, or be one number with no brackets."
-        )
+        raise ValueError("must list an amount for each seat, so at least two, or be one number with no brackets.")
     return value
 
 
@@ -158,7 +154,12 @@ class BigDayModel(RulesModel):
 
     @model_validator(mode="after")
     def _scores_fit(self) -> Self:
-        rows = (*self.chapel.rows, *self.money.rows, self.party.bridesmaids, self.party.best_men)
+        rows: tuple[Row | ChapelRow, ...] = (
+            *self.chapel.rows,
+            *self.money.rows,
+            self.party.bridesmaids,
+            self.party.best_men,
+        )
         passes = -(-self.options.max_rounds // max(len(self.deck), 1))
         spread = sum(abs(row.points) for row in rows) + passes * sum(abs(card.points) for card in self.deck)
         spread += state.SERVICES * state.BOXES * 6 + sum(row.circles for row in self.money.rows) // 2 + 1
@@ -174,15 +175,11 @@ class BigDayModel(RulesModel):
         start = self.options.start_money
         amount = max(start[: state.MAX_PLAYERS]) if isinstance(start, tuple) else start
         money, end = amount, 0
-        for hearts, (row, heart_cash) in enumerate(
-            zip(self.money.rows, self.happiness.cash, strict=False), 1
-        ):
+        for hearts, (row, heart_cash) in enumerate(zip(self.money.rows, self.happiness.cash, strict=False), 1):
             end += row.circles
             if money < end:
                 break
             money += row.cash + heart_cash
             if hearts == len(self.happiness.cash):
-                raise ValueError(
-                    f"has options.start_money = {amount}, which leaves no empty heart; lower it."
-                )
+                raise ValueError(f"has options.start_money = {amount}, which leaves no empty heart; lower it.")
         return self

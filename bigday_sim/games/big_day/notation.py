@@ -31,9 +31,7 @@ class BigDayNotation(Notation):
             return f"card {view.rules.deck[values[0]].name}"
         if view._turn("phase") == state.REROLLING:
             return str(values[0])
-        return "roll " + " ".join(
-            str(Die(state.COLOURS[die // 2], values[die])) for die in (4, 5, 0, 1, 2, 3)
-        )
+        return "roll " + " ".join(str(Die(state.COLOURS[die // 2], values[die])) for die in (4, 5, 0, 1, 2, 3))
 
     def read_chance(self, view: BigDayView, words: list[str]) -> list[int]:
         if view._turn("phase") == state.TURNING_CARD:
@@ -100,11 +98,7 @@ def _why_not_use(view: BigDayView, die: Die, use: str) -> str:
     if use == "pass":
         return "only the last die may be passed."
     if use == "discard":
-        return (
-            "the last die is passed, not discarded."
-            if view.last_die
-            else f"{die} has a use, so it must be used."
-        )
+        return "the last die is passed, not discarded." if view.last_die else f"{die} has a use, so it must be used."
     colour = getattr(view.rules.services, use).colour if use in state.SERVICE_NAMES else None
     if colour not in (None, die.colour) or (use == "money") != (die.colour == "green"):
         return f"{use} takes a {colour or ('green' if use == 'money' else 'pink or blue')} die."

@@ -64,6 +64,4 @@ def _pack_deck(deck: Any, cards: Sequence[InLawCard]) -> None:
         deck["goal"][index] = state.NO_GOAL if card.goal is None else card.goal
         for field in "reward", "cash", "points", "penalty":
             deck[field][index] = getattr(card, field)
-        deck["name_hash"][index] = int.from_bytes(
-            sha256(f"{same_name(card.name)}#{copy}".encode()).digest()[:4]
-        )
+        deck["name_hash"][index] = int.from_bytes(sha256(f"{same_name(card.name)}#{copy}".encode()).digest()[:4])

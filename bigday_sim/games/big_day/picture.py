@@ -8,9 +8,7 @@ from bigday_sim.games.big_day.view import BigDayView, Die, PlayerSheet
 
 INKS = {"pink": "#c2478d", "blue": "#0072b2", "green": "#00835f", "heart": "#c0392b", "grey": "#777"}
 FACES = " ⚀⚁⚂⚃⚄⚅"
-SHEET = (
-    "border:1px solid #999;border-radius:8px;padding:8px 12px;background:#fffdf8;color:#222;line-height:1.35"
-)
+SHEET = "border:1px solid #999;border-radius:8px;padding:8px 12px;background:#fffdf8;color:#222;line-height:1.35"
 BOX = "display:inline-block;width:1.2em;text-align:center;border:1px solid;margin:1px"
 
 
@@ -22,9 +20,7 @@ def as_html(view: BigDayView) -> str:
         parts.append(" ".join(map(_die, view.dice)) + (f" in hand: {_die(view.held)}" if view.held else ""))
     sheets = "".join(_sheet(view, sheet) for sheet in view.sheets)
     parts.append(f'<div style="display:flex;flex-wrap:wrap;gap:8px">{sheets}</div>')
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
-    )
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
 
 
 def _ink(colour: str, content: str, more: str = "") -> str:
@@ -32,9 +28,7 @@ def _ink(colour: str, content: str, more: str = "") -> str:
 
 
 def _die(die: Die) -> str:
-    return _ink(die.colour, FACES[die.pips], "font-size:2.4em;vertical-align:middle") + _ink(
-        die.colour, f"{die} "
-    )
+    return _ink(die.colour, FACES[die.pips], "font-size:2.4em;vertical-align:middle") + _ink(die.colour, f"{die} ")
 
 
 def _circles(colour: str, filled: int, count: int, crossed: int = 0) -> str:
@@ -48,10 +42,7 @@ def _sheet(view: BigDayView, sheet: PlayerSheet) -> str:
     services = [
         _ink(
             service.colour,
-            "".join(
-                f'<span style="{BOX}">{pips}</span>'
-                for pips in [*boxes, *["&nbsp;"] * state.BOXES][: state.BOXES]
-            )
+            "".join(f'<span style="{BOX}">{pips}</span>' for pips in [*boxes, *["&nbsp;"] * state.BOXES][: state.BOXES])
             + f" {name}",
         )
         for (name, service), boxes in zip(rules.services, sheet.services.values(), strict=True)

@@ -109,9 +109,7 @@ def find_legal_moves(game: BigDay, rules: Rules) -> None:
         room = open_uses(sheet, rules, colour)
         for die in range(2 * colour, 2 * colour + 2):
             uses = uses_for_pips(sheet, room, game.offer[die])
-            game.legal[die] = where(
-                game.offer[die] > 0, where(uses != 0, uses, with_no_use) | with_any_die, 0
-            )
+            game.legal[die] = where(game.offer[die] > 0, where(uses != 0, uses, with_no_use) | with_any_die, 0)
         twins = game.offer[2 * colour] == game.offer[2 * colour + 1]
         game.legal[2 * colour + 1] = where(twins, 0, game.legal[2 * colour + 1])
 

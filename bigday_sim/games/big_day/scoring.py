@@ -41,9 +41,7 @@ def tie_break(mine: Sheet, theirs: Sheet) -> Ints:
     lead = unless_level(mine.money - theirs.money, mine.total_money - theirs.total_money)
     for service in range(SERVICES):
         lead = unless_level(lead, mine.paid[service] - theirs.paid[service])
-    return unless_level(
-        lead, mine.guests[PINK] + mine.guests[BLUE] - theirs.guests[PINK] - theirs.guests[BLUE]
-    )
+    return unless_level(lead, mine.guests[PINK] + mine.guests[BLUE] - theirs.guests[PINK] - theirs.guests[BLUE])
 
 
 def unless_level(lead: Ints, next_lead: Ints) -> Ints:

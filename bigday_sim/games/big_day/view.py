@@ -42,9 +42,7 @@ def die_move(move: int, pips: int) -> DieMove:
 
 @cache
 def _moves_with(die: int, pips: int, uses: int) -> tuple[DieMove, ...]:
-    return tuple(
-        die_move(die * MOVES_PER_WORD + use, pips) for use in range(len(state.USES)) if uses >> use & 1
-    )
+    return tuple(die_move(die * MOVES_PER_WORD + use, pips) for use in range(len(state.USES)) if uses >> use & 1)
 
 
 class PlayerSheet:
@@ -163,9 +161,7 @@ class BigDayView(View):
         """The die that the player has rerolled and must now use."""
         if self._turn("phase") != state.PICKING or not self._turn("attempt"):
             return None
-        return Die(
-            state.COLOURS[self._state["colour"][0, self._lane]], int(self._state["pips"][0, self._lane])
-        )
+        return Die(state.COLOURS[self._state["colour"][0, self._lane]], int(self._state["pips"][0, self._lane]))
 
     @property
     def last_die(self) -> bool:
@@ -192,9 +188,7 @@ class BigDayView(View):
         return [index for index, (word, bit) in enumerate(places) if not drawn[word] >> bit & 1]
 
     def _details(self, seat: int) -> dict[str, Any]:
-        names = (
-            "money total_money rerolls hearts crossed pink_guests blue_guests bridesmaids best_men services"
-        )
+        names = "money total_money rerolls hearts crossed pink_guests blue_guests bridesmaids best_men services"
         return {name: getattr(self.sheets[seat], name) for name in names.split()}
 
 
@@ -208,7 +202,5 @@ def observe(positions: Positions) -> dict[str, Memory]:
     arrays["round"], arrays["turn"] = positions._field("rolls"), positions._field("turn")
     deck = np.arange(len(rules.deck))
     arrays["card"] = positions._field("card", "index")[:, np.newaxis] == deck
-    arrays["cards_left"] = (
-        positions._field("drawn")[:, deck // CARDS_PER_WORD] >> deck % CARDS_PER_WORD & 1 == 0
-    )
+    arrays["cards_left"] = positions._field("drawn")[:, deck // CARDS_PER_WORD] >> deck % CARDS_PER_WORD & 1 == 0
     return arrays

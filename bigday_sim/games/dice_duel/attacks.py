@@ -42,12 +42,7 @@ def offer_attacks(game: Duel, team: int) -> None:
     while attackers:
         total = pips_of(mine, attackers)
         is_skill = count_bits(attackers) >= 2 and count_bits(attackers & mine.waiting) <= 1
-        if (
-            total < 32
-            and target_faces >> total & 1
-            and is_skill
-            and uses_twins_in_order(fighter, mine, attackers)
-        ):
+        if total < 32 and target_faces >> total & 1 and is_skill and uses_twins_in_order(fighter, mine, attackers):
             must_attack |= attackers & mine.waiting == 0
             for target in range(MAX_DICE):
                 if targets >> target & 1 and theirs.faces[target] == total:
@@ -59,11 +54,7 @@ def offer_attacks(game: Duel, team: int) -> None:
 
 def offer_power_attacks(game: Duel, fighter: Fighter, mine: Corner, target: int, face: int) -> None:
     for die in range(MAX_DICE):
-        if (
-            mine.in_play >> die & 1
-            and mine.faces[die] >= face
-            and not earlier_twins(fighter, mine, mine.in_play, die)
-        ):
+        if mine.in_play >> die & 1 and mine.faces[die] >= face and not earlier_twins(fighter, mine, mine.in_play, die):
             offer(game, 256 * target + (1 << die))
 
 

@@ -38,9 +38,7 @@ class Fighter(Section):
     @model_validator(mode="after")
     def _possible(self) -> Self:
         if len(self.dice) + len(self.reserve) + len(self.recruits) > state.MAX_DICE:
-            raise ValueError(
-                f"has more than {state.MAX_DICE} dice, counting its reserve and recruits; remove some."
-            )
+            raise ValueError(f"has more than {state.MAX_DICE} dice, counting its reserve and recruits; remove some.")
         if "X" in self.dice and self.swing is None:
             raise ValueError("has an X die, so it needs `swing`, its first size.")
         return self
@@ -86,10 +84,7 @@ class DuelModel(RulesModel):
         rules["dealt"], rules["roster_size"] = not chosen, len(self.roster)
         rules["chosen"][: len(chosen[:players])] = [self.number_of(name) for name in chosen[:players]]
         for number, (fighter, packed) in enumerate(zip(self.roster, rules["roster"], strict=False)):
-            dice = [
-                (fighter.swing, state.SWING) if size == "X" else (size, state.STARTING)
-                for size in fighter.dice
-            ]
+            dice = [(fighter.swing, state.SWING) if size == "X" else (size, state.STARTING) for size in fighter.dice]
             dice += [(size, state.RESERVE) for size in fighter.reserve]
             dice += [(size, state.RECRUIT) for size in fighter.recruits]
             packed["sizes"][: len(dice)], packed["kinds"][: len(dice)] = zip(*dice, strict=True)

@@ -59,10 +59,10 @@ class DuelNotation(Notation):
     def draw_seat(self, view: DuelView, seat: int) -> str:
         details = view._details(seat)
         reserve = " ".join(f"d{size}" for size in details["reserve"]) or "none"
-        first = f"  Seat {seat}  {details['fighter'] or '(not dealt)'}  rounds won {view.scores[seat]}  reserve {reserve}"
-        return first + (
-            f"\n    {' '.join(details['dice'])}  points {details['points']:g}" if details["dice"] else ""
+        first = (
+            f"  Seat {seat}  {details['fighter'] or '(not dealt)'}  rounds won {view.scores[seat]}  reserve {reserve}"
         )
+        return first + (f"\n    {' '.join(details['dice'])}  points {details['points']:g}" if details["dice"] else "")
 
 
 def _shown(dice: Sequence[Die]) -> str:
@@ -87,9 +87,7 @@ def _read_die(word: str) -> Die:
 def _faces_for(sides: list[int], words: list[str]) -> list[int]:
     """In the order of `sides`, or none if the words are not those dice."""
     dice = [_read_die(word) for word in words]
-    if sorted(die.size for die in dice) != sorted(sides) or not all(
-        1 <= die.face <= die.size for die in dice
-    ):
+    if sorted(die.size for die in dice) != sorted(sides) or not all(1 <= die.face <= die.size for die in dice):
         return []
     return [dice.pop([die.size for die in dice].index(size)).face for size in sides]
 

@@ -60,9 +60,7 @@ class DuelView(SerialView):
         fights = bool(self.fighters) and seat in self.fighting
         return {
             "fighter": self.fighters[seat] if self.fighters else None,
-            "dice": [str(die) for die in self.dice_of(seat % 2)]
-            if fights and self.phase != state.OPENING
-            else [],
+            "dice": [str(die) for die in self.dice_of(seat % 2)] if fights and self.phase != state.OPENING else [],
             "reserve": self.reserve_of(seat),
             "points": self.points[seat % 2] if fights else 0,
         }
@@ -79,9 +77,7 @@ def observe(positions: Positions) -> dict[str, Memory]:
     corners = corners[[rows, rows], [seat % 2, 1 - seat % 2]].T
     fighters = fighters[[rows, rows], corners["seat"].T].T
     arrays = {name: corners[name] for name in ("wins", "captured", "faces")}
-    arrays |= {
-        name: corners[name][..., None] >> list(range(state.MAX_DICE)) & 1 for name in ("in_play", "waiting")
-    }
+    arrays |= {name: corners[name][..., None] >> list(range(state.MAX_DICE)) & 1 for name in ("in_play", "waiting")}
     arrays |= {name: fighters[name] for name in ("sizes", "kinds", "ability", "uses")}
     return arrays | {
         "phase": positions._field("games", "phase"),

@@ -38,9 +38,7 @@ def solve(setup: Setup) -> Solution:
     def stops_at(seat: int, target: int) -> str:
         moves = contest.moves[seat, target, 1 if target else seat]
         rolled_on = ([a + b for a, b in CARGOES if moves[left, a - 1, b - 1] != STOP] for left in (2, 1))
-        return (
-            " / ".join(str(max(totals, default=1) + 1) for totals in rolled_on) if seat or not target else ""
-        )
+        return " / ".join(str(max(totals, default=1) + 1) for totals in rolled_on) if seat or not target else ""
 
     return Solution(
         figures={"qualify": float(1 - chances[0]), "best_mean_score": float(chances @ points)},

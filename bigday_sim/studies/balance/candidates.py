@@ -42,16 +42,12 @@ def swap_in(
             raise InputError(f"--replace: --add gave no card {new!r}; {suggest(new, _names(left))}")
         cards = read_candidates(rules, [new]) if chosen is None else [left.pop(chosen)]
         if len(cards) > 1:
-            raise InputError(
-                f"--replace: {new} has several cards; give it to --add, and name one of them here."
-            )
+            raise InputError(f"--replace: {new} has several cards; give it to --add, and name one of them here.")
         deck[place] = cards[0]
     for card in left:
         if _find(card["name"], deck) is not None:
             name = card["name"]
-            raise InputError(
-                f"--add: the deck already has {name!r}; rename it, or add --replace '{name}={name}'."
-            )
+            raise InputError(f"--add: the deck already has {name!r}; rename it, or add --replace '{name}={name}'.")
     return rules.changed({"cards": deck}) if swaps else rules, left
 
 

@@ -97,9 +97,7 @@ class Findings:
         for name, of in (FAVOURS_STRATEGY, "bots"), (FAVOURS_SEAT, "seats"):
             rates = enumerate(whole.rates(of))
             flags += [
-                Flag(name, None, who)
-                for who, rate in rates
-                if self.thresholds.wins_too_often(rate, self.players)
+                Flag(name, None, who) for who, rate in rates if self.thresholds.wins_too_often(rate, self.players)
             ]
         return flags
 
@@ -112,13 +110,9 @@ class Findings:
             return [Flag(DEAD, card)]
         flags = [Flag(SWINGY, card)] if limits.is_swingy(swing) else []
         flags += [
-            Flag(FAVOURS_STRATEGY, card, bot)
-            for bot in range(len(self.bots))
-            if limits.favours_bot(effects, bot)
+            Flag(FAVOURS_STRATEGY, card, bot) for bot in range(len(self.bots)) if limits.favours_bot(effects, bot)
         ]
-        return flags + [
-            Flag(FAVOURS_SEAT, card, seat) for seat in range(self.players) if limits.favours(effects, seat)
-        ]
+        return flags + [Flag(FAVOURS_SEAT, card, seat) for seat in range(self.players) if limits.favours(effects, seat)]
 
     def check_flags(self) -> None:
         """The strong bot plays every seat. It has no one strategy, so to test a favoured bot it takes
@@ -138,17 +132,13 @@ class Findings:
                 answer = test(Swing.of(summary, flag.card.index, alpha))
                 flag.second_opinion = Swing.of(summary, flag.card.index).swing
             else:
-                answer = (limits.favours_bot if of == "bots" else limits.favours)(
-                    Effects.of(summary, 1, alpha), who
-                )
+                answer = (limits.favours_bot if of == "bots" else limits.favours)(Effects.of(summary, 1, alpha), who)
                 flag.second_opinion = Paired(summary).rate_changes(of, 1)[who]
             flag.check = UNTOLD if answer is None else HELD if answer else FAILED
 
     def _weakest_rival(self, flag: Flag) -> str:
         rates = self.effects(flag.card).win_rates if flag.card else self.whole.rates("bots")
-        return str(
-            np.argmin([2 if bot == flag.who else np.nan_to_num(rate.value) for bot, rate in enumerate(rates)])
-        )
+        return str(np.argmin([2 if bot == flag.who else np.nan_to_num(rate.value) for bot, rate in enumerate(rates)]))
 
     @cached_property
     def areas(self) -> list[dict[str, Any]]:
@@ -175,9 +165,9 @@ class Findings:
         alpha = ALPHA / (len(self.run.settings["players"]) * (len(self.bots) + self.players + 2))
         strict = Paired(self.fetch(Part("effects", self.players)), self.run.game.score_unit, alpha)
         found = [
-            Difference(label, True, *estimates, _excludes_zero(corrected))
+            Difference(label, True, these, other, change, _excludes_zero(corrected))
             for of, names in labels.items()
-            for label, *estimates, corrected in zip(
+            for label, these, other, change, corrected in zip(
                 names,
                 whole.rates(of),
                 whole.rates(of, version),
@@ -187,7 +177,7 @@ class Findings:
             )
         ]
         for of in "rounds", "margin":
-            estimates = [whole.mean(of), whole.mean(of, version), whole.mean_change(of, version)]
+            estimates = whole.mean(of), whole.mean(of, version), whole.mean_change(of, version)
             found.append(Difference(of, False, *estimates, _excludes_zero(strict.mean_change(of, version))))
         return found
 

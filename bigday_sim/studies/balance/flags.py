@@ -32,9 +32,7 @@ class Thresholds:
             except ValueError:
                 values[plain(name)] = -1
             if not 0 <= values[plain(name)] <= 200:
-                raise InputError(
-                    f"--threshold {name} must be a number of points from 0 to 200, not {value!r}."
-                )
+                raise InputError(f"--threshold {name} must be a number of points from 0 to 200, not {value!r}.")
         return cls(**values)
 
     def is_dead(self, card: Swing) -> bool | None:

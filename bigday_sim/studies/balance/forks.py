@@ -61,8 +61,8 @@ class ForkPlan(Plan):
         fork.pause_before([])
         fork.play()
         groups = np.stack([due.rewarded & ~due.punished, due.punished & ~due.rewarded], axis=1)
-        cells = (grid.from_tables(values) for values in (forked, due.card, due.all_tied, groups))
-        ledger.add(*cells, self._standings(fork, grid).share)
+        games, card, tied, members = map(grid.from_tables, (forked, due.card, due.all_tied, groups))
+        ledger.add(games, card, tied, members, self._standings(fork, grid).share)
 
 
 class Ledger:
@@ -81,9 +81,9 @@ class Ledger:
         self._resolved[cards, games] += 1
         self._tied[cards, games] += tied.ravel()[games]
         self._members[..., cards, games] += members
-        self._voided_shares[:, cards, games] += (
-            members * voided_shares.reshape(self.grid.players, -1)[:, games]
-        ).sum(1)
+        self._voided_shares[:, cards, games] += (members * voided_shares.reshape(self.grid.players, -1)[:, games]).sum(
+            1
+        )
 
     def sums(self, real: Results) -> dict[str, Memory]:
         def by_deal(values: Memory) -> Memory:
@@ -94,9 +94,7 @@ class Ledger:
             )
 
         deals = self.grid.shape[1] * self.grid.shape[2]
-        real_shares = (self._members * real.share.reshape(self.grid.players, 1, -1).astype(np.int32)).sum(
-            axis=1
-        )
+        real_shares = (self._members * real.share.reshape(self.grid.players, 1, -1).astype(np.int32)).sum(axis=1)
         gains, sizes = by_deal(real_shares - self._voided_shares), by_deal(self._members.sum(axis=1))
         return {
             "swing": contrast_sums(gains[0], sizes[0], gains[1], sizes[1]),
@@ -108,9 +106,5 @@ def _half_time(real: Results, leaders: list[Memory]) -> Memory:
     """The final share of whoever led after half of a game's rounds. Games of one round have no half-time."""
     won, counted = np.zeros(real.rounds.shape, np.int64), real.rounds >= 2
     for number, leading in enumerate(leaders, 1):
-        won += (
-            (real.rounds // 2 == number)
-            * (leading.astype(np.int64) * real.share).sum(axis=0)
-            // loop.WHOLE_WIN
-        )
+        won += (real.rounds // 2 == number) * (leading.astype(np.int64) * real.share).sum(axis=0) // loop.WHOLE_WIN
     return real.grid.game_sums(won, counted)

@@ -19,9 +19,7 @@ class Swing:
     @classmethod
     def of(cls, forks: Summary, card: int, alpha: float = ALPHA) -> "Swing":
         sums, tied = forks.sums["swing"][card], intervals.rate(forks.sums["all tied"][card], alpha=alpha)
-        effects = (
-            intervals.contrast(sums, weights, SHARE_UNIT, alpha) for weights in ((1, 0), (0, 1), (1, -1))
-        )
+        effects = (intervals.contrast(sums, weights, SHARE_UNIT, alpha) for weights in ((1, 0), (0, 1), (1, -1)))
         return cls(tied, *(effect._replace(games=tied.games) for effect in effects))
 
 

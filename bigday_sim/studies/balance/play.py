@@ -55,21 +55,11 @@ def balance(
     line_up = study.line_up(bots)
     counts = player_counts(study.game.usual_players if players is None else players, study.game)
     count = USUAL_GAMES * max(len(line_up), counts[0]) // counts[0] if games is None else game_count(games)
-    other = (
-        load_rules(against, study.game)
-        if against
-        else study.rules
-        if replace or against_seed is not None
-        else None
-    )
-    other_seed = (
-        study.seed if against_seed is None else whole_number("--against-seed", against_seed, 0, MAX_SEED)
-    )
+    other = load_rules(against, study.game) if against else study.rules if replace or against_seed is not None else None
+    other_seed = study.seed if against_seed is None else whole_number("--against-seed", against_seed, 0, MAX_SEED)
     strong = find_bot(study.game.strong_bot if check is True else check, study.game) if check else None
     good_bot = find_bot(area_bot or study.game.playout_bot, study.game)
-    lab = Lab(
-        rules, candidates, line_up, strong, good_bot, [(other, other_seed)] if other else [], study.seed
-    )
+    lab = Lab(rules, candidates, line_up, strong, good_bot, [(other, other_seed)] if other else [], study.seed)
 
     words: list[object] = [
         *(bot.label for bot in line_up),
@@ -108,8 +98,9 @@ def balance(
         min(counts, key=lambda n: abs(n - study.game.usual_players)),
         rules.text,
     )
-    for each in counts if strong else ():  # so that a strong bot which cannot play is refused at once
-        strong.caveat and strong.caveat(rules.for_players(each), strong.values)
+    if strong and strong.caveat:  # so that one which cannot play these tables is refused before any game
+        for each in counts:
+            strong.caveat(rules.for_players(each), strong.values)
 
     @cache
     def fetch(part: Part) -> Summary:

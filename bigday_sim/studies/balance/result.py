@@ -125,18 +125,13 @@ def _table_facts(found: Findings) -> dict[str, Any]:
             entry(name=name, games=rate.games, win_rate=rate)
             for name, rate in zip(run.names, whole.rates("bots"), strict=True)
         ],
-        seats=[
-            entry(seat=seat, games=rate.games, win_rate=rate)
-            for seat, rate in enumerate(whole.rates("seats"))
-        ],
+        seats=[entry(seat=seat, games=rate.games, win_rate=rate) for seat, rate in enumerate(whole.rates("seats"))],
         strategy_spread=whole.spread("bots"),
         seat_spread=whole.spread("seats"),
         mean_rounds=whole.mean("rounds"),
         mean_margin=whole.mean("margin"),
         **({"half_time_leader_wins": half_time_leader(forks)} if forks else {}),
-        endings=[
-            entry(ending=name, rate=rate) for name, rate in zip(run.game.endings, whole.endings, strict=True)
-        ],
+        endings=[entry(ending=name, rate=rate) for name, rate in zip(run.game.endings, whole.endings, strict=True)],
         areas=[entry(**area, bot=run.settings["area_bot"], games=area["free"].games) for area in found.areas],
         differences=[entry(**each._asdict()) for each in found.differences],
         comparisons=found.comparisons,
@@ -157,9 +152,6 @@ def _card_facts(card: Card, found: Findings) -> dict[str, Any]:
         penalty_effect=swing.penalty,
         games=effects.rounds.games,
         rounds_effect=effects.rounds,
-        bots=[
-            entry(name=name, effect=effect)
-            for name, effect in zip(found.run.names, effects.bots, strict=True)
-        ],
+        bots=[entry(name=name, effect=effect) for name, effect in zip(found.run.names, effects.bots, strict=True)],
         seats=[entry(seat=seat, effect=effect) for seat, effect in enumerate(effects.seats)],
     )

@@ -48,9 +48,7 @@ class RosterPlan(Plan):
         pool.record_standings(results.memory)
         size = len(roster.names(self.rules.model))
         dealt = grid.from_tables(roster.dealt(pool.tables["state"]))[:2, 0].reshape(2, -1)  # by (seat, deal)
-        sums = intervals.ratio_sums(
-            grid.by_deal(results.share)[..., None], grid.by_deal(grid.played)[:, None]
-        )
+        sums = intervals.ratio_sums(grid.by_deal(results.share)[..., None], grid.by_deal(grid.played)[:, None])
         matchups = np.zeros((size, size, 6))
         np.add.at(matchups, (dealt, dealt[::-1]), sums)
         return results, Summary({"matchups": matchups, "seats": grid.game_sums(results.share)})
@@ -109,27 +107,19 @@ class RosterResult(Result):
 
     def _main_entries(self) -> list[dict[str, Any]]:
         rates = ((self._names[index], self._rate(index)) for index in self._ranked)
-        return [
-            entry(name=name, tier=_tier(rate.value), games=rate.games, win_rate=rate) for name, rate in rates
-        ]
+        return [entry(name=name, tier=_tier(rate.value), games=rate.games, win_rate=rate) for name, rate in rates]
 
     def _matchup_entries(self) -> list[dict[str, Any]]:
         pairs = ((a, b, self._matchup(a, b)) for a in self._ranked for b in self._ranked)
         return [
-            entry(name=self._names[a], rival=self._names[b], games=r.games, win_rate=r)
-            for a, b, r in pairs
-            if r.games
+            entry(name=self._names[a], rival=self._names[b], games=r.games, win_rate=r) for a, b, r in pairs if r.games
         ]
 
     def _facts(self) -> dict[str, Any]:
         rows = [
-            row | {"flags": self._flags(index)}
-            for index, row in zip(self._ranked, self._main_entries(), strict=True)
+            row | {"flags": self._flags(index)} for index, row in zip(self._ranked, self._main_entries(), strict=True)
         ]
-        seats = [
-            entry(seat=seat, win_rate=intervals.rate(sums, SHARE_UNIT))
-            for seat, sums in enumerate(self._seats)
-        ]
+        seats = [entry(seat=seat, win_rate=intervals.rate(sums, SHARE_UNIT)) for seat, sums in enumerate(self._seats)]
         flags = sorted({flag for row in rows for flag in row["flags"]})
         return {"flags": flags, f"{self._noun}s": rows, "matchups": self._matchup_entries(), "seats": seats}
 
@@ -143,9 +133,7 @@ class RosterResult(Result):
             f"{name} is {flag.replace('-', ' ')}: it wins {percent(rate)} against the field."
             for index, name, rate in zip(self._ranked, names, rates, strict=True)
             for flag in self._flags(index)
-        ] or [
-            f"No {self._noun} clearly wins over {TIERS['S']:.0%} or under {TIERS['C']:.0%} against the field."
-        ]
+        ] or [f"No {self._noun} clearly wins over {TIERS['S']:.0%} or under {TIERS['C']:.0%} against the field."]
         sample = f"{run.games:,} games, one on one"
         document, footnote = self._new_document("balance", sample, verdict), self._footnote(sample)
         document.notes.insert(0, f"The verdict rests on {listed(run.names)}.")
@@ -158,19 +146,13 @@ class RosterResult(Result):
             ]
             for name, rate in zip(names, rates, strict=True)
         ]
-        note = (
-            "Tiers start at "
-            + listed([f"{least:.0%} ({tier})" for tier, least in TIERS.items() if least])
-            + "."
-        )
+        note = "Tiers start at " + listed([f"{least:.0%} ({tier})" for tier, least in TIERS.items() if least]) + "."
         document.tables = [Table("Tier list", ["tier", self._noun, "games", "win rate"], rows, note, (0, 1))]
         matchups = [[self._matchup(a, b) for b in self._ranked] for a in self._ranked]
         cells = 100 * np.array([[each.value for each in row] for row in matchups])
         reach = 100 * max((each.reach for row in matchups for each in row if each.games), default=0)
         leads = {
-            "points above an even 50%": [
-                Estimate(r.value - 0.5, r.low - 0.5, r.high - 0.5, r.games) for r in rates
-            ]
+            "points above an even 50%": [Estimate(r.value - 0.5, r.low - 0.5, r.high - 0.5, r.games) for r in rates]
         }
         title, meaning = f"Match-ups, each to ±{reach:.1f} or better", "% of games that the row wins"
         document.plots = [

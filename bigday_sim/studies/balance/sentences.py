@@ -44,9 +44,7 @@ def _card_claim(flag: Flag, found: Findings) -> str:
         only = "only " if flag.name == DEAD else ""
         return f"{name} is {flag.name}: winning it, not losing it, moves a player's chance by {only}{points(swing.swing)} points"
     effect = (effects.bots if flag.name == FAVOURS_STRATEGY else effects.seats)[flag.who or 0]
-    return (
-        f"{name} favours {_favoured(flag, found)}, whose win rate it raises by {number(effect, 100)} points"
-    )
+    return f"{name} favours {_favoured(flag, found)}, whose win rate it raises by {number(effect, 100)} points"
 
 
 def _second_opinion(flag: Flag, found: Findings) -> str:
@@ -65,6 +63,4 @@ def change_text(difference: Difference) -> str:
 def _against(found: Findings) -> str:
     source = found.run.settings["against"]["source"]
     clear = [f"{each.measure} {change_text(each)}" for each in found.differences if each.clear]
-    return f"Against {source}, " + (
-        f"these rules change {listed(clear)}." if clear else "no measure clearly differs."
-    )
+    return f"Against {source}, " + (f"these rules change {listed(clear)}." if clear else "no measure clearly differs.")

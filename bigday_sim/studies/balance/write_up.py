@@ -11,14 +11,10 @@ from bigday_sim.studies.balance.sentences import change_text, verdict
 
 def write_up(result: BalanceResult) -> Document:
     run, tables = result._manifest, result._findings
-    sample = (
-        f"{run.games:,} games for each version at {listed([str(each.players) for each in tables])} players"
-    )
+    sample = f"{run.games:,} games for each version at {listed([str(each.players) for each in tables])} players"
     document = result._new_document("balance", sample, [])
     for found in tables:
-        lead, tail = (
-            (f"At {found.players} players: ", f", at {found.players} players") if tables[1:] else ("", "")
-        )
+        lead, tail = (f"At {found.players} players: ", f", at {found.players} players") if tables[1:] else ("", "")
         document.verdict += [lead + sentence for sentence in verdict(found)]
         footnote = result._footnote(f"{run.games:,} games for each version at {found.players} players")
         for table in filter(lambda table: table.rows, _tables(found)):
@@ -93,9 +89,7 @@ def _side_by_side(found: Findings) -> Table:
         for each in found.differences
     ]
     other = (found.run.settings["against"] or {}).get("source", "")
-    return Table(
-        f"Side by side with {other}", ["measure", "these rules", "the other", "change", "clear?"], rows
-    )
+    return Table(f"Side by side with {other}", ["measure", "these rules", "the other", "change", "clear?"], rows)
 
 
 def _whole_game(found: Findings, seats: list[str]) -> Table:
@@ -111,9 +105,7 @@ def _whole_game(found: Findings, seats: list[str]) -> Table:
             ]
         )
     rows += [["winning margin", number(whole.mean("margin"))], ["rounds", number(whole.mean("rounds"))]]
-    rows += [
-        [f"ends: {name}", percent(rate)] for name, rate in zip(run.game.endings, whole.endings, strict=True)
-    ]
+    rows += [[f"ends: {name}", percent(rate)] for name, rate in zip(run.game.endings, whole.endings, strict=True)]
     return Table("The game as a whole", ["measure", "value"], rows)
 
 

@@ -64,8 +64,7 @@ def _effects(of: str) -> Callable[[Summary, Manifest], Series]:
 
 def _areas(summary: Summary, run: Manifest) -> Series:
     return {
-        area: Paired(summary).rate_changes("bots", version)[0]
-        for version, area in enumerate(run.settings["areas"], 1)
+        area: Paired(summary).rate_changes("bots", version)[0] for version, area in enumerate(run.settings["areas"], 1)
     }
 
 

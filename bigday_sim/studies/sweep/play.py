@@ -41,9 +41,7 @@ def sweep(
         raise InputError(
             f"Give --vary once or twice, as in --vary options.max_rounds=5..10, for up to {MAX_POINTS} points in all."
         )
-    points = [
-        study.rules.changed(dict(zip(values, point, strict=True))) for point in product(*values.values())
-    ]
+    points = [study.rules.changed(dict(zip(values, point, strict=True))) for point in product(*values.values())]
     varied = _varied_cards(study.rules, values)
     names = _chosen_measures([measures] if isinstance(measures, str) else list(measures), bool(varied), study)
     cards = varied or {card["name"]: index for index, card in enumerate(deck_of(study.rules))}
@@ -56,11 +54,7 @@ def sweep(
         if kind == "areas":
             return experiments.areas(find_bot(study.game.playout_bot, study.game))
         chosen = list(cards.values())
-        return (
-            experiments.forks(chosen)
-            if kind == "forks"
-            else experiments.effects(chosen * (kind == "effects"))
-        )
+        return experiments.forks(chosen) if kind == "forks" else experiments.effects(chosen * (kind == "effects"))
 
     plans = {part_name(kind, n): plan(kind, rules) for kind in kinds for n, rules in enumerate(points)}
     words: list[object] = [*(bot.label for bot in line_up), "--players", seats, "--games", count]
@@ -76,9 +70,7 @@ def sweep(
     with study.running(manifest, plans, out):
         study.aim_for(manifest)
         with study.bar("Sweeping", sum(games_for(part, manifest) for part in plans)):
-            summaries = {
-                part: study.play(each, games_for(part, manifest), part) for part, each in plans.items()
-            }
+            summaries = {part: study.play(each, games_for(part, manifest), part) for part, each in plans.items()}
         return study.finish(SweepResult(manifest, summaries.__getitem__))
 
 
@@ -90,9 +82,7 @@ def _varied_cards(rules: Rules, keys: Iterable[str]) -> dict[str, int]:
 
 def _chosen_measures(asked: list[str], varies_a_card: bool, study: Study) -> list[str]:
     has = {"games": True, "areas": bool(study.game.areas)}
-    offered = [
-        name for name, each in MEASURES.items() if has.get(each.experiment, bool(deck_of(study.rules)))
-    ]
+    offered = [name for name, each in MEASURES.items() if has.get(each.experiment, bool(deck_of(study.rules)))]
     for name in asked:
         if plain(name) not in offered:
             raise InputError(f"--measure: these rules have no measure {name!r}; {suggest(name, offered)}")

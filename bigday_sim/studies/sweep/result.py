@@ -49,8 +49,7 @@ class SweepResult(Result):
 
     def _main_entries(self) -> list[dict[str, Any]]:
         return [
-            dict(zip(self._vary, point, strict=True))
-            | entry(measure=name, series=label, games=each.games, value=each)
+            dict(zip(self._vary, point, strict=True)) | entry(measure=name, series=label, games=each.games, value=each)
             for name, by_point in self._series.items()
             for point, series in zip(self._points, by_point, strict=True)
             for label, each in series.items()
@@ -77,16 +76,14 @@ class SweepResult(Result):
         for label in by_point[0]:
             known = [point for point, series in enumerate(by_point) if series[label].games] or [0]
             low, high = (
-                extreme(known, key=[series[label].value for series in by_point].__getitem__)
-                for extreme in (min, max)
+                extreme(known, key=[series[label].value for series in by_point].__getitem__) for extreme in (min, max)
             )
             ranges.append((by_point[high][label].low - by_point[low][label].high, label, sorted([low, high])))
         gap, label, ends = max(ranges)
         if not gap > 0:
             return f"{measure.title} does not clearly move."
         start, end = (
-            f"{number(by_point[n][label], measure.scale)} at {', '.join(map(shown, self._points[n]))}"
-            for n in ends
+            f"{number(by_point[n][label], measure.scale)} at {', '.join(map(shown, self._points[n]))}" for n in ends
         )
         mover = f"{label} moves most," if len(ranges) > 1 else "it goes"
         return f"{measure.title} ({measure.unit}): {mover} from {start} to {end}."
@@ -112,9 +109,7 @@ class SweepResult(Result):
         (key, positions), *second = self._vary.items()
         headings = [f"{other} = {shown(value)}" for other, values in second for value in values] or [""]
         panels = {
-            heading: {
-                label: [series[label] for series in by_point[panel :: len(headings)]] for label in by_point[0]
-            }
+            heading: {label: [series[label] for series in by_point[panel :: len(headings)]] for label in by_point[0]}
             for panel, heading in enumerate(headings)
         }
         places = [value if type(value) is int else shown(value) for value in positions]

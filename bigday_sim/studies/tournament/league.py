@@ -10,9 +10,7 @@ from bigday_sim.stats.ratings import ratings, shortest_cycle
 
 class League:
     def __init__(self, summary: Summary, games: list[int]) -> None:
-        values, reaches = (
-            each.tolist() for each in ratings(summary.sums["chosen"], summary.counts["fields"])
-        )
+        values, reaches = (each.tolist() for each in ratings(summary.sums["chosen"], summary.counts["fields"]))
         self.ratings = [
             Estimate(value, value - reach, value + reach, count)
             for value, reach, count in zip(values, reaches, games, strict=True)

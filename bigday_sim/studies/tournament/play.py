@@ -46,11 +46,7 @@ def tournament(
     manifest = study.manifest(plan, limit, words(limit))
     with study.running(manifest, {WITH_ROWS: plan}, out):
         summary, played = Summary(), 0
-        target = (
-            min(limit, max(FIRST_LOOK * seats, study.stored.games if study.stored else 0))
-            if precision
-            else limit
-        )
+        target = min(limit, max(FIRST_LOOK * seats, study.stored.games if study.stored else 0)) if precision else limit
         while played < target:
             manifest.games, manifest.command = target, study.command(study.name, *words(target))
             study.aim_for(manifest)

@@ -115,10 +115,7 @@ class TournamentResult(Result):
         ]
 
     def _seat_entries(self) -> list[dict[str, Any]]:
-        return [
-            entry(seat=s, games=rate.games, win_rate=rate)
-            for s, rate in enumerate(self._standings.seat_rates)
-        ]
+        return [entry(seat=s, games=rate.games, win_rate=rate) for s, rate in enumerate(self._standings.seat_rates)]
 
     def _pair_entries(self) -> list[dict[str, Any]]:
         return [
@@ -137,9 +134,7 @@ class TournamentResult(Result):
             games_played_now=played,
             decisions=int(self._summary.sums["decisions"]),
             mean_rounds=self._standings.rounds,
-            bots=[
-                row | {"points": entry(**self._points(bot))} for bot, row in enumerate(self._bot_entries())
-            ],
+            bots=[row | {"points": entry(**self._points(bot))} for bot, row in enumerate(self._bot_entries())],
             seats=self._seat_entries(),
         )
         if self._league:

@@ -30,15 +30,11 @@ def _verdict(result: TournamentResult) -> list[str]:
     rates = standings.win_rates
     best = int(np.nanargmax([rate.value for rate in rates]))
     level = [names[bot] for bot, rate in enumerate(rates) if bot != best and rate.high >= rates[best].low]
-    leader = (
-        f"{names[best]} wins most: {percent(rates[best])}, where {1 / result._manifest.players:.0%} is fair."
-    )
+    leader = f"{names[best]} wins most: {percent(rates[best])}, where {1 / result._manifest.players:.0%} is fair."
     if level:
         leader += f" Its interval overlaps that of {listed(level)}; more games may tell them apart."
     short, long = standings.rounds_quantile(0.05), standings.rounds_quantile(0.95)
-    length = (
-        f"A game lasts {number(standings.rounds)} rounds; nine in ten last {short.value:g} to {long.value:g}."
-    )
+    length = f"A game lasts {number(standings.rounds)} rounds; nine in ten last {short.value:g} to {long.value:g}."
     return [leader, length]
 
 
@@ -64,10 +60,7 @@ def _scores(result: TournamentResult) -> Table:
 def _points(result: TournamentResult) -> list[Table]:
     parts = result._manifest.game.score_parts
     points = [result._standings.points(bot) for bot in range(len(result._names))]
-    rows = [
-        [name, *(f"{each.value:z.1f}" for each in row)]
-        for name, row in zip(result._names, points, strict=True)
-    ]
+    rows = [[name, *(f"{each.value:z.1f}" for each in row)] for name, row in zip(result._names, points, strict=True)]
     reach = max((each.reach for row in points for each in row if each.games), default=0)
     note = f"Mean points a game, each to ±{np.ceil(10 * reach) / 10:g} or better."
     return [Table("Where the points came from", ["bot", *parts], rows, note)] if parts else []
@@ -104,9 +97,7 @@ def _plots(result: TournamentResult, footnote: str) -> list[Plot]:
 def _add_league(document: Document, league: League, names: list[str], footnote: str) -> None:
     if league.cycle:
         pairs = zip(league.cycle, [*league.cycle[1:], league.cycle[0]], strict=True)
-        beats = [
-            f"{names[bot]} beats {names[rival]}, {percent(league.ahead[bot][rival])}" for bot, rival in pairs
-        ]
+        beats = [f"{names[bot]} beats {names[rival]}, {percent(league.ahead[bot][rival])}" for bot, rival in pairs]
         document.verdict.append(f"Rock, paper, scissors: {'; '.join(beats)}. One rating cannot show that.")
     ranked = sorted(range(len(names)), key=lambda bot: -league.ratings[bot].value)
     ordered, ratings = [names[bot] for bot in ranked], [league.ratings[bot] for bot in ranked]
@@ -117,9 +108,7 @@ def _add_league(document: Document, league: League, names: list[str], footnote: 
         Plot(
             "ratings",
             "Ratings, with 95% intervals.",
-            lambda plots: plots.interval_rows(
-                "Ratings", footnote, ordered, {"rating, on Elo's scale": ratings}
-            ),
+            lambda plots: plots.interval_rows("Ratings", footnote, ordered, {"rating, on Elo's scale": ratings}),
         ),
         Plot(
             "head_to_head",

@@ -90,9 +90,7 @@ def survey(field: Field, game: BigDay, rules: Rules) -> None:
     for card in range(rules.deck.size):
         for measure in range(MEASURES):
             if rules.deck.measures[card] >> measure & 1:
-                field.to_come[measure] += where(
-                    is_drawn(game, card), 0, rules.deck.sign[card] * field.stakes[card]
-                )
+                field.to_come[measure] += where(is_drawn(game, card), 0, rules.deck.sign[card] * field.stakes[card])
     for measure in range(MEASURES):
         field.to_come[measure] = clamp(field.to_come[measure], 4 * MAX_STAKES)
 
@@ -131,9 +129,7 @@ def purse(sheet: Sheet, rules: Rules) -> tuple[Ints, ...]:
 
 def guests_needed(sheet: Sheet, rules: Rules, side: int) -> Ints:
     """To fill this side of the next row: negative if the side is further on, and 0 if no row is left."""
-    return (
-        min(rules.chapel[side].next_end[sheet.chapel_rows], rules.chapel[side].circles) - sheet.guests[side]
-    )
+    return min(rules.chapel[side].next_end[sheet.chapel_rows], rules.chapel[side].circles) - sheet.guests[side]
 
 
 def chapel_and_party(sheet: Sheet, rules: Rules, side: int) -> tuple[Ints, ...]:
@@ -173,9 +169,7 @@ def across_sides(sheet: Sheet, rules: Rules) -> tuple[Ints, ...]:
 
 def cards(sheet: Sheet, game: BigDay, rules: Rules, field: Field) -> tuple[Ints, ...]:
     card, mine = game.card, standing(sheet, rules, game.card)
-    rewarded, punished = verdict(
-        card, rules, mine, max(mine, field.best_standing), min(mine, field.worst_standing)
-    )
+    rewarded, punished = verdict(card, rules, mine, max(mine, field.best_standing), min(mine, field.worst_standing))
     lead, stakes = (
         clamp(mine - where(card.has_goal, card.goal, field.best_standing), 6),
         field.stakes[card.index],
@@ -199,9 +193,7 @@ def describe_table(features: Features, game: BigDay, taken: Ints) -> None:
     """The dice that are left once the die `taken` is gone. A held die, and the last die, take none."""
     for high in range(0, DICE, 2):
         gone = (taken >> 1 == high >> 1) & (game.offered == 2)
-        features.values[FIRST_TABLE + high] = where(
-            gone & (taken == high), game.table[high + 1], game.table[high]
-        )
+        features.values[FIRST_TABLE + high] = where(gone & (taken == high), game.table[high + 1], game.table[high])
         features.values[FIRST_TABLE + high + 1] = where(gone, 0, game.table[high + 1])
 
 
@@ -210,20 +202,14 @@ def describe_rest(features: Features, game: BigDay, rules: Rules, field: Field) 
         features.values[place] = 0
     features.values[FIRST_OTHER + game.turn] = 1
     turns = PICKS + state.MAX_PLAYERS
-    features.values[
-        FIRST_OTHER + turns + (game.player - game.round % game.players + game.players) % game.players
-    ] = 1
+    features.values[FIRST_OTHER + turns + (game.player - game.round % game.players + game.players) % game.players] = 1
     stakes = field.stakes[game.card.index]
     first = FIRST_OTHER + turns + state.MAX_PLAYERS
-    place = put(
-        features, first, (as_ints(game.round), field.best_score, field.clock, stakes, game.card.penalty)
-    )
+    place = put(features, first, (as_ints(game.round), field.best_score, field.clock, stakes, game.card.penalty))
     for step in range(1, game.players):
         rival = game.sheets[(game.player + step) % game.players]
         unfinished = as_ints(0)
         for service in range(SERVICES):
             unfinished += where(rival.boxes[service] < BOXES, rival.paid[service], 0)
         guests = rival.guests[PINK] + rival.guests[BLUE]
-        place = put(
-            features, place, (score_of(rival, rules), rival.empty_hearts, rival.money, unfinished, guests)
-        )
+        place = put(features, place, (score_of(rival, rules), rival.empty_hearts, rival.money, unfinished, guests))

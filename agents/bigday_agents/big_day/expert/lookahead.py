@@ -66,9 +66,7 @@ def best_move(game: BigDay, rules: Rules, mind: Mind) -> Ints:
             continue
         for lower in range(game.offered):
             describe_table(brain.after, game, as_ints(2 * colour + lower))
-            add_features(
-                brain.tables[lower], brain.zeros, brain, brain.nothing, range(FIRST_TABLE, FIRST_OTHER)
-            )
+            add_features(brain.tables[lower], brain.zeros, brain, brain.nothing, range(FIRST_TABLE, FIRST_OTHER))
         if anywhere(game.moving & (game.legal[2 * colour] & 1 << REROLL != 0)):
             value_faces(brain, game, rules, colour)
         for lower in range(game.offered):
@@ -107,18 +105,14 @@ def size_up(brain: Brain, game: BigDay, rules: Rules) -> None:
     copy_bytes(address_of(brain.before), address_of(brain.after), size_of(Features))
 
 
-def try_die(
-    brain: Brain, game: BigDay, rules: Rules, colour: Ints, pips: Ints, use: Ints, rerolls: int
-) -> None:
+def try_die(brain: Brain, game: BigDay, rules: Rules, colour: Ints, pips: Ints, use: Ints, rerolls: int) -> None:
     copy_bytes(address_of(brain.sheet), address_of(game.sheets[game.player]), size_of(Sheet))
     brain.sheet.rerolls_used += rerolls
     use_die(brain.sheet, rules, colour, pips, use)
     describe_sheet(brain.after, brain.sheet, game, rules, brain.field)
 
 
-def imagine(
-    brain: Brain, game: BigDay, rules: Rules, colour: Ints, pips: Ints, use: Ints, rerolls: int
-) -> None:
+def imagine(brain: Brain, game: BigDay, rules: Rules, colour: Ints, pips: Ints, use: Ints, rerolls: int) -> None:
     try_die(brain, game, rules, colour, pips, use, rerolls)
     add_features(brain.sums, brain.base, brain, brain.before, range(SHEET_FEATURES))
 

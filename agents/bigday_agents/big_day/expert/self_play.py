@@ -44,9 +44,7 @@ def self_play(
         pool.play()
         worth = _final_worth(by_player[loop.SCORE], by_player[loop.SHARE], spread)
         blocks.append(
-            Examples(
-                *_examples(lessons[: brain["lesson_count"][0]], worth), by_player[loop.SCORE].ravel().copy()
-            )
+            Examples(*_examples(lessons[: brain["lesson_count"][0]], worth), by_player[loop.SCORE].ravel().copy())
         )
     return Examples(*map(np.concatenate, zip(*blocks, strict=True)))
 

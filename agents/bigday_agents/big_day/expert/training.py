@@ -21,9 +21,7 @@ CLEAR_LEAD = 2.5
 """In standard deviations of a player's score."""
 
 
-def learn_weights(
-    setups: list[Setup], games: int, seed: int, jobs: int, advance: Callable[[int], None]
-) -> bytes:
+def learn_weights(setups: list[Setup], games: int, seed: int, jobs: int, advance: Callable[[int], None]) -> bytes:
     networks = [_learn(setup, games, seed, jobs, advance) for setup in setups]
     return encode(setups, networks, {"games": games, "seed": seed})
 
@@ -71,9 +69,7 @@ class Learner:
         self._flat = np.zeros((FEATURES + 2) * HIDDEN + 1, np.float32)
         self._momentum, self._size, self._steps = np.zeros_like(self._flat), np.zeros_like(self._flat), 0
         inputs, _, outputs, _ = _parts(self._flat)
-        inputs[:] = (
-            self._rng.normal(0, 0.5 / FEATURES**0.5, inputs.shape) * (sample.std(axis=0) > 0)[:, np.newaxis]
-        )
+        inputs[:] = self._rng.normal(0, 0.5 / FEATURES**0.5, inputs.shape) * (sample.std(axis=0) > 0)[:, np.newaxis]
         outputs[:] = self._rng.normal(0, 0.02, HIDDEN)
 
     def weights(self) -> Weights:
@@ -98,9 +94,7 @@ class Learner:
         hidden = np.maximum(features @ inputs + biases, 0)
         errors = (hidden @ outputs + offset - targets) / len(targets)
         blame = np.outer(errors, outputs) * (hidden > 0)
-        return np.concatenate(
-            [(features.T @ blame).ravel(), blame.sum(axis=0), errors @ hidden, [errors.sum()]]
-        )
+        return np.concatenate([(features.T @ blame).ravel(), blame.sum(axis=0), errors @ hidden, [errors.sum()]])
 
     def _step(self, gradient: Memory, rate: float) -> None:
         self._steps += 1

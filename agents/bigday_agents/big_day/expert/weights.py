@@ -59,8 +59,7 @@ def _decode(content: bytes) -> WeightsFile:
     stored, layout = json.loads(content), layout_of(Network).dtype
     networks = {
         int(players): {
-            name: np.array(network[name], np.float64).reshape(layout[name].shape)
-            for name in layout.names or ()
+            name: np.array(network[name], np.float64).reshape(layout[name].shape) for name in layout.names or ()
         }
         for players, network in stored["networks"].items()
     }
