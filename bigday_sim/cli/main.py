@@ -33,18 +33,18 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 COMMANDS = (
     tournament.tournament,
     compare.compare,
-    train.train,
     balance.balance,
     sweep.sweep,
     rebalance.rebalance,
-    tune.tune,
-    new_bot.new_bot,
-    solve.solve,
-    play.play,
-    replay.replay,
     report.report,
+    replay.replay,
+    play.play,
+    solve.solve,
     rules.rules,
     bots.bots,
+    new_bot.new_bot,
+    tune.tune,
+    train.train,
 )
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")

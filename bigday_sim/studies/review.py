@@ -199,7 +199,7 @@ class Review(Result):
             ]
             for turn, step, better, cost in self._mistakes
         ]
-        note = f"Cost is in points of the player's chance of winning, from {SECOND_LOOK * run.games:,} fresh playouts of each."
+        note = f"Cost is in points of the player's chance of winning, from {SECOND_LOOK * run.games:,} new playouts."
         columns = ["move", "round", "seat", "played", "better", "cost"]
         document.tables = [Table("The moves that cost most", columns, rows, note, (3, 4))] * bool(rows)
         lines = [[f"seat {seat}", _sparkline([row[seat].value for row in self._chances])] for seat in seats]

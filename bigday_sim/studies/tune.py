@@ -121,8 +121,8 @@ class Tuning(Result):
 
     def _document(self) -> Document:
         run = self._manifest
-        change = f"it wins {percent(self._after_rate)}, against {percent(self._before_rate)} before: {points(self._gain)} points"
-        verdict = [self.name, f"On {self._gain.games:,} fresh games {change}."]
+        change = f"it wins {percent(self._after_rate)}, against {percent(self._before_rate)} before"
+        verdict = [self.name, f"On {self._gain.games:,} fresh games {change}: {points(self._gain)} points."]
         verdict += [] if self.improved else ["That is no clear gain; try more --trials or --games."]
         sample = f"{run.games:,} games a trial at {run.players} players, against {listed(run.names[1:])}"
         document = self._new_document(f"tuning {run.names[0]}", sample, verdict)

@@ -42,7 +42,8 @@ def _card_claim(flag: Flag, found: Findings) -> str:
         return f"{name} is dead: all players tie on it {percent(swing.all_tied)} of the time"
     if flag.name in (DEAD, SWINGY):
         only = "only " if flag.name == DEAD else ""
-        return f"{name} is {flag.name}: winning it, not losing it, moves a player's chance by {only}{points(swing.swing)} points"
+        moves = f"moves a player's chance by {only}{points(swing.swing)} points"
+        return f"{name} is {flag.name}: winning it, rather than losing it, {moves}"
     effect = (effects.bots if flag.name == FAVOURS_STRATEGY else effects.seats)[flag.who or 0]
     return f"{name} favours {_favoured(flag, found)}, whose win rate it raises by {number(effect, 100)} points"
 

@@ -47,7 +47,8 @@ def _tables(found: Findings) -> list[Table]:
     by_seat = [[_name(card), *map(points, found.effects(card).seats)] for card in found.cards]
     areas = [[a["area"], percent(a["free"]), percent(a["forbidden"]), points(a["cost"])] for a in found.areas]
     area_games = found.areas[0]["free"].games if areas else 0
-    area_note = f"The win rate of {found.run.settings['area_bot']} over {area_games:,} games. An area that costs nothing is not needed."
+    area_note = f"The win rate of {found.run.settings['area_bot']} over {area_games:,} games."
+    area_note += " An area that costs nothing is not needed."
     return [
         _cards(found),
         _side_by_side(found),

@@ -1,0 +1,30 @@
+# Each target sets up .venv first, with the versions in constraints.txt.
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: tournament test lint notebooks
+
+tournament: .venv/has-core
+	$(BIN)/bigday-sim tournament --games 1M --out results/first
+
+test: .venv/has-dev
+	$(BIN)/python -m pytest --numprocesses auto --dist loadfile
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: .venv/has-notebooks
+	$(BIN)/jupyter lab notebooks
+
+EXTRAS_dev := [dev,dask,rl]
+EXTRAS_notebooks := [notebooks]
+
+.venv/has-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(INSTALL) ".$(EXTRAS_$*)"
+	@$(BIN)/python -c "open('$@', 'w').close()"
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
