@@ -27,7 +27,7 @@ from bigday_sim.cli import (
     tune,
 )
 from bigday_sim.cli.flags import note
-from bigday_sim.core.errors import InputError, PlayError
+from bigday_sim.core.errors import InputError, PlayError, may_end_process
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 COMMANDS = (
@@ -82,6 +82,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+    may_end_process.set()
     code = run(sys.argv[1:])
     if code == INTERRUPTED:
         note("Stopped." + (" The same command goes on from what is stored." if "--out" in sys.argv else ""))

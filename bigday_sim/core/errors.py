@@ -2,6 +2,11 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from threading import Event
+
+may_end_process = Event()
+"""Set by the command line and by workers, but never in a user's own program. A bot stuck in C code can
+hold the GIL, and then only faulthandler's thread can stop it, by ending the process."""
 
 
 class InputError(ValueError):

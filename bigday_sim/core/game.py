@@ -77,9 +77,9 @@ class Game:
     solve: "Callable[[Setup], Solution] | None" = None
 
     def check_players(self, players: int) -> None:
-        if players not in self.players:
+        if not hasattr(players, "__index__") or players not in self.players:
             low, high = self.players[0], self.players[-1]
-            raise InputError(f"{self.title} is for {low} to {high} players, not {players}; set --players.")
+            raise InputError(f"{self.title} is for {low} to {high} players, not {players!r}; set --players.")
 
 
 class Setup:

@@ -107,7 +107,10 @@ class Batch:
         return self._standings(loop.SHARE) * self.done[:, np.newaxis] / loop.WHOLE_WIN
 
     def _take(self, name: str, values: ArrayLike) -> Memory:
-        given = np.asarray(values)
+        try:
+            given = np.asarray(values)
+        except ValueError:  # rows of different lengths
+            given = np.asarray(None)
         if given.shape != (self.size,) or given.dtype.kind not in "iu":
             raise InputError(
                 f"{name} must be {self.size} integers, one a game, not {given.dtype} of shape {given.shape}."

@@ -65,6 +65,12 @@ def is_installed(label: str) -> bool:
     return SETTINGS.sub("", label) in [entry.name for entry in _entries(BOTS)]
 
 
+def names_code(label: str) -> bool:
+    """Whether looking a bot up would run a file or a module that its label names."""
+    name = SETTINGS.sub("", label).strip()
+    return ":" in name or name.endswith(".py")
+
+
 def find_bot(bot: BotLike, game: Game) -> Bot:
     """`NAME`, `FILE.py:NAME` or `package.module:NAME`, each with an optional `:key=value,key=value`."""
     found = _named(bot, game) if isinstance(bot, str) else _as_bot(bot, None)
@@ -82,7 +88,7 @@ def _named(written: str, game: Game) -> Bot:
         bot = next((each for each in namesakes if each.game in (None, game.name)), namesakes[0])
     elif tail and is_installed(head):
         raise InputError(f"{written}: write a bot's settings as key=value, as in mcts:sims=200.")
-    elif ":" in name or name.endswith(".py"):
+    elif names_code(written):
         bot = _as_bot(_load(name), name)
     else:
         raise InputError(f"There is no bot {name!r}; {suggest(name, (bot.name for bot in installed_bots(game)))}")

@@ -92,8 +92,8 @@ class Rules:
         return {key: inline(value) for key, value in _differences(self.to_dict(), defaults)}
 
     def for_players(self, players: int) -> Setup:
+        self.game.check_players(players)
         if players not in self._setups:
-            self.game.check_players(players)
             try:
                 self._setups[players] = Setup(self.game, self.model, players)
             except InputError as error:

@@ -1,6 +1,7 @@
 """Plays in a thread of its own, so that the caller can answer Ctrl-C and notice a bot that hangs."""
 
 import ctypes
+import faulthandler
 import sys
 import threading
 import time
@@ -9,12 +10,14 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
+from bigday_sim.core.errors import may_end_process
 from bigday_sim.engine.adapters import Watch
 from bigday_sim.engine.faults import own_stack
 from bigday_sim.engine.seated import Stopped
 
 Value = TypeVar("Value")
 POLL_SECONDS = 0.05
+GRACE_SECONDS = 2
 
 
 def in_thread(work: Callable[[], Value]) -> tuple[threading.Thread, "Future[Value]"]:
@@ -32,17 +35,15 @@ def in_thread(work: Callable[[], Value]) -> tuple[threading.Thread, "Future[Valu
     return thread, future
 
 
-def guarded(
-    work: Callable[[], Value], watch: Watch, move_timeout: float, heartbeat: Callable[[], None] | None = None
-) -> Value:
+def guarded(work: Callable[[], Value], watch: Watch, move_timeout: float) -> Value:
     """`work()`, unless a Python bot takes over `move_timeout` seconds for a move."""
+    _put_off_last_resort(move_timeout)
     thread, future = in_thread(work)
     thinking, since = watch.thinking, time.monotonic()
     try:
         while not wait([future], POLL_SECONDS).done:
             watch.stop.check()
-            if heartbeat:
-                heartbeat()
+            _put_off_last_resort(move_timeout)
             if watch.thinking is not thinking:
                 thinking, since = watch.thinking, time.monotonic()
             elif thinking and time.monotonic() - since > move_timeout:
@@ -54,4 +55,12 @@ def guarded(
         if watch.thinking:  # only an exception gets a thread out of a bot's own loop
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(Stopped))
         raise
+    finally:
+        if may_end_process.is_set():
+            faulthandler.cancel_dump_traceback_later()
     return future.result()
+
+
+def _put_off_last_resort(move_timeout: float) -> None:
+    if may_end_process.is_set():
+        faulthandler.dump_traceback_later(min(move_timeout, 1e6) + GRACE_SECONDS, exit=True)

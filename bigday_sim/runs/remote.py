@@ -1,20 +1,23 @@
 """Playing in other processes, which Python bots need in order to use more than one core."""
 
-import faulthandler
+import io
+import marshal
 import os
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import lru_cache
+from types import CodeType
+from typing import Any
 
 import cloudpickle
 from joblib.externals.loky import ProcessPoolExecutor
 
-from bigday_sim.core.errors import InputError
+from bigday_sim.core.errors import InputError, may_end_process
 from bigday_sim.core.sources import is_library
 from bigday_sim.engine.registry import user_modules
 from bigday_sim.engine.seated import StopFlag
@@ -22,7 +25,6 @@ from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.workers import Played, Task, Workers
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-GRACE_SECONDS = 2
 
 
 class Parcels:
@@ -37,6 +39,15 @@ class Parcels:
         return self._last[1]
 
 
+class _NamingFiles(cloudpickle.Pickler):  # type: ignore[misc]
+    """cloudpickle drops the name of the file that code came from, which a bot's traceback needs."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
+
+
 def _pack(plan: Plan) -> bytes:
     homes = {getattr(bot.function, "__module__", None) or "" for bot in plan.bots}
     theirs = {name for name in homes if not is_library(name) and not name.startswith(("bigday_", "__main__"))}
@@ -44,7 +55,8 @@ def _pack(plan: Plan) -> bytes:
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        return cloudpickle.dumps(plan)
+        _NamingFiles(parcel := io.BytesIO()).dump(plan)
+        return parcel.getvalue()
     except Exception as error:
         raise InputError(
             f"A bot cannot be sent to other processes ({error}); open files and locks inside it, or use --jobs 1."
@@ -61,8 +73,8 @@ def _unpack(parcel: bytes) -> Plan:
     return plan
 
 
-def play_parcel(parcel: bytes, task: Task, heartbeat: Callable[[], None] | None = None) -> Played:
-    return task.play(_unpack(parcel), StopFlag(), heartbeat)
+def play_parcel(parcel: bytes, task: Task) -> Played:
+    return task.play(_unpack(parcel), StopFlag())
 
 
 class Processes(Workers):
@@ -72,7 +84,7 @@ class Processes(Workers):
 
     def submit(self, plan: Plan, task: Task) -> "Future[Played]":
         with _ctrl_c_held():
-            return self._executor.submit(_play_in_worker, self._parcels.of(plan), task)
+            return self._executor.submit(play_parcel, self._parcels.of(plan), task)
 
     def close(self) -> None:
         self._executor.shutdown(wait=True, kill_workers=True)
@@ -93,6 +105,7 @@ def _ctrl_c_held() -> Iterator[None]:
 
 def _settle_in(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    may_end_process.set()
     sys.stdout = sys.stderr  # a bot's prints must not spoil --json
     threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
 
@@ -107,17 +120,3 @@ def _leave_with(parent: int) -> None:
             time.sleep(0.1)
     finally:
         os._exit(1)
-
-
-def _play_in_worker(parcel: bytes, task: Task) -> Played:
-    """A bot stuck in C code can hold the GIL, and then only faulthandler's own thread can end it."""
-
-    def heartbeat() -> None:
-        faulthandler.dump_traceback_later(min(task.move_timeout, 1e6) + GRACE_SECONDS, exit=True)
-
-    _unpack(parcel)
-    heartbeat()
-    try:
-        return play_parcel(parcel, task, heartbeat)
-    finally:
-        faulthandler.cancel_dump_traceback_later()

@@ -3,7 +3,6 @@
 import os
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -23,13 +22,13 @@ class Task:
     keep_rows: bool
     move_timeout: float
 
-    def play(self, plan: Plan, stop: StopFlag, heartbeat: Callable[[], None] | None = None) -> Played:
+    def play(self, plan: Plan, stop: StopFlag) -> Played:
         started, watch = time.perf_counter(), Watch(stop)
 
         def work() -> Chunk:
             return plan.play(self.span, watch, self.keep_rows)
 
-        chunk = guarded(work, watch, self.move_timeout, heartbeat) if plan.needs_python else work()
+        chunk = guarded(work, watch, self.move_timeout) if plan.needs_python else work()
         return chunk, time.perf_counter() - started
 
 

@@ -17,6 +17,7 @@ UNWRITTEN = -32768
 def play_wave(search: Search, count: int) -> None:
     """Play the first `count` playouts of the wave, then credit the nodes that they passed."""
     search.growing = search.tree.size + WAVE * search.most_moves <= search.tree.capacity
+    search.playouts += count
     for first in range(0, count, WIDTH):
         play_block(search, first, min(count - first, WIDTH))
     for index in range(count):

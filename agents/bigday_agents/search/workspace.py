@@ -7,7 +7,7 @@ from bigday_sim.core.layout import Address, Memory, Struct, allocate, array
 from bigday_sim.core.luck import Luck
 from bigday_sim.core.mind import Mind
 from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, Code, Event, Outcome
-from bigday_sim.engine.registry import find_bot, is_installed
+from bigday_sim.engine.registry import find_bot, names_code
 from bigday_sim.engine.seated import SeatedBot
 
 WAVE = 32
@@ -41,6 +41,8 @@ class Search(Struct):
     even_margin: float
     key: list[int] = array(2)
     growing: bool
+    playouts: int
+    """So far, for the benchmark."""
     candidates: list[int] = array(MAX_MOVES)
     wave: list[Playout] = array(WAVE)
     luck: Luck
@@ -52,8 +54,9 @@ class Search(Struct):
 def prepare_search(seated: SeatedBot) -> Memory:
     game, values = seated.setup.game, seated.bot.values
     name, sims = str(values["playout"]) or game.playout_bot, int(values["sims"])
-    policy = find_bot(name, game)
-    if policy.style is not Style.COMPILED or policy.function is seated.bot.function or not is_installed(name):
+    # The name may come from someone else's run, so it must never load a file or a module.
+    policy = None if names_code(name) else find_bot(name, game)
+    if not policy or policy.style is not Style.COMPILED or policy.function is seated.bot.function:
         raise InputError(f"mcts: playout must be an installed, compiled bot other than mcts, not {name!r}.")
 
     search = allocate(Search)

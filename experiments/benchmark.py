@@ -1,0 +1,181 @@
+"""Speed, start-up and memory, beside the C yardstick, and beside OpenSpiel and Pgx where they are installed.
+
+The machine's speed drifts, so each contender is timed right after its baseline, several times over, and
+the ratio is the median of those pairs. A whole run takes about ten minutes, and writes results/speed.png.
+"""
+
+import argparse
+import subprocess
+import sys
+import tomllib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from bench import from_shell as shell
+from bench import in_process as ours
+from bench.bots import first_move, random_in_numpy
+from bench.in_process import games_a_second as games
+from bench.in_process import moves_a_second as moves
+from bigday_sim.core import cpu
+from bigday_sim.report.style import as_png, new_figure
+from bigday_sim.runs.workers import usable_cores
+from yardstick import run as yardstick
+
+ROOT = Path(__file__).parents[1]
+PIG = f"{ROOT / 'docs/examples/pig.py'}:pig"
+PLAIN_BOT = f"{ROOT / 'experiments/bench/bots.py'}:first_move"
+WITH_EXPERT = ["expert", "greedy-money", "chapel-rusher", "service-hoarder"]
+Meter = Callable[[], float]
+
+
+class Case(NamedTuple):
+    name: str
+    unit: str
+    measure: Meter
+    against: str = ""
+    baseline: Meter | None = None
+    target: str = ""
+
+
+def against_c(program: str) -> list[Case]:
+    rules, four_random = tomllib.loads(yardstick.DEFAULT_RULES.read_text()), ["random"] * 4
+
+    def in_c(bots: list[str], rate: str) -> tuple[str, Meter]:
+        return "C", lambda: yardstick.play(program, rules, bots, 100_000)[f"{rate}_per_second"]
+
+    c_games, c_moves = (in_c(list(yardstick.TASTES)[:4], rate) for rate in ("games", "decisions"))
+    c_random_games, c_random_moves = (in_c(four_random, rate) for rate in ("games", "decisions"))
+    built_for = partial(shell.games_a_second, "--games", "600k", "--jobs", 1)
+    return [
+        Case("four heuristics", "games/s", partial(games, games="1M"), *c_games, "8"),
+        Case("four heuristics", "moves/s", partial(moves, games="1M"), *c_moves),
+        Case("four `random`", "games/s", partial(games, four_random, games="1M"), *c_random_games, "4"),
+        Case("four `random`", "moves/s", partial(moves, four_random, games="1M"), *c_random_moves),
+        Case("`mcts`", "playouts/s", partial(ours.playouts_a_second, 96), *c_games, "8"),
+        Case("`expert` and three heuristics", "games/s", partial(games, WITH_EXPERT, games="20k"), *c_games, "0.1"),
+        Case("four heuristics, all cores", "games/s", partial(games, games="2M", jobs=None), *c_games),
+        Case(
+            "four `random`, all cores", "games/s", partial(games, four_random, games="2M", jobs=None), *c_random_games
+        ),
+        Case("`mcts`, all cores", "playouts/s", partial(ours.playouts_a_second, 192, None), *c_games),
+        Case("four heuristics, built for AVX2", "games/s", partial(built_for, NUMBA_CPU_NAME="haswell"), *c_games),
+        Case("four heuristics, built for no AVX", "games/s", partial(built_for, NUMBA_CPU_NAME="generic"), *c_games),
+    ]
+
+
+def against_peers(python: str) -> list[Case]:
+    def peer(name: str, module: str, label: str) -> tuple[str, Meter | None]:
+        if subprocess.run([python, "-c", f"import {module}"], capture_output=True).returncode:
+            return f"{label}: not installed", None
+        return label, lambda: float(subprocess.check_output([python, ROOT / "experiments/bench/peers.py", name]))
+
+    pgx, spiel = peer("pgx", "pgx", "Pgx's 2048"), peer("open_spiel", "pyspiel", "OpenSpiel's Pig")
+    return [
+        Case("batch API, `nth_legal`", "moves/s", partial(ours.batch_moves_a_second, False), *pgx, "5"),
+        Case("batch API, `legal` masks", "moves/s", partial(ours.batch_moves_a_second, True), *pgx, "5"),
+        Case("Pig, two `random`", "moves/s", partial(moves, "random", game=PIG, games="100k"), *spiel, "3"),
+    ]
+
+
+def against_ourselves() -> list[Case]:
+    cores = usable_cores()
+
+    def scaling(name: str, count: int, *bots: str) -> Case:
+        together = partial(shell.games_a_second, *bots, "--games", count * cores)
+        apart = partial(shell.games_a_second, *bots, "--games", count, "--jobs", 1, copies=cores)
+        return Case(f"{cores} cores, {name}", "games/s", together, f"{cores} one-core runs", apart, "0.9")
+
+    def storing(name: str, jobs: int | None) -> Case:
+        stored = partial(ours.stored_games_a_second, games="10M", jobs=jobs)
+        return Case(name, "games/s", stored, "no `--out`", partial(games, games="3M", jobs=jobs), "0.7")
+
+    three_million = partial(ours.seconds_for, partial(games, games="3M"))
+    return [
+        storing("10M games with `--out`", 1),
+        storing("10M games with `--out`, all cores", None),
+        scaling("four heuristics", 3_000_000),
+        scaling("`mcts` at the table", 800, "mcts", *WITH_EXPERT[1:]),
+        scaling("a Python bot at the table", 25_000, PLAIN_BOT, *WITH_EXPERT[1:]),
+        Case("`balance --no-check`", "s", ours.seconds_for_balance, "3M games", three_million, "under 1"),
+    ]
+
+
+def alone() -> list[Case]:
+    return [
+        Case("NumPy bot in all seats", "moves/s", partial(moves, random_in_numpy, players=4, games="10k")),
+        Case("Python bot in all seats", "moves/s", partial(moves, first_move, games=3000), target="100,000"),
+        Case("Ship, Captain and Crew", "games/s", partial(games, game="ship-captain-crew", players=4, games="1M")),
+        Case("Dice Duel", "games/s", partial(games, game="dice-duel", games="50k")),
+        Case("Pig", "games/s", partial(games, "random", game=PIG, games="100k")),
+        Case(
+            "statistics and Python", "% of the time", lambda: 100 * ours.share_outside_kernels(2_000_000), target="10"
+        ),
+        Case("1,000 games from the shell", "s", shell.seconds_for_1000_games, target="1.5"),
+        Case("the same, compiling first", "s", shell.seconds_for_the_first_run, target="20"),
+        Case("answering Ctrl-C in a search", "s", shell.seconds_to_answer_ctrl_c, target="1"),
+    ]
+
+
+def short(value: float) -> str:
+    return f"{value / 1e6:.3g}M" if value >= 999_500 else f"{value / 1e3:.3g}k" if value >= 999.5 else f"{value:.3g}"
+
+
+def with_range(values: list[float]) -> str:
+    return f"{short(median(values))} ({short(min(values))}–{short(max(values))})" if values else ""
+
+
+def run(case: Case, repeats: int) -> list[float]:
+    """Print the case's row, and return its ratios."""
+    pairs = [(case.baseline and case.baseline(), case.measure()) for _ in range(repeats)]
+    ratios = [measured / baseline for baseline, measured in pairs if baseline]
+    cells = [case.name, f"{with_range([measured for _, measured in pairs])} {case.unit}"]
+    print("|", " | ".join([*cells, case.against, with_range(ratios), case.target]), "|", flush=True)
+    return ratios
+
+
+def print_large_runs() -> None:
+    print("\n| games, with `--out` | seconds | peak memory, MB | bytes a game |\n|---|---|---|---|")
+    for count in 2_000_000, 20_000_000, 100_000_000:
+        print("|", " | ".join(map(short, (count, *shell.large_run(count)))), "|", flush=True)
+
+
+def plot(ratios: dict[str, list[float]], repeats: int) -> bytes:
+    footnote = f"Median and range of {repeats} pairs, on one core of {cpu.NAME}. Pgx and OpenSpiel play other games."
+    figure, (axes,) = new_figure("How many times faster", footnote, (7.5, 1.3 + 0.42 * len(ratios)))
+    for row, values in enumerate(ratios.values()):
+        middle = median(values)
+        axes.barh(row, middle, 0.65, xerr=[[middle - min(values)], [max(values) - middle]], color="#0072B2")
+        axes.annotate(f"{middle:.1f}×", (max(values), row), (5, 0), textcoords="offset points", va="center")
+    axes.set_yticks(range(len(ratios)), list(ratios))
+    axes.axvline(1, color="#222222", linestyle=":")
+    axes.margins(x=0.12)
+    axes.invert_yaxis()
+    return as_png(figure)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", default="", metavar="TEXT", help="just the rows whose name has this text")
+    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--peers", default=sys.executable, metavar="PYTHON", help="one that has open_spiel and pgx")
+    flags, plotted = parser.parse_args(), {}
+    print(f"{cpu.NAME}, {usable_cores()} cores, {cpu.WIDTH} lanes; median and range of {flags.repeats}, seed 0\n")
+    print("| what | measured | against | ratio | target |\n|---|---|---|---|---|")
+    with TemporaryDirectory() as folder:
+        rivals = against_c(yardstick.build(yardstick.HERE / "yardstick.c", folder)) + against_peers(flags.peers)
+        for case in (*rivals, *against_ourselves(), *alone()):
+            ratios = run(case, flags.repeats) if flags.only in case.name else []
+            if ratios and case in rivals and case.target.isdecimal():
+                plotted[f"{case.name.replace('`', '')}\n{case.unit} against {case.against}"] = ratios
+    if flags.only in "memory":
+        print_large_runs()
+    if not flags.only:
+        (ROOT / "results/speed.png").write_bytes(plot(plotted, flags.repeats))
+
+
+if __name__ == "__main__":
+    main()

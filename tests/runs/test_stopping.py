@@ -1,0 +1,93 @@
+"""Each way for a run to stop, made to happen to a real process."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+import bigday_sim
+from support import finish, rows_of, start, wait_until, write
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX signals and limits")
+
+BOT = """
+    import os, pathlib, time
+
+    def bot(view, rng):
+        while pathlib.Path("slow").exists() and len(os.listdir("run/games")) > 1:
+            pathlib.Path(f"waiting-{os.getpid()}").touch()
+            time.sleep(0.02)
+        return view.moves[rng.integers(len(view.moves))]
+"""
+LINE = "tournament mine.py:bot random --games 300 --jobs 2 --move-timeout 100 --out"
+
+
+@pytest.fixture
+def held_run():
+    """A run in two worker processes, which has stored a little and is now held up by its bot."""
+    write("mine.py", BOT)
+    Path("slow").touch()
+    process = start(f"{LINE} run", start_new_session=True)
+    wait_until(lambda: len(list(Path().glob("waiting-*"))) == 2)
+    yield process, psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def ctrl_c(process):
+    os.killpg(process.pid, signal.SIGINT)
+
+
+def kill_a_worker(process):
+    os.kill(int(next(Path().glob("waiting-*")).name.removeprefix("waiting-")), signal.SIGKILL)
+
+
+@pytest.mark.parametrize(
+    ("stop", "code", "message"),
+    [(ctrl_c, 130, "goes on from"), (lambda process: process.kill(), -9, ""), (kill_a_worker, 1, "A worker failed")],
+    ids=["Ctrl-C", "kill -9", "a dead worker"],
+)
+def test_no_worker_is_left_and_the_same_command_ends_with_the_same_rows(held_run, cli, stop, code, message):
+    process, workers = held_run
+    assert "in use by a live run" in cli(f"{LINE} run", code=2).err
+    stop(process)
+    _, error = finish(process, code)
+    assert message in error and "Traceback" not in error
+    wait_until(lambda: all(map(is_gone, workers)))
+    Path("slow").unlink()
+    assert 0 < cli(f"{LINE} run --jobs 1 --json").json["games_played_now"] < 300
+    cli(f"{LINE} unbroken --jobs 1")
+    assert rows_of("run").equals(rows_of("unbroken"))
+
+
+def test_ctrl_c_is_answered_inside_a_search_that_would_take_hours():
+    process = start("tournament mcts:sims=1000000,playout=expert --games 1k --out run", start_new_session=True)
+    wait_until(Path("run/games").exists)
+    busy = psutil.Process(process.pid)
+    so_far = busy.cpu_times().user
+    wait_until(lambda: busy.cpu_times().user > so_far + 1)
+    ctrl_c(process)
+    assert "Stopped" in finish(process, 130)[1]
+
+
+def test_a_disk_that_takes_no_more_stops_the_run_and_loses_nothing(cli):
+    import resource
+
+    def small_files_only():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+
+    cli("tournament --games 100k --out unbroken")
+    _, error = finish(start("tournament --games 100k --out run", preexec_fn=small_files_only), code=1)
+    assert "Make room" in error and "Traceback" not in error
+    assert "unfinished" in repr(bigday_sim.load("run")) and len(rows_of("run"))
+    assert cli("tournament --games 100k --out run --json").json["games_played_now"] < 100_000
+    assert rows_of("run").equals(rows_of("unbroken"))

@@ -1,0 +1,159 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import bigday_sim
+from bigday_sim import InputError, balance, load_rules, rebalance, sweep, tournament
+from bigday_sim.studies.sweep.measures import MEASURES
+from support import findings, write
+
+QUICK = {"games": 12_000, "check": False}
+
+
+@pytest.fixture(scope="module")
+def default():
+    return balance(check=False)
+
+
+def card(result, name):
+    return next(each for each in result.to_dict()["cards"] if each["name"] == name)
+
+
+def test_the_default_deck_has_no_flag_but_the_game_favours_a_seat(default):
+    facts = default.to_dict()
+    assert facts["flags"] == ["favours-seat"] and not any(each["flags"] for each in facts["cards"])
+    swings = [each["swing"] for each in facts["cards"]]
+    assert swings == sorted(swings, reverse=True) and swings[-1] > 0.1 and swings[0] < 0.3
+    assert np.allclose(default.cards.swing, default.cards.reward_effect - default.cards.penalty_effect)
+    assert sum(ending["rate"] for ending in facts["endings"]) == pytest.approx(1)
+    assert facts["half_time_leader_wins"] > 0.3 and default.areas.cost_low["money"] > 0.1
+
+
+def test_the_default_precision(default):
+    assert (default.effects.effect_high - default.effects.effect).max() < 0.005
+    assert (default.cards.swing_high - default.cards.swing).max() < 0.02
+
+
+def test_cake_dress_and_photo_measure_alike(default):
+    twins = [card(default, name) for name in ("Cake", "Dress", "Photo")]
+    for measure in "swing_corrected_ci", "all_tied_rate_ci", "rounds_effect_ci":
+        lows, highs = zip(*(each[measure] for each in twins), strict=True)
+        assert max(lows) < min(highs)
+
+
+def test_an_effect_is_the_win_rate_with_the_card_less_that_without(default):
+    deck = [each for each in load_rules()["cards"] if each["name"] != "Nest Egg"]
+    whole, without = (tournament(games=60_000, changes=each).bots.win_rate for each in ({}, {"cards": deck}))
+    effects = [bot["effect"] for bot in card(default, "Nest Egg")["bots"]]
+    assert effects == pytest.approx((whole - without).tolist())
+
+
+def test_25_points_is_swingy_ranks_first_and_holds_for_expert(cli):
+    with pytest.warns(UserWarning, match="other rules"):
+        facts = cli("balance --set cards.Cake.points=25 --games 12k --check-games 2k --json").json
+    assert facts["cards"][0]["name"] == "Cake" and "swingy" in facts["cards"][0]["flags"]
+    (finding,) = (each for each in facts["findings"] if each["flag"] == "swingy")
+    assert finding["check"] == "held" and "this held with expert" in finding["sentence"]
+
+
+def test_a_double_reward_swings_about_twice_as_much_as_its_twin():
+    result = balance(changes={"cards.Cake.reward": 2}, check=False)
+    assert 1.6 < card(result, "Cake")["swing"] / card(result, "Dress")["swing"] < 3
+
+
+def test_a_card_with_no_stakes_is_dead_and_nothing_else():
+    dead = card(balance(changes={"cards.Nest Egg.reward": 0, "cards.Nest Egg.penalty": 0}, **QUICK), "Nest Egg")
+    assert dead["flags"] == ["dead"] and dead["swing"] == 0
+
+
+def test_ten_nest_eggs_favour_a_strategy_in_the_whole_game():
+    result = balance(changes={"cards": [{"name": "Nest Egg", "measure": "money", "copies": 10}]}, **QUICK)
+    assert "favours-strategy" in result.to_dict()["flags"] and "favours greedy-money" in result.verdict[0]
+    assert "favours-strategy" not in card(result, "Nest Egg")["flags"]
+
+
+def test_a_deck_against_itself_on_other_dice_seldom_differs():
+    two_cards = {"changes": {"cards": load_rules()["cards"][-2:]}, "games": 1200, "check": False, "jobs": 1}
+    tries = [balance(seed=seed, against_seed=1000 + seed, **two_cards).differences.clear.any() for seed in range(40)]
+    assert np.mean(tries) <= 0.05
+
+
+def test_candidates_swaps_and_other_rules(cli):
+    write("new.csv", "name,measure,points\nBand,dj,25\nFlowers,guest gap,0\n")
+    facts = cli("balance --add new.csv --replace Cake=Flowers --games 6k --no-check --json").json
+    names = [each["name"] for each in facts["cards"]]
+    assert names[0] == "Band" and facts["cards"][0]["candidate"] and "Flowers" in names and "Cake" not in names
+    write("poor.toml", "[options]\nin_law_pays = false\n")
+    assert balance(against="poor.toml", **QUICK).differences.clear["greedy-money"]
+    with pytest.raises(InputError, match="did you mean 'Cake'"):
+        balance(add="new.csv", replace={"Caek": "Band"})
+
+
+def test_every_table_size_and_a_threshold(cli):
+    facts = cli("balance --players 2-5 --games 4k --no-check --threshold swingy=5 --out run --json").json
+    assert [table["players"] for table in facts["by_players"]] == [2, 3, 4, 5]
+    assert "swingy" in facts["cards"][0]["flags"]
+    assert findings(bigday_sim.load("run")) == findings(facts)
+
+
+def test_the_verdict_comes_first_and_names_its_bots(cli):
+    shown = cli("balance greedy-money balanced --games 4k --check random --check-games 500").out
+    assert shown.index("No card of the deck") < shown.index("Cards, by swing")
+    assert "rests on greedy-money and balanced" in shown
+
+
+def test_a_sweep_plays_each_value_on_the_same_dice(cli):
+    facts = cli("sweep --vary cards.Cake.points=0..10:5 --games 8k --out run --json").json
+    table = bigday_sim.load("run").table.set_index(["measure", "series", "cards.Cake.points"]).value.sort_index()
+    assert table["swing", "Cake"].is_monotonic_increasing and len(facts["rows"]) == len(table)
+    alone = tournament(games=8000, changes={"cards.Cake.points": 5}).bots.win_rate["balanced"]
+    assert table["win_rates", "balanced", 5] == pytest.approx(alone)
+
+
+def test_a_sweep_of_two_keys_with_every_measure():
+    vary = {"options.all_tied": "both,nothing", "cards.Cake.reward": [1, 2]}
+    result = sweep(vary=vary, measures=MEASURES, games=400)
+    assert set(result.table.measure) == set(result.plot_names) == set(MEASURES)
+    assert (result.table.value_low <= result.table.value_high).all()
+
+
+def test_rebalance_levels_the_seats_with_start_money_and_keeps_the_comments(cli):
+    facts = cli("rebalance --vary options.start_money=0..10 --aim seats --trials 60 --games 15k --json").json
+    assert facts["met"] and sum(change["after"] for change in facts["changes"]) <= 8
+    assert "# dollars gained for each reroll" in Path("rebalanced.toml").read_text()
+    seats = tournament(rules="rebalanced.toml", games="200k", seed=99).seats.win_rate
+    assert seats.tolist() == pytest.approx([0.25] * 4, abs=0.03)
+
+
+def test_rebalance_levels_a_sheet_that_one_strategy_dominates():
+    rules = load_rules(changes={"chapel.rows.3.points": 22})
+    assert tournament(rules=rules, games="20k").bots.win_rate_low["chapel-rusher"] > 0.5
+    vary = {"chapel.rows.3.points": "0..22", "chapel.rows.2.points": "0..8"}
+    result = rebalance(rules=rules, vary=vary, aims="strategies", trials=50, games="10k")
+    rates = tournament(rules=result.rules, games="200k", seed=99).bots.win_rate
+    assert result.met and rates.tolist() == pytest.approx([0.25] * 4, abs=0.05)
+
+
+def test_rebalance_says_when_its_aims_are_not_met():
+    result = rebalance(vary={"cards.Cake.points": "0..2"}, aims=["rounds=20..30"], trials=4, games=500)
+    assert not result.met and "NOT met" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("sweep", "--vary"),
+        ("sweep --vary options.start_money=6..0", "--vary"),
+        ("sweep --vary options.max_rounds=0..3", "max_rounds must be at least 1"),
+        ("sweep --vary options.max_rounds=1..3 --measure swnig", "did you mean 'swing'"),
+        ("rebalance --vary options.max_rounds=1..3", "--aim"),
+        ("rebalance --vary options.max_rounds=1..3 --aim seat", "did you mean 'seats'"),
+        ("balance --threshold swngy=3", "did you mean 'swingy'"),
+        ("balance --players 1-3", "2 to 5 players"),
+        ("balance --game ship-captain-crew --add x.csv", "has no cards"),
+    ],
+)
+def test_a_wrong_flag_gets_one_sentence(cli, line, message):
+    error = cli(line, code=2).err
+    assert message in error and error.count("\n") == 1

@@ -1,0 +1,81 @@
+"""What several tests share."""
+
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import pandas as pd
+
+import bigday_sim
+from bigday_sim.core.layout import address
+from bigday_sim.engine.pool import Pool, plain_jobs
+from bigday_sim.engine.registry import find_bot
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+HEURISTICS = ("greedy-money", "chapel-rusher", "service-hoarder", "balanced")
+COMMAND = [sys.executable, "-m", "bigday_sim"]
+PATIENCE = 90
+"""Seconds to wait for something that must happen. It catches a hang, and is no measure of speed."""
+
+
+def write(name, text):
+    Path(name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+    return str(name)
+
+
+def start(line, env=None, **more):
+    """`bigday-sim` as a process of its own."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    return subprocess.Popen([*COMMAND, *line.split()], env=os.environ | (env or {}), **pipes, **more)
+
+
+def finish(process, code=0):
+    try:
+        out, err = process.communicate(timeout=PATIENCE)
+    finally:
+        process.kill()
+    assert process.returncode == code, err
+    return out, err
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def rows_of(folder):
+    return pd.read_parquet(Path(folder, "games")).astype({"bot": str})
+
+
+def files_of(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file() and path.name != ".lock"}
+
+
+def findings(result):
+    """A result's JSON without what depends on the clock, or on how it was asked for."""
+    facts = result if isinstance(result, dict) else result.to_dict()
+    return {k: v for k, v in facts.items() if k not in ("seconds", "games_per_second", "games_played_now", "command")}
+
+
+def position(text):
+    return bigday_sim.replay(write("position.txt", text)).position
+
+
+def legal(view):
+    return sorted(map(str, view.moves))
+
+
+def next_move(bot, record, seed=0):
+    """What a bot does in the position that a record, or a view, has reached."""
+    view = position(record) if isinstance(record, str) else record
+    pool = Pool(view._setup, [find_bot(bot, view._setup.game)], seed)
+    pool.room["origin"], pool.room["origin_lane"], pool.room["single_step"] = address(view._state), view._lane, True
+    pool.load(plain_jobs(1), 1)
+    pool.play()
+    return next(move.text for move in view.moves if move.id == pool.tables["event"]["values"][0, 0, 0])
