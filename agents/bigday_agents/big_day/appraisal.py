@@ -59,9 +59,9 @@ def best_move(game: BigDay, rules: Rules, mind: Mind, poor: int) -> Ints:
 
 def better(best: Choice, game: BigDay, die: int, use: Ints, worth: Ints, rerolls: Mask) -> Choice:
     """The better of `best` and this use, where it is legal. It may mean rerolling the die first."""
-    wins = (game.legal[die] >> use & 1 != 0) & (worth - rerolls > best.worth)
+    worth = where(game.legal[die] & 1 << use != 0, worth - rerolls, -NEVER)
     move = 16 * die + where(rerolls, REROLL, use)
-    return Choice(where(wins, worth - rerolls, best.worth), where(wins, move, best.move))
+    return Choice(max(worth, best.worth), where(worth > best.worth, move, best.move))
 
 
 def or_nothing(best: Choice, game: BigDay, die: int) -> Choice:
