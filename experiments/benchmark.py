@@ -29,6 +29,7 @@ ROOT = Path(__file__).parents[1]
 PIG = f"{ROOT / 'docs/examples/pig.py'}:pig"
 PLAIN_BOT = f"{ROOT / 'experiments/bench/bots.py'}:first_move"
 WITH_EXPERT = ["expert", "greedy-money", "chapel-rusher", "service-hoarder"]
+AVX2 = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
 Meter = Callable[[], float]
 
 
@@ -62,7 +63,7 @@ def against_c(program: str) -> list[Case]:
             "four `random`, all cores", "games/s", partial(games, four_random, games="2M", jobs=None), *c_random_games
         ),
         Case("`mcts`, all cores", "playouts/s", partial(ours.playouts_a_second, 192, None), *c_games),
-        Case("four heuristics, built for AVX2", "games/s", partial(built_for, NUMBA_CPU_NAME="haswell"), *c_games),
+        Case("four heuristics, built for AVX2", "games/s", partial(built_for, **AVX2), *c_games),
         Case("four heuristics, built for no AVX", "games/s", partial(built_for, NUMBA_CPU_NAME="generic"), *c_games),
     ]
 

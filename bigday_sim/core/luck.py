@@ -6,7 +6,7 @@ The generator is Threefry-2x32-20 (Salmon and others, "Parallel random numbers: 
 
 from typing import Any
 
-from bigday_sim.core.lanes import as_ints
+from bigday_sim.core.lanes import as_ints, as_words
 from bigday_sim.core.layout import Ints, Struct, Words, array
 
 LOW_32 = 0xFFFFFFFF
@@ -54,6 +54,11 @@ def scale(word: Any, count: Any) -> Any:
 
 def draw_words(luck: Luck, occasion: int, purpose: int) -> tuple[Words, Words]:
     return threefry(luck.key[0], luck.key[1], occasion, purpose)
+
+
+def draw_word(luck: Luck, occasion: int, purpose: int) -> Words:
+    """For a single die. The key is random already, so two hashes do, in a quarter of Threefry's time."""
+    return scramble(scramble(luck.key[0] + as_words(occasion << 16 | purpose) * 0x9E3779B9) ^ luck.key[1])
 
 
 def roll_from(word: Words, sides: int) -> tuple[Ints, Words]:

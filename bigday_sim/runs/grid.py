@@ -9,7 +9,7 @@ from bigday_sim.core.game import Setup
 from bigday_sim.core.layout import Memory, allocate
 from bigday_sim.engine import loop
 from bigday_sim.engine.pool import plain_results
-from bigday_sim.stats.intervals import ratio_sums
+from bigday_sim.stats.intervals import Counts
 
 
 class Grid:
@@ -70,37 +70,41 @@ class Grid:
 
     def by_deal(self, values: Memory) -> Memory:
         """(..., rotation, order, lap) to (..., deal): totals, in no particular order."""
-        totals = values.sum(axis=-3, dtype=np.int32)
+        totals = values.astype(np.int32).sum(axis=-3, dtype=np.int32)
         return totals.reshape(*totals.shape[:-2], -1)
 
     def by_place(self, values: Memory) -> Memory:
-        """(..., seat, rotation, order, lap) to (..., place, order, lap): each deal's total for the bot at
-        each place of its order. A bot that has several places gets it all at the first."""
-        totals = np.zeros((*values.shape[:-4], *self.shape), np.int32)
-        for rotation in range(self.players):
-            totals[..., rotation:, :, :] += values[..., : self.players - rotation, rotation, :, :]
-            totals[..., :rotation, :, :] += values[..., self.players - rotation :, rotation, :, :]
+        """(seat, rotation, order, lap) to (place, order, lap): each deal's total for the bot at each place
+        of its order. A bot that has several places gets it all at the first."""
+        values = values.astype(np.int32)  # NumPy adds arrays of one type many times faster
+        totals = values[:, 0].copy()
+        for rotation in range(1, self.players):
+            totals[rotation:] += values[:-rotation, rotation]
+            totals[:rotation] += values[-rotation:, rotation]
         for later in range(self.players - 1, 0, -1) if self.bots < self.players else ():
             first = np.argmax(self.orders == self.orders[:, later : later + 1], axis=1)
             moved = np.flatnonzero(first < later)
-            totals[..., first[moved], moved, :] += totals[..., later, moved, :]
-            totals[..., later, moved, :] = 0
+            totals[first[moved], moved] += totals[later, moved]
+            totals[later, moved] = 0
         return totals
 
     def game_sums(self, values: Memory, counted: Memory | None = None) -> Memory:
         """(..., rotation, order, lap) to (..., 6): the sums for a mean over games, or those `counted`."""
-        return ratio_sums(self.by_deal(values), self.by_deal(self.played if counted is None else counted))
+        return (self._games_by_deal if counted is None else Counts(self.by_deal(counted))).sums(self.by_deal(values))
+
+    @cached_property
+    def _games_by_deal(self) -> Counts:
+        return Counts(self.by_deal(self.played))
 
     def bot_sums(self, values: Memory) -> Memory:
-        """(..., seat, rotation, order, lap) to (bot, ..., 6): the sums for each bot's mean."""
-        sums = ratio_sums(self.by_place(values), self._seats_by_place)
-        by_bot = np.zeros((self.bots, *sums.shape[:-3], 6))
-        np.add.at(by_bot, self.orders.T, np.moveaxis(sums, (-3, -2), (0, 1)))
+        """(seat, rotation, order, lap) to (bot, 6): the sums for each bot's mean."""
+        by_bot = np.zeros((self.bots, 6))
+        np.add.at(by_bot, self.orders.T, self._seats_by_place.sums(self.by_place(values)))
         return by_bot
 
     @cached_property
-    def _seats_by_place(self) -> Memory:
-        return self.by_place(np.broadcast_to(self.played, (self.players, *self.shape)))
+    def _seats_by_place(self) -> Counts:
+        return Counts(self.by_place(np.broadcast_to(self.played, (self.players, *self.shape))))
 
 
 class Results:
@@ -111,6 +115,6 @@ class Results:
         self.memory, by_player = plain_results(setup, cells := int(np.prod(grid.shape)))
         table = self.memory[: loop.GAME_ROWS, :cells].reshape(-1, *grid.shape)
         self.rounds, self.ending, self.trace = table[loop.ROUNDS], table[loop.ENDING], table[loop.TRACE]
-        self.by_player = by_player.reshape(-1, grid.players, *grid.shape)
-        self.score, self.rank = self.by_player[loop.SCORE], self.by_player[loop.RANK]
-        self.share, self.parts = self.by_player[loop.SHARE], self.by_player[loop.FIRST_PART :]
+        by_player = by_player.reshape(-1, grid.players, *grid.shape)
+        self.score, self.rank = by_player[loop.SCORE], by_player[loop.RANK]
+        self.share, self.parts = by_player[loop.SHARE], by_player[loop.FIRST_PART :]

@@ -97,7 +97,8 @@ class Plan:
 def tally(results: Results) -> Summary:
     grid = results.grid
     sums = {
-        "bots": grid.bot_sums(results.by_player),
+        "wins": grid.bot_sums(results.share),
+        "scores": np.stack([grid.bot_sums(each) for each in (results.score, *results.parts)], axis=1),
         "seats": grid.game_sums(results.share),
         "rounds": grid.game_sums(results.rounds),
         "decisions": np.array(results.decisions),
@@ -108,9 +109,10 @@ def tally(results: Results) -> Summary:
 def _score_counts(results: Results) -> Memory:
     grid, low = results.grid, int(results.score.min())
     width = int(results.score.max()) - low + 1
-    keys = results.score + (grid.seated.astype(np.intp) * width - low)[..., np.newaxis]
-    counts = np.bincount(keys.ravel(), minlength=grid.bots * width)
-    counts -= np.bincount(keys[:, ~grid.played].ravel(), minlength=len(counts))
+    counts, unplayed = np.zeros(grid.bots * width, np.int64), np.flatnonzero(~grid.played)
+    for scores, seated in zip(results.score, grid.seated, strict=True):  # a seat at a time stays in the cache
+        keys = (scores + (seated.astype(np.intp) * width - low)[..., np.newaxis]).ravel()
+        counts += np.bincount(keys, minlength=len(counts)) - np.bincount(keys[unplayed], minlength=len(counts))
     bot, score = np.divmod(np.flatnonzero(counts), width)
     return np.stack([bot * SCORE_KEYS + score + low + SCORE_KEYS // 2, counts[counts > 0]])
 

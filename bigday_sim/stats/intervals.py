@@ -31,14 +31,25 @@ class Estimate(NamedTuple):
         return max(self.high - self.value, self.value - self.low)
 
 
+class Counts:
+    """(..., deals): how many games each deal counts. Many means share them, so they are summed once."""
+
+    def __init__(self, counts: Memory) -> None:
+        self._counts = counts = np.asarray(counts, np.float64)
+        self._own = np.count_nonzero(counts, axis=-1), counts.sum(-1), _dot(counts, counts)
+
+    def sums(self, totals: Memory) -> Memory:
+        """(..., deals) to (..., 6). `totals` may have more axes in front."""
+        totals = np.asarray(totals, np.float64)
+        sums = np.empty((*totals.shape[:-1], 6))
+        sums[..., DEALS], sums[..., COUNT], sums[..., COUNT_SQUARED] = self._own
+        sums[..., TOTAL], sums[..., TOTAL_SQUARED] = np.einsum("...i->...", totals), _dot(totals, totals)
+        sums[..., TOTAL_BY_COUNT] = _dot(totals, self._counts)
+        return sums
+
+
 def ratio_sums(totals: Memory, counts: Memory) -> Memory:
-    """(..., deals) to (..., 6). `counts` may lack the first axes."""
-    totals, counts = np.asarray(totals, np.float64), np.asarray(counts, np.float64)
-    sums = np.empty((*totals.shape[:-1], 6))
-    sums[..., DEALS], sums[..., COUNT] = np.count_nonzero(counts, axis=-1), counts.sum(-1)
-    sums[..., TOTAL], sums[..., COUNT_SQUARED] = totals.sum(-1), _dot(counts, counts)
-    sums[..., TOTAL_BY_COUNT], sums[..., TOTAL_SQUARED] = _dot(totals, counts), _dot(totals, totals)
-    return sums
+    return Counts(counts).sums(totals)
 
 
 def _dot(left: Memory, right: Memory) -> Memory:

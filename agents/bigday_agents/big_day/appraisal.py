@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from bigday_agents.big_day.prices import TYPICAL_PIPS, Prices
-from bigday_sim.core.lanes import anywhere, as_ints, where
+from bigday_sim.core.lanes import anywhere, as_ints, lowest_bit, where
 from bigday_sim.core.layout import Ints, Mask
 from bigday_sim.core.mind import Mind
 from bigday_sim.core.pointers import at
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.rounds import fewest_empty_hearts
+from bigday_sim.games.big_day.sheet import ANY_SERVICE
 from bigday_sim.games.big_day.state import (
     BOXES,
     CHAPEL,
@@ -43,32 +44,36 @@ def best_move(game: BigDay, rules: Rules, mind: Mind, poor: int) -> Ints:
         party = party_worth(sheet, rules, prices, side, clock) + helps(game, 1 << state.PARTY_MEMBERS + side, stakes)
         for die in range(2 * side, 2 * side + game.offered):
             pips, rerolls = hoped_for(game, die, poor)
-            best = better(best, game, die, service.move, service.worth + prices.service_pip * pips, rerolls)
+            worth = service.worth + prices.service_pip * pips
+            best = better(best, option(game, die, ANY_SERVICE, service.move, worth, rerolls))
             finishes = game.offer[die] >= to_finish
             guests = min(pips, rules.chapel[side].circles - sheet.guests[side])
             worth = rate * guests + where(finishes, prices.chapel_row, 0) + for_chapel
-            best = better(best, game, die, CHAPEL, worth, rerolls & ~finishes)
-            best = better(best, game, die, PARTY, party, False)
-            best = or_nothing(best, game, die)
+            best = better(best, option(game, die, 1 << CHAPEL, CHAPEL, worth, rerolls & ~finishes))
+            best = better(best, option(game, die, 1 << PARTY, PARTY, party, False))
     for_money = helps(game, 1 << state.UNSPENT | 1 << state.TOTAL_MONEY, stakes)
     for die in range(2 * GREEN, 2 * GREEN + game.offered):
         pips, rerolls = hoped_for(game, die, poor)
-        best = or_nothing(better(best, game, die, MONEY, prices.money_pip * pips + for_money, rerolls), game, die)
-    return best.move
+        best = better(best, option(game, die, 1 << MONEY, MONEY, prices.money_pip * pips + for_money, rerolls))
+    return (or_nothing(best, game) if anywhere(game.moving & (best.worth < 0)) else best).move
 
 
-def better(best: Choice, game: BigDay, die: int, use: Ints, worth: Ints, rerolls: Mask) -> Choice:
-    """The better of `best` and this use, where it is legal. It may mean rerolling the die first."""
-    worth = where(game.legal[die] & 1 << use != 0, worth - rerolls, -NEVER)
-    move = 16 * die + where(rerolls, REROLL, use)
-    return Choice(max(worth, best.worth), where(worth > best.worth, move, best.move))
+def option(game: BigDay, die: int, uses: int, use: Ints, worth: Ints, rerolls: Mask) -> Choice:
+    """A use of a die, where any of `uses` is legal. It may mean rerolling the die first."""
+    return Choice(where(game.legal[die] & uses != 0, worth - rerolls, -NEVER), 16 * die + where(rerolls, REROLL, use))
 
 
-def or_nothing(best: Choice, game: BigDay, die: int) -> Choice:
+def better(best: Choice, other: Choice) -> Choice:
+    return Choice(max(best.worth, other.worth), where(other.worth > best.worth, other.move, best.move))
+
+
+def or_nothing(best: Choice, game: BigDay) -> Choice:
     """Passing or discarding is worth nothing, and beats only a move that does harm."""
     nothing = state.PASS if game.phase == state.LAST_DIE else state.DISCARD
-    best = better(best, game, die, nothing, as_ints(0), False)
-    return better(best, game, die, REROLL, as_ints(1 - NEVER), False)
+    for die in range(state.DICE):
+        best = better(best, option(game, die, 1 << nothing, nothing, as_ints(0), False))
+        best = better(best, option(game, die, 1 << REROLL, REROLL, as_ints(1 - NEVER), False))
+    return best
 
 
 def hoped_for(game: BigDay, die: int, poor: int) -> tuple[Ints, Mask]:
@@ -106,10 +111,10 @@ def favourite_service(game: BigDay, rules: Rules, mind: Mind, side: int, clock: 
     prices, sheet = at(Prices, mind.memory), game.sheets[game.player]
     allowed = game.legal[2 * side] | game.legal[2 * side + 1]
     rare = anywhere(game.card.rare_measures != 0)
-    best, best_liking = Choice(as_ints(-NEVER // 2), as_ints(0)), as_ints(-NEVER)
-    for service in range(state.SERVICES):
-        if rules.service_colour[service] != side:
-            continue
+    best_worth, best_liking = as_ints(-NEVER // 2), as_ints(0)
+    left = rules.services_of[side] + 0
+    while left:
+        service, left = lowest_bit(left), left & (left - 1)
         boxes = sheet.boxes[service]
         completes, too_late = boxes == BOXES - 1, clock < 2 * (BOXES - 1 - boxes)
         worth = where(too_late, -7 * prices.service_pip, prices.service_begun * boxes)
@@ -118,11 +123,12 @@ def favourite_service(game: BigDay, rules: Rules, mind: Mind, side: int, clock: 
         if rare:
             worth += where(completes & (asks(game, state.COMPLETE_SERVICES) | asks(game, state.HEARTS)), stakes, 0)
             worth += where(asks(game, state.OPEN_SERVICES), stakes * ((boxes == 0) - completes), 0)
-        liking = mind.habits[service]
-        wins = (allowed & 1 << service != 0) & ((worth > best.worth) | (worth == best.worth) & (liking > best_liking))
-        best = Choice(where(wins, worth, best.worth), where(wins, service, best.move))
-        best_liking = where(wins, liking, best_liking)
-    return Choice(best.worth - helps(game, 1 << state.UNSPENT, stakes), best.move)
+        worth = where(allowed & 1 << service != 0, worth, -NEVER)
+        liking = mind.habits[service] & ~7 | service  # so that the strongest habit names its service
+        if_level = where(worth == best_worth, max(liking, best_liking), best_liking)
+        best_liking = where(worth > best_worth, liking, if_level)
+        best_worth = max(worth, best_worth)
+    return Choice(best_worth - helps(game, 1 << state.UNSPENT, stakes), best_liking & 7)
 
 
 def chapel_prospects(sheet: Sheet, rules: Rules, prices: Prices, side: int) -> tuple[Ints, Ints]:

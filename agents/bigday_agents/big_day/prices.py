@@ -1,5 +1,6 @@
 """What a heuristic thinks each use of a die is worth on the sheet in play, worked out before the games."""
 
+from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
@@ -35,8 +36,12 @@ class Prices(Struct):
 
 
 def price_the_sheet(seated: SeatedBot) -> Memory:
-    rules: Any = seated.setup.rules
-    taste = {name: float(value) / 100 for name, value in seated.bot.values.items()}
+    return _prices(seated.setup.rules, **seated.bot.values)
+
+
+@lru_cache(maxsize=64)
+def _prices(rules: Any, **percentages: float) -> Memory:
+    taste = {name: value / 100 for name, value in percentages.items()}
     heart_cash = fmean(rules.happiness.cash)
 
     def reward(rows: Any, dollar: float) -> float:

@@ -17,10 +17,9 @@ from numba.extending import (
     register_model,
 )
 
+from bigday_sim.core.backend.look_ups import look_up
 from bigday_sim.core.backend.vectors import (
     BY_ELEMENT,
-    I16,
-    I32,
     I64,
     INTS,
     MASK,
@@ -30,9 +29,7 @@ from bigday_sim.core.backend.vectors import (
     common,
     convert,
     defines,
-    intrinsic,
 )
-from bigday_sim.core.cpu import HAS_AVX512, WIDTH
 from bigday_sim.core.errors import suggest
 from bigday_sim.core.layout import Array, Layout, Number, Record
 
@@ -166,25 +163,3 @@ def _set_item(ref: Any, index: Any, source: Any) -> Definition:
 def _length(ref: Any) -> Definition:
     array = array_in(ref)
     return (types.int64, lambda *_: I64(array.length)) if array else None
-
-
-def look_up(builder: ir.IRBuilder, table: ir.Value, length: int, indices: ir.Value) -> ir.Value:
-    last = INTS.vector(length - 1)
-    indices = builder.select(builder.icmp_unsigned("<", indices, last), indices, last)
-    if HAS_AVX512 and length % WIDTH == 0 and length <= 8 * WIDTH:
-        return _permute(builder, table, length, indices)
-    entries, found = builder.bitcast(table, I16.as_pointer()), INTS.vector(None)
-    for lane in map(I32, range(WIDTH)):
-        index = builder.zext(builder.extract_element(indices, lane), I64)
-        found = builder.insert_element(found, builder.load(builder.gep(entries, [index])), lane)
-    return found
-
-
-def _permute(builder: ir.IRBuilder, table: ir.Value, length: int, indices: ir.Value) -> ir.Value:
-    """AVX-512 looks up 32 entries for 32 games in one instruction."""
-    pages, found = builder.bitcast(table, INTS.vector.as_pointer()), INTS.vector(None)
-    for page in range(length // WIDTH):
-        entries = builder.load(builder.gep(pages, [I32(page)]), align=1)
-        picked = intrinsic(builder, "llvm.x86.avx512.permvar.hi.512", INTS.vector, entries, indices)
-        found = builder.select(builder.icmp_unsigned(">=", indices, INTS.vector(page * WIDTH)), picked, found)
-    return found

@@ -2,7 +2,7 @@
 
 from bigday_sim.core.lanes import anywhere, as_ints, where
 from bigday_sim.core.layout import Ints, Mask
-from bigday_sim.core.luck import Luck, draw_words, roll_from
+from bigday_sim.core.luck import Luck, draw_word, draw_words, roll_from
 from bigday_sim.core.turn import CHANCE, OVER, Event
 from bigday_sim.games.big_day.cards import resolve_card, standing, top_card, turn_up
 from bigday_sim.games.big_day.sheet import collect, has_reroll, open_uses, use_die, uses_for_pips
@@ -23,6 +23,7 @@ from bigday_sim.games.big_day.state import (
     TURNING_CARD,
     BigDay,
     Rules,
+    Sheet,
 )
 
 FOR_ROLLING = 0
@@ -39,8 +40,7 @@ def start(game: BigDay, rules: Rules) -> None:
 def draw(game: BigDay, rules: Rules, luck: Luck, event: Event) -> None:
     """Luck is keyed by the round, the turn and the attempt, so it does not depend on what players did."""
     if game.phase == REROLLING:
-        word, _ = draw_words(luck, game.round, 8 * game.attempt + game.turn)
-        event.values[0], _ = roll_from(word, 6)
+        event.values[0], _ = roll_from(draw_word(luck, game.round, 8 * game.attempt + game.turn), 6)
     elif game.phase == ROLLING:
         first, second = draw_words(luck, game.round, FOR_ROLLING)
         for colour in range(3):
@@ -106,12 +106,17 @@ def find_legal_moves(game: BigDay, rules: Rules) -> None:
     with_any_die = as_ints(1 << PASS) if last_die else where(has_reroll(sheet, rules), 1 << REROLL, 0)
     with_no_use = 0 if last_die else 1 << DISCARD
     for colour in range(3):
-        room = open_uses(sheet, rules, colour)
-        for die in range(2 * colour, 2 * colour + 2):
-            uses = uses_for_pips(sheet, room, game.offer[die])
-            game.legal[die] = where(game.offer[die] > 0, where(uses != 0, uses, with_no_use) | with_any_die, 0)
-        twins = game.offer[2 * colour] == game.offer[2 * colour + 1]
-        game.legal[2 * colour + 1] = where(twins, 0, game.legal[2 * colour + 1])
+        room, high, low = open_uses(sheet, rules, colour), game.offer[2 * colour], game.offer[2 * colour + 1]
+        game.legal[2 * colour] = where(high > 0, choices(sheet, room, high, with_no_use) | with_any_die, 0)
+        game.legal[2 * colour + 1] = 0
+        if game.offered == 2:  # twins are one choice
+            uses = choices(sheet, room, low, with_no_use) | with_any_die
+            game.legal[2 * colour + 1] = where((low > 0) & (low != high), uses, 0)
+
+
+def choices(sheet: Sheet, room: Ints, pips: Ints, with_no_use: int) -> Ints:
+    uses = uses_for_pips(sheet, room, pips)
+    return where(uses != 0, uses, with_no_use)
 
 
 def take_die(game: BigDay, move: Ints) -> None:
