@@ -37,6 +37,8 @@ def best_move(game: BigDay, rules: Rules, mind: Mind, poor: int) -> Ints:
     clock, stakes = fewest_empty_hearts(game), open_stakes(game, prices)
     best = Choice(as_ints(-NEVER), as_ints(0))
     for side in range(2):
+        if not anywhere(game.moving & (game.offer[2 * side] > 0)):  # often so, when few games hold a rerolled die
+            continue
         service = favourite_service(game, rules, mind, side, clock, stakes)
         rate, to_finish = chapel_prospects(sheet, rules, prices, side)
         for_chapel = helps(game, 1 << state.GUESTS | 1 << state.SIDE_GUESTS + side, stakes)
