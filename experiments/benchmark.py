@@ -77,7 +77,7 @@ def against_peers(python: str) -> list[Case]:
     pgx, spiel = peer("pgx", "pgx", "Pgx's 2048"), peer("open_spiel", "pyspiel", "OpenSpiel's Pig")
     return [
         Case("batch API, `nth_legal`", "moves/s", partial(ours.batch_moves_a_second, False), *pgx, "5"),
-        Case("batch API, `legal` masks", "moves/s", partial(ours.batch_moves_a_second, True), *pgx, "5"),
+        Case("batch API, `legal` masks", "moves/s", partial(ours.batch_moves_a_second, True), *pgx),
         Case("Pig, two `random`", "moves/s", partial(moves, "random", game=PIG, games="100k"), *spiel, "3"),
     ]
 
@@ -100,7 +100,7 @@ def against_ourselves() -> list[Case]:
         storing("10M games with `--out`, all cores", None),
         scaling("four heuristics", 3_000_000),
         scaling("`mcts` at the table", 800, "mcts", *WITH_EXPERT[1:]),
-        scaling("a Python bot at the table", 25_000, PLAIN_BOT, *WITH_EXPERT[1:]),
+        scaling("a Python bot at the table", 60_000, PLAIN_BOT, *WITH_EXPERT[1:]),
         Case("`balance --no-check`", "s", ours.seconds_for_balance, "3M games", three_million, "under 1"),
     ]
 

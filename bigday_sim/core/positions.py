@@ -10,6 +10,12 @@ from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.core.view import View
 
 
+def unpack_moves(words: Memory, moves: int) -> Memory:
+    """(..., word) of legal-move bits to (position, move)."""
+    bits = np.unpackbits(np.ascontiguousarray(words, "<i2").view(np.uint8).ravel(), bitorder="little")
+    return bits.reshape(-1, words.shape[-1] * MOVES_PER_WORD)[:, :moves].view(bool)
+
+
 class Positions:
     """Row N of every array is position N. The game's own arrays, such as `positions.money`, are
     attributes too; those with an axis for players start with the player to move."""
@@ -40,11 +46,10 @@ class Positions:
     @cached_property
     def legal(self) -> Memory:
         """(positions, moves): True for each legal move."""
-        words = np.ascontiguousarray(self._field("legal"), "<i2")
+        words = self._field("legal")
         in_use = np.arange(words.shape[1]) < self._field("words")[:, np.newaxis]
         words *= in_use & ((self._field("moving") != 0) & (self.seat >= 0))[:, np.newaxis]
-        bits = np.unpackbits(words.view(np.uint8).ravel(), bitorder="little")
-        return bits.reshape(-1, words.shape[1] * MOVES_PER_WORD)[:, : self._setup.game.mechanics.moves].view(bool)
+        return unpack_moves(words, self._setup.game.mechanics.moves)
 
     @cached_property
     def arrays(self) -> dict[str, Memory]:

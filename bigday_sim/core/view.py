@@ -1,9 +1,9 @@
 """One position of one game, for people and for plain-Python bots."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from bigday_sim.core.errors import InputError
 from bigday_sim.core.game import Setup
 from bigday_sim.core.layout import Memory, allocate, duplicate
 from bigday_sim.core.turn import CHANCE, MOVES_PER_WORD, OVER, Event, Outcome
+
+if TYPE_CHECKING:
+    from bigday_sim.core.positions import Positions
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,14 @@ class View:
         state["players"], state["live"][0, 0] = setup.players, 1
         setup.kernel("start")(state, setup.packed)
         return cls(setup, state)
+
+    @classmethod
+    def _each(cls, positions: "Positions") -> Iterator[Self]:
+        """For a plain-Python bot. A game may read what all its views need in one go."""
+        setup, states = positions._setup, positions._states
+        blocks = [states[block : block + 1] for block in range(len(states))]
+        for block, lane in zip(positions._blocks.tolist(), positions._lanes.tolist(), strict=True):
+            yield cls(setup, blocks[block], lane)
 
     @property
     def rules(self) -> Any:

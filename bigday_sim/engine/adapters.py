@@ -50,17 +50,14 @@ def ask(question: Question, watch: Watch) -> Memory:
 
 def _ask_one_by_one(question: Question, watch: Watch) -> Memory:
     choose, settings, positions = question.bot.function, question.bot.settings, question.positions
-    setup, states = positions._setup, positions._states
-    blocks = [states[block : block + 1] for block in range(len(states))]
     seeds = RowRandom(question.keys).words(2).astype(np.uint64)
     bits = np.random.PCG64(0)
     rng, rng_state = np.random.Generator(bits), bits.state
-    places = positions._blocks.tolist(), positions._lanes.tolist(), (seeds[:, 0] << 32 | seeds[:, 1]).tolist()
+    views = positions._setup.game.view._each(positions)
     chosen = []
-    for index, (block, lane, seed) in enumerate(zip(*places, strict=True)):
+    for index, (view, seed) in enumerate(zip(views, (seeds[:, 0] << 32 | seeds[:, 1]).tolist(), strict=True)):
         watch.stop.check()
         watch.thinking = question, index
-        view = setup.game.view(setup, blocks[block], lane)
         legal = view.moves
         rng_state["state"]["state"] = seed * 0x9E3779B97F4A7C15
         bits.state = rng_state

@@ -12,7 +12,7 @@ from bigday_sim.core.game import Game
 from bigday_sim.core.layout import Memory, address, allocate
 from bigday_sim.core.luck import MAX_SEED
 from bigday_sim.core.native import native
-from bigday_sim.core.positions import Positions
+from bigday_sim.core.positions import Positions, unpack_moves
 from bigday_sim.core.view import View
 from bigday_sim.engine import batch_kernels, loop
 from bigday_sim.engine.pool import Pool, plain_jobs, plain_results
@@ -78,7 +78,10 @@ class Batch:
     @property
     def legal(self) -> Memory:
         """(size, move_count): True for each legal move. All False in a game that is not moving."""
-        return self._positions(self._pool.tables["state"]).legal
+        states = self._pool.tables["state"]
+        in_use = np.arange(states["legal"].shape[1]) < states["words"][:, np.newaxis]
+        words = states["legal"] * in_use[..., np.newaxis] * self._flags[0].reshape(-1, 1, WIDTH)
+        return unpack_moves(words.transpose(0, 2, 1), self.move_count)[: self.size]
 
     def nth_legal(self, indices: ArrayLike) -> Memory:
         """Each moving game's legal move number `indices[game]`, counted from 0. Quicker than a mask."""
@@ -91,7 +94,7 @@ class Batch:
 
     def observe(self) -> Positions:
         """A copy of every game's position, as a NumPy bot would get it."""
-        return self._positions(self._pool.states(slice(None)))
+        return Positions(self._setup, self._pool.states(slice(None)), *np.divmod(np.arange(self.size), WIDTH))
 
     def view(self, game: int) -> View:
         return self._pool.view(*divmod(whole_number("game", game, 0, self.size - 1), WIDTH))
@@ -124,9 +127,6 @@ class Batch:
         native(batch_kernels.describe)(self._pool.room, self._exchange)
         np.greater(self._counts, 0, out=self._flags[0])
         np.equal(self._live, 0, out=self._flags[1])
-
-    def _positions(self, states: Memory) -> Positions:
-        return Positions(self._setup, states, *np.divmod(np.arange(self.size), WIDTH))
 
     def _standings(self, field: int) -> Memory:
         results, by_player = plain_results(self._setup, self.size)

@@ -109,10 +109,10 @@ class Pool:
 
     def states(self, tables: Memory | slice) -> Memory:
         """A copy of these tables' games, with none of their luck."""
-        source = raw_bytes(self.tables["state"])[tables]
-        states = allocate(self.setup.game.mechanics.state, len(source))
-        raw_bytes(states)[:] = source
-        return states
+        states = self.tables["state"]
+        if isinstance(tables, slice):
+            return duplicate(states[tables])
+        return raw_bytes(states)[tables].view(states.dtype)[:, 0]
 
     def view(self, table: int, lane: int) -> View:
         return self.setup.game.view(self.setup, self.states(slice(table, table + 1)), lane)

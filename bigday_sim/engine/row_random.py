@@ -38,5 +38,8 @@ class RowRandom:
 
     def pick(self, weights: Memory) -> Memory:
         """A column for each row, with chances in proportion to `weights`, such as `positions.legal`."""
+        if weights.dtype == bool:  # listing the few that are set is quicker than summing them all
+            cells, counts = np.flatnonzero(weights), np.count_nonzero(weights, axis=1)
+            return cells[np.cumsum(counts) - counts + self.integers(counts)] % weights.shape[1]
         running = np.cumsum(weights, axis=1)
         return np.argmax(running > (self.random() * running[:, -1])[:, np.newaxis], axis=1)

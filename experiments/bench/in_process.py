@@ -62,11 +62,13 @@ def batch_moves_a_second(with_masks: bool, size: int = 4096, seconds: float = 1.
     while time.perf_counter() - started < seconds:
         while not batch.done.all():
             moves += np.count_nonzero(batch.moving)
+            counts = batch.legal_counts
+            chosen = (rng.random(size) * counts).astype(np.int16)
             if with_masks:
-                noise = rng.bit_generator.random_raw(size * batch.move_count // 4).view(np.uint16)
-                batch.step(((noise.reshape(size, -1) | 1) * batch.legal).argmax(axis=1))
+                places = np.cumsum(counts) - counts + chosen
+                batch.step(np.append(np.flatnonzero(batch.legal), 0)[places] % batch.move_count)
             else:
-                batch.step(batch.nth_legal((rng.random(size) * batch.legal_counts).astype(np.int16)))
+                batch.step(batch.nth_legal(chosen))
         batch.reset()
     return moves / (time.perf_counter() - started)
 

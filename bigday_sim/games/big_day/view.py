@@ -1,9 +1,9 @@
 """A position of The Big Day, in the rulebook's words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -43,6 +43,14 @@ def die_move(move: int, pips: int) -> DieMove:
 @cache
 def _moves_with(die: int, pips: int, uses: int) -> tuple[DieMove, ...]:
     return tuple(die_move(die * MOVES_PER_WORD + use, pips) for use in range(len(state.USES)) if uses >> use & 1)
+
+
+def _moves_for(offer: list[int], legal: list[int]) -> tuple[DieMove, ...]:
+    moves: tuple[DieMove, ...] = ()
+    for die, uses in enumerate(legal):
+        if uses:
+            moves += _moves_with(die, offer[die], uses)
+    return moves
 
 
 class PlayerSheet:
@@ -170,12 +178,14 @@ class BigDayView(View):
 
     @cached_property
     def moves(self) -> tuple[DieMove, ...]:
-        moves: tuple[DieMove, ...] = ()
-        offer = self._state["offer"][0, :, self._lane].tolist()
-        for die, uses in enumerate(self._legal_words()):
-            if uses:
-                moves += _moves_with(die, offer[die], uses)
-        return moves
+        return _moves_for(self._state["offer"][0, :, self._lane].tolist(), self._legal_words())
+
+    @classmethod
+    def _each(cls, positions: Positions) -> Iterator[Self]:
+        moves = map(_moves_for, positions._field("offer").tolist(), positions._field("legal").tolist())
+        for view in super()._each(positions):
+            view.moves = next(moves)
+            yield view
 
     def after(self, move: Move | str) -> "BigDayView":
         view = super().after(move)
