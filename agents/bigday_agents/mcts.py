@@ -5,7 +5,7 @@ from typing import Annotated
 from bigday_agents.search.playouts import seat_policy
 from bigday_agents.search.root import best_move
 from bigday_agents.search.workspace import Search, prepare_search
-from bigday_sim.core.bot import compiled_bot
+from bigday_sim.core.bot import prepared_bot
 from bigday_sim.core.lanes import as_ints, in_lane, lane_numbers, lowest_bit, to_bits, where
 from bigday_sim.core.layout import Ints, Struct
 from bigday_sim.core.mind import Mind, random_words
@@ -16,18 +16,18 @@ from bigday_sim.core.turn import Turn, count_legal, nth_legal
 MAX_SIMS = 1_000_000
 
 
-@compiled_bot(game=None, prepare=prepare_search)
+@prepared_bot(game=None, prepare=prepare_search)
 def mcts(
     game: Turn,
     rules: Struct,
     mind: Mind,
     sims: Annotated[int, Range(1, MAX_SIMS, tuned=False)] = 256,
     playout: str = "",
-    exploration: Annotated[float, Range(0, 5)] = 0.7,
-    patience: Annotated[int, Range(1, 200)] = 16,
+    exploration: Annotated[float, Range(0, 10)] = 3.0,
+    patience: Annotated[int, Range(1, 200)] = 4,
     outcomes: Annotated[int, Range(0, 1000)] = 64,
     margin: Annotated[float, Range(0, 4)] = 1.0,
-    trust: Annotated[float, Range(0, 5)] = 1.0,
+    trust: Annotated[float, Range(0, 20)] = 5.0,
 ) -> Ints:
     """Searches a tree of moves and chance, in which each player plays to win, on dice that it imagines.
 
@@ -44,5 +44,5 @@ def mcts(
         undecided &= undecided - 1
         search.key[0], search.key[1] = in_lane(keys[0], lane), in_lane(keys[1], lane)
         call(search.code.spread, search.root, game, lane)
-        moves = where(lane_numbers() == lane, best_move(search, sims, trust, mind.stop), moves)
+        moves = where(lane_numbers() == lane, best_move(search, sims, mind.stop), moves)
     return moves

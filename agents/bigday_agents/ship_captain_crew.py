@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated
 
-from bigday_sim.core.bot import compiled_bot
+from bigday_sim.core.bot import compiled_bot, prepared_bot
 from bigday_sim.core.lanes import count_bits
 from bigday_sim.core.layout import Memory, Short, Struct, allocate, array
 from bigday_sim.core.mind import Mind
@@ -59,7 +59,7 @@ def look_up_answers(seated: SeatedBot) -> Memory:
     return _answers(seated.setup.players, variants_of(seated.setup.rules))
 
 
-@compiled_bot("ship-captain-crew", prepare=look_up_answers)
+@prepared_bot("ship-captain-crew", prepare=look_up_answers)
 def optimal(game: Voyage, rules: Rules, mind: Mind) -> int:
     """Makes the exact best move for taking this pot, given its place and the score to beat."""
     moves = at(Answers, mind.memory, count_bits(game.contenders)).moves

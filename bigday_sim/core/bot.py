@@ -89,14 +89,15 @@ def numpy_bot(function: Callable[..., Any]) -> Bot:
     return Bot(function, Style.NUMPY, name_of(function))
 
 
-def compiled_bot(game: str | None, prepare: Callable[..., Any] | None = None) -> Callable[[Kernel], Bot]:
-    """Mark `(game, rules, mind)` as a bot to be compiled for the game of this name, or for any.
-
-    `prepare(seated)` runs in Python before play, and returns records that the bot finds at
-    `mind.memory`. It can read `seated.setup` and `seated.bot.values`.
-    """
+def compiled_bot(game: str | None) -> Callable[[Kernel], Bot]:
+    """Mark `(game, rules, mind)` as a bot to be compiled for the game of this name, or with None for any."""
     if callable(game):
         raise InputError('compiled_bot needs the name of its game, as in @compiled_bot("big-day").')
+    return prepared_bot(game, None)
+
+
+def prepared_bot(game: str | None, prepare: Callable[..., Any] | None) -> Callable[[Kernel], Bot]:
+    """A compiled bot whose `prepare(seated)` runs in Python before play, and returns what it finds at `mind.memory`."""
     return lambda function: Bot(function, Style.COMPILED, name_of(function), game, prepare)
 
 

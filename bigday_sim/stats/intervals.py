@@ -30,6 +30,9 @@ class Estimate(NamedTuple):
         """How far the interval goes from the value, on its longer side."""
         return max(self.high - self.value, self.value - self.low)
 
+    def less(self, amount: float) -> "Estimate":
+        return Estimate(self.value - amount, self.low - amount, self.high - amount, self.games)
+
 
 class Counts:
     """(..., deals): how many games each deal counts. Many means share them, so they are summed once."""

@@ -44,14 +44,14 @@ class Search:
         self._tried: dict[str, tuple[float, Values]] = {}
 
     def best(self, start: Values, trials: int) -> Values:
-        """Optuna takes the middle half of the trials. Steps to neighbouring values take the rest: first
+        """Optuna takes the middle third of the trials. Steps to neighbouring values take the rest: first
         from the start, which finds small changes, and last from the best, which Optuna seldom hits exactly."""
         trials = whole_number("--trials", trials, 1, MAX_TRIALS)
         with self._study.bar("Searching", self._games * (trials + FINALISTS * FINAL_GAMES)):
             self._try(start)
-            self._climb(trials // 4)
-            self._explore(trials - trials // 4 - len(self._tried))
-            self._climb(trials)
+            self._climb(start, trials // 3)
+            self._explore(trials - trials // 3 - len(self._tried))
+            self._climb(start, trials)
             finalists = [values for _, values in self._ranked()[:FINALISTS]]
             seed = fresh_seed(self._study.seed, 1)
             return min(finalists, key=lambda values: self._play(values, seed, FINAL_GAMES * self._games))
@@ -74,21 +74,24 @@ class Search:
             trial = search.ask()
             search.tell(trial, self._try({key: _suggest(trial, key, each) for key, each in self._space.items()}))
 
-    def _climb(self, budget: int) -> None:
+    def _climb(self, start: Values, budget: int) -> None:
         while len(self._tried) < budget:
-            steps = (step for _, values in self._ranked()[:FINALISTS] for step in self._neighbours(values))
+            steps = (step for _, values in self._ranked()[:FINALISTS] for step in self._neighbours(values, start))
             if (step := next((step for step in steps if repr(step) not in self._tried), None)) is None:
                 return
             self._try(step)
 
-    def _neighbours(self, values: Values) -> list[Values]:
-        found = []
+    def _neighbours(self, values: Values, start: Values) -> list[Values]:
+        """One value moved a step. But first, all moved a step back together: often only their gaps matter."""
+        found, back = [], dict(values)
         for key, options in self._space.items():
             if not isinstance(options, Interval) and values[key] in options:
                 place, stride = options.index(values[key]), max(len(options) // 25, 1)
                 near = [options[index] for index in (place - stride, place + stride) if 0 <= index < len(options)]
                 found += [values | {key: value} for value in near]
-        return found
+                if start[key] in options:
+                    back[key] = options[min(max(options.index(start[key]), place - stride), place + stride)]
+        return [back, *found]
 
     def _ranked(self) -> list[tuple[float, Values]]:
         return sorted(self._tried.values(), key=lambda tried: tried[0])

@@ -61,7 +61,7 @@ def batch_moves_a_second(with_masks: bool, size: int = 4096, seconds: float = 1.
     batch, rng, moves, started = Batch(size), np.random.default_rng(0), 0, time.perf_counter()
     while time.perf_counter() - started < seconds:
         while not batch.done.all():
-            moves += np.count_nonzero(batch.moving)
+            moves += int(np.count_nonzero(batch.moving))
             counts = batch.legal_counts
             chosen = (rng.random(size) * counts).astype(np.int16)
             if with_masks:

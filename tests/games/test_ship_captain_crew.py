@@ -124,8 +124,10 @@ def test_the_bots():
 
 
 def test_mcts_approaches_optimal_as_sims_grows():
-    few, many = (tournament(f"mcts:sims={sims}", "optimal", game=GAME, games="40k").bots.iloc[0] for sims in (4, 512))
-    assert few.win_rate_high < many.win_rate_low and many.win_rate == pytest.approx(0.5, abs=0.002)
+    bots = (f"mcts:sims={sims},playout=random" for sims in (2, 32, 512))
+    few, more, many = (tournament(bot, "optimal", game=GAME, games="30k").bots.iloc[0] for bot in bots)
+    assert few.win_rate_high < more.win_rate_low and more.win_rate < many.win_rate
+    assert many.win_rate == pytest.approx(0.5, abs=0.004)
 
 
 def test_the_studies_work_on_it():

@@ -119,7 +119,7 @@ def test_a_sweep_of_two_keys_with_every_measure():
 
 
 def test_rebalance_levels_the_seats_with_start_money_and_keeps_the_comments(cli):
-    facts = cli("rebalance --vary options.start_money=0..10 --aim seats --trials 60 --games 15k --json").json
+    facts = cli("rebalance --vary options.start_money=0..10 --aim seats --games 15k --json").json
     assert facts["met"] and sum(change["after"] for change in facts["changes"]) <= 8
     assert "# dollars gained for each reroll" in Path("rebalanced.toml").read_text()
     seats = tournament(rules="rebalanced.toml", games="200k", seed=99).seats.win_rate

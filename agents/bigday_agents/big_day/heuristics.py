@@ -8,7 +8,7 @@ from typing import Annotated
 
 from bigday_agents.big_day.appraisal import best_move
 from bigday_agents.big_day.prices import price_the_sheet
-from bigday_sim.core.bot import compiled_bot
+from bigday_sim.core.bot import prepared_bot
 from bigday_sim.core.layout import Ints
 from bigday_sim.core.mind import Mind
 from bigday_sim.core.parameters import Range
@@ -16,7 +16,7 @@ from bigday_sim.games.big_day.state import BigDay, Rules
 
 Taste = Annotated[int, Range(0, 400)]
 Pips = Annotated[int, Range(0, 5)]
-heuristic = compiled_bot("big-day", prepare=price_the_sheet)
+heuristic = prepared_bot("big-day", prepare=price_the_sheet)
 
 
 @heuristic

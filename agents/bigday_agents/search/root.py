@@ -9,7 +9,7 @@ from bigday_sim.core.pointers import at, is_set
 from bigday_sim.core.turn import Turn
 
 
-def best_move(search: Search, sims: int, trust: float, stop: Address) -> int:
+def best_move(search: Search, sims: int, stop: Address) -> int:
     """Search the position that fills `search.root`."""
     count = list_candidates(search)
     stages = min(halvings(count), max(sims // WAVE, 1))
@@ -26,7 +26,7 @@ def best_move(search: Search, sims: int, trust: float, stop: Address) -> int:
             if is_set(stop):
                 break
         sims -= budget
-        sort_candidates(search, count, trust)
+        sort_candidates(search, count)
         count = (count + 1) // 2
     return node_at(search.tree, search.candidates[0]).event
 
@@ -56,18 +56,18 @@ def assign(search: Search, index: int, child: int) -> None:
     node.visits += 1
 
 
-def merit(search: Search, child: int, trust: float) -> float:
+def merit(search: Search, child: int) -> float:
     """The mean reward. The playout bot's own move starts `trust` wins ahead, which fades with playouts."""
     node = node_at(search.tree, child)
-    head_start = trust if child == node_at(search.tree, ROOT).first_child else 0.0
+    head_start = search.trust if child == node_at(search.tree, ROOT).first_child else 0.0
     return (node.reward + head_start) / node.finished if node.finished else -1e9
 
 
-def sort_candidates(search: Search, count: int, trust: float) -> None:
+def sort_candidates(search: Search, count: int) -> None:
     candidates = search.candidates
     for end in range(1, count):
         child, place = candidates[end], end
-        while place > 0 and merit(search, candidates[place - 1], trust) < merit(search, child, trust):
+        while place > 0 and merit(search, candidates[place - 1]) < merit(search, child):
             candidates[place] = candidates[place - 1]
             place -= 1
         candidates[place] = child

@@ -39,6 +39,7 @@ class Search(Struct):
     outcomes: int
     margin: float
     even_margin: float
+    trust: float
     key: list[int] = array(2)
     growing: bool
     playouts: int
@@ -71,4 +72,5 @@ def prepare_search(seated: SeatedBot) -> Memory:
     search["most_moves"], search["even_margin"] = game.mechanics.moves, EVEN_MARGIN / game.score_unit
     for name in "exploration", "patience", "outcomes", "margin":
         search[name] = values[name]
+    search["trust"] = values["trust"] if policy.game else 0  # a bot for any game has no opinion worth a head start
     return search

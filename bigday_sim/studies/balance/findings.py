@@ -75,7 +75,8 @@ class Findings:
         self._cards += [Card(card["name"], len(deck), number) for number, card in enumerate(candidates)]
         self.whole = Paired(fetch(Part("effects", players)), run.game.score_unit)
         each = len(self.bots) + players
-        self.comparisons = len(run.settings["players"]) * (len(self._cards) * (each + 2) + each)
+        versions = len(self._cards) + bool(run.settings["against"])
+        self.comparisons = len(run.settings["players"]) * (versions * (each + 2) + each)
         self.alpha = ALPHA / self.comparisons
 
     def swing(self, card: Card, alpha: float = ALPHA) -> Swing:
@@ -162,8 +163,7 @@ class Findings:
             return []
         version, whole = 1 + len(self.run.settings["cards"]), self.whole
         labels = {"bots": self.bots, "seats": [f"seat {seat}" for seat in range(self.players)]}
-        alpha = ALPHA / (len(self.run.settings["players"]) * (len(self.bots) + self.players + 2))
-        strict = Paired(self.fetch(Part("effects", self.players)), self.run.game.score_unit, alpha)
+        strict = Paired(self.fetch(Part("effects", self.players)), self.run.game.score_unit, self.alpha)
         found = [
             Difference(label, True, these, other, change, _excludes_zero(corrected))
             for of, names in labels.items()

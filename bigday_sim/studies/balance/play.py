@@ -18,7 +18,7 @@ from bigday_sim.studies.balance.experiments import Experiments, deck_of
 from bigday_sim.studies.balance.findings import Part
 from bigday_sim.studies.balance.flags import Thresholds
 from bigday_sim.studies.balance.result import BalanceResult, games_for
-from bigday_sim.studies.balance.roster import RosterResult, balance_roster
+from bigday_sim.studies.balance.roster import balance_roster
 from bigday_sim.studies.study import Bots, Options, Study
 from bigday_sim.studies.values import Count, PlayerCounts, game_count, player_counts
 
@@ -40,7 +40,7 @@ def balance(
     thresholds: Mapping[str, float] | None = None,
     out: str | PathLike[str] | None = None,
     **options: Unpack[Options],
-) -> BalanceResult | RosterResult:
+) -> Any:
     """Measure every card and the game as a whole, flag what is broken, and test each flag with a strong bot.
 
     `add` tries candidate cards (files, or dicts of a card's keys), each alone in the deck. `replace` maps a

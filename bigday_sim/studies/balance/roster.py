@@ -151,9 +151,7 @@ class RosterResult(Result):
         matchups = [[self._matchup(a, b) for b in self._ranked] for a in self._ranked]
         cells = 100 * np.array([[each.value for each in row] for row in matchups])
         reach = 100 * max((each.reach for row in matchups for each in row if each.games), default=0)
-        leads = {
-            "points above an even 50%": [Estimate(r.value - 0.5, r.low - 0.5, r.high - 0.5, r.games) for r in rates]
-        }
+        leads = {"points above an even 50%": [rate.less(0.5) for rate in rates]}
         title, meaning = f"Match-ups, each to ±{reach:.1f} or better", "% of games that the row wins"
         document.plots = [
             Plot(

@@ -1,0 +1,74 @@
+"""Runs the commands and the code in the docs, page by page.
+
+A block whose first line is `# NAME.EXT` is written to that file. One marked `sh setup` installs something or needs
+other machines, and is left to the tests of those things. Runs that would take minutes are given fewer games.
+"""
+
+import io
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from support import ROOT
+
+import bigday_sim
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), ROOT / "results/README.md"]
+BLOCK = re.compile(r"^```(.*?)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+LONG = re.compile(r" train |--games \d+M")
+
+
+def run_command(cli, line):
+    command, _, target = line.partition(" > ")
+    program, *words = shlex.split(command + " --games 600" * bool(LONG.search(command)), comments=True)
+    assert program == "bigday-sim"
+    shown = cli(*words, *["--games", "40"] * (words[0] == "tournament" and "mcts" in words)).out
+    if target:
+        Path(target).write_text(shown, encoding="utf-8")
+    return shown
+
+
+@pytest.mark.filterwarnings("ignore:expert's weights")
+@pytest.mark.parametrize("page", [page for page in PAGES if "```sh\n" in page.read_text() or page.name == "api.md"], ids=lambda page: page.name)
+def test_a_page_runs(page, cli, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(sys, "stdin", io.StringIO("1\nhint\nquit\n"))
+    names = {}
+    for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if file := re.match(r"# (\S+\.\w+)\n", code):
+            Path(file[1]).write_text(code, encoding="utf-8")
+        elif language == "python":
+            exec(code, names)
+        elif language == "sh":
+            shown = {line: run_command(cli, line) for line in code.splitlines()}
+            assert all(shown.values())
+            assert all("planner is better than balanced" in text for line, text in shown.items() if "compare pl" in line)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\((?!http)(.+?)\)", BLOCK.sub("", page.read_text(encoding="utf-8"))):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], link
+
+
+def test_the_guide_shows_the_example_file():
+    assert (ROOT / "docs/examples/pig.py").read_text() in (ROOT / "docs/own-game.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("module", ["", ".kernels", ".game_kit", ".testing", ".rl", ".big_day"])
+def test_every_public_name_is_described(module):
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    public = __import__(f"bigday_sim{module}", fromlist=["__all__"])
+    assert all(getattr(public, name) is not None for name in public.__all__)
+    assert [name for name in public.__all__ if not re.search(rf"\b{name}\b", manual)] == []
+
+
+def test_the_version(cli):
+    assert cli("--version").out == f"bigday-sim {bigday_sim.__version__}\n"

@@ -1,0 +1,43 @@
+import re
+import signal
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from support import PATIENCE, ROOT
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def outputs(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", ())]
+
+
+def plots(notebook):
+    return sum("image/png" in output.get("data", {}) for output in outputs(notebook))
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_runs_on_the_public_api_and_is_stored_with_its_plots(path):
+    notebook = nbformat.read(path, as_version=4)
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    assert not re.search(r"from bigday_\w+\.|\._", code)
+    stored = plots(notebook)
+    assert plots(NotebookClient(notebook, timeout=3 * PATIENCE).execute()) == stored > 0
+
+
+def test_a_long_run_shows_progress_and_can_be_interrupted():
+    cells = ["import bigday_sim", "bigday_sim.tournament(games='4B')", "bigday_sim.tournament(games=9).games"]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+    bars = []
+
+    class Impatient(NotebookClient):
+        def process_message(self, message, cell, index):
+            if "<progress" in str(message["content"].get("data")) and not bars:
+                bars.append(message)
+                self.km.provisioner.process.send_signal(signal.SIGINT)
+            return super().process_message(message, cell, index)
+
+    Impatient(notebook, timeout=PATIENCE, allow_errors=True).execute()
+    assert bars and notebook.cells[1].outputs[-1].ename == "KeyboardInterrupt"
+    assert notebook.cells[2].outputs[-1].data["text/plain"] == "9"

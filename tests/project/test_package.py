@@ -1,0 +1,68 @@
+import ast
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import venv
+import warnings
+from pathlib import Path
+
+import pytest
+from support import ROOT, findings, finish, start
+
+from bigday_sim import tournament
+from bigday_sim.core import cpu
+
+LAYERS = ["core", "engine", "games", "stats", "runs", "report", "studies", "adapters", "cli"]
+
+
+def test_help_imports_nothing_heavy():
+    _, imports = finish(start("tournament --help", env={"PYTHONPROFILEIMPORTTIME": "1"}))
+    imported = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "typer" in imported and not imported & {"numba", "llvmlite", "numpy", "pandas", "matplotlib"}
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_only_down_and_the_harness_knows_no_game(layer):
+    allowed = {*LAYERS[: LAYERS.index(layer) + 1], "_version"} - {"games"} | {layer}
+    for path in (ROOT / "bigday_sim" / layer).rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        for module in (node.module for node in nodes if isinstance(node, ast.ImportFrom)):
+            package, *inside = module.split(".")
+            assert package != "bigday_agents" and (package != "bigday_sim" or inside[0] in allowed), (path, module)
+
+
+def test_the_wheel_runs_outside_the_checkout_read_only_and_with_no_home(tmp_path):
+    def python(*words, program=sys.executable, **more):
+        return subprocess.run([program, *words], check=True, capture_output=True, text=True, **more).stdout
+
+    python("-m", "build", "--wheel", "--no-isolation", "--outdir", "dist", ROOT)
+    venv.create("fresh")
+    places = {"base": tmp_path / "fresh", "platbase": tmp_path / "fresh"}
+    site, scripts = (Path(sysconfig.get_path(name, "venv", places)) for name in ("purelib", "scripts"))
+    python("-m", "pip", "--python", scripts / "python", "install", "--no-deps", "--no-index", *Path("dist").iterdir())
+    # The libraries are borrowed as plain folders, which does not bring the editable checkout along.
+    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    where = python("-c", "import bigday_agents; print(bigday_agents.__file__)", program=scripts / "python")
+    assert where.startswith(str(site))
+
+    installed = sorted(site.rglob("*"))
+    homeless = os.environ | {"HOME": os.devnull, "PYTHONDONTWRITEBYTECODE": "1", "TMPDIR": str(tmp_path)}
+    line = ["tournament", "expert", "balanced", "--games", "100", "--out", "run", "--json"]
+    facts = json.loads(python(*line, program=scripts / "bigday-sim", env=homeless))
+    assert findings(facts) == findings(tournament("expert", "balanced", games=100))
+    assert Path("run/report.html").exists() and sorted(site.rglob("*")) == installed
+
+
+@pytest.mark.skipif("x86" not in sysconfig.get_platform(), reason="it names x86 processors")
+@pytest.mark.parametrize("features", ["", "+avx2"], ids=["no AVX", "AVX2"])
+def test_results_are_identical_when_built_for_an_older_processor(features):
+    if features and not cpu.HAS_AVX2:
+        pytest.skip("this processor cannot run it")
+    bots = ["balanced", "random"] if features else ["balanced", "random", "mcts:sims=40", "expert"]
+    env = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+    line = f"tournament {' '.join(bots)} --games 300 --set cards.Cake.copies=40 --json"
+    with warnings.catch_warnings(action="ignore"):
+        here = tournament(bots, games=300, changes={"cards.Cake.copies": 40})
+    assert findings(json.loads(finish(start(line, env=env))[0])) == findings(here)
