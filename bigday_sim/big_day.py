@@ -15,17 +15,4 @@ from bigday_sim.games.big_day.state import (
     USES,
 )
 
-__all__ = [
-    "BLUE",
-    "CHAPEL",
-    "DICE",
-    "DISCARD",
-    "GREEN",
-    "MONEY",
-    "PARTY",
-    "PASS",
-    "PINK",
-    "REROLL",
-    "SERVICES",
-    "USES",
-]
+__all__ = ["BLUE", "CHAPEL", "DICE", "DISCARD", "GREEN", "MONEY", "PARTY", "PASS", "PINK", "REROLL", "SERVICES", "USES"]

@@ -73,10 +73,8 @@ def _play_at_random(batch: Batch, rng: np.random.Generator) -> list[list[int]]:
 
 
 def _check_alone(rules: Rules, seed: int, number: int, history: list[int], in_batch: View) -> None:
-    match, differs = (
-        Match(rules, [None] * in_batch.players, seed, number),
-        "a game alone differs from the same game in a batch",
-    )
+    match = Match(rules, [None] * in_batch.players, seed, number)
+    differs = "a game alone differs from the same game in a batch"
     view = match.play_on()
     for move in history:
         named = [each for each in view.moves if each.id == move]

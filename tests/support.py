@@ -18,6 +18,14 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 HEURISTICS = ("greedy-money", "chapel-rusher", "service-hoarder", "balanced")
 COMMAND = [sys.executable, "-m", "bigday_sim"]
+ONE_MOVE_FROM_A_WIN = """
+    players 2
+    set happiness.cash = [0]
+    set party.best_men = {circles = 1, points = 1}
+    set party.bridesmaids = {circles = 1, points = -5}
+    card Cake
+    roll G6 G6 P1 P6 B1 B6
+"""
 PATIENCE = 90
 """Seconds to wait for something that must happen. It catches a hang, and is no measure of speed."""
 

@@ -11,15 +11,7 @@ from bigday_sim.core.parameters import Range
 from bigday_sim.core.pointers import at
 from bigday_sim.core.turn import MAX_PLAYERS
 from bigday_sim.engine.seated import SeatedBot
-from bigday_sim.games.ship_captain_crew.rules import (
-    KEEP_HIGH,
-    REROLL,
-    ROLLS,
-    STOP,
-    Rules,
-    Voyage,
-    cargo_score,
-)
+from bigday_sim.games.ship_captain_crew.rules import KEEP_HIGH, REROLL, ROLLS, STOP, Rules, Voyage, cargo_score
 from bigday_sim.games.ship_captain_crew.solution import variants_of
 from bigday_sim.games.ship_captain_crew.solver import solve_contest
 from bigday_sim.games.ship_captain_crew.turn_odds import SCORES, Variants

@@ -58,10 +58,8 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
         if move is None:
             warnings.warn("An illegal action was ignored; choose among those in action_mask.", stacklevel=2)
         view = self._match.move(move) if move else self._match.position
-        reward, info = (
-            table.share_of(view, self._seat) if move else 0.0,
-            {"seat": self._seat, "illegal": move is None},
-        )
+        reward = table.share_of(view, self._seat) if move else 0.0
+        info = {"seat": self._seat, "illegal": move is None}
         return table.observe(view, self._seat), reward, view.over, False, info
 
     def action_masks(self) -> Memory:

@@ -15,11 +15,7 @@ from bigday_sim.engine.rules import RulesLike, load_rules
 class PettingZooEnv(AECEnv):  # type: ignore[misc]
     """An agent's reward is its share of the win, at the end. An illegal action raises InputError."""
 
-    metadata: ClassVar = {
-        "name": "bigday_sim_v0",
-        "render_modes": table.RENDER_MODES,
-        "is_parallelizable": False,
-    }
+    metadata: ClassVar = {"name": "bigday_sim_v0", "render_modes": table.RENDER_MODES, "is_parallelizable": False}
 
     def __init__(
         self,
@@ -30,11 +26,7 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self._rules, self.render_mode, self._rng = (
-            load_rules(rules, game),
-            render_mode,
-            np.random.default_rng(0),
-        )
+        self._rules, self.render_mode, self._rng = (load_rules(rules, game), render_mode, np.random.default_rng(0))
         count = self._rules.for_players(players or self._rules.game.usual_players).players
         self.possible_agents = [f"player_{seat}" for seat in range(count)]
         self.observation_spaces = {agent: table.observation_space(self._rules, count) for agent in self.possible_agents}
@@ -52,14 +44,8 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
         self._rng = self._rng if seed is None else np.random.default_rng(seed)
         self._match = table.new_match(self._rules, [None] * len(self.possible_agents), self._rng)
         self.agents = list(self.possible_agents)
-        self.rewards, self._cumulative_rewards = (
-            dict.fromkeys(self.agents, 0.0),
-            dict.fromkeys(self.agents, 0.0),
-        )
-        self.terminations, self.truncations = (
-            dict.fromkeys(self.agents, False),
-            dict.fromkeys(self.agents, False),
-        )
+        self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0))
+        self.terminations, self.truncations = (dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False))
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.possible_agents[self._match.position.to_move or 0]
 

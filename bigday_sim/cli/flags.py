@@ -27,8 +27,7 @@ Players = Annotated[int | None, Option("--players", metavar="N", help="Seats at 
 PlayerRange = Annotated[str | None, Option("--players", metavar="N", help="Seats at the table: 4, or 2-5 for each.")]
 Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Store the run and its report here, or resume it.")]
 Vary = Annotated[
-    list[str] | None,
-    Option("--vary", metavar="KEY=VALUES", help="A key of the rules, with 0..6, 0..20:5 or a,b,c."),
+    list[str] | None, Option("--vary", metavar="KEY=VALUES", help="A key of the rules, with 0..6, 0..20:5 or a,b,c.")
 ]
 Trials = Annotated[int | None, Option("--trials", metavar="N", help="How many sets of values to try.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document, and nothing else.")]

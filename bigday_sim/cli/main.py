@@ -54,8 +54,7 @@ for command in COMMANDS:
 
 @app.callback(invoke_without_command=True)
 def overview(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
 ) -> None:
     """Play millions of seeded dice games between bots, and learn what is true about the game."""
     if version or not context.invoked_subcommand:

@@ -6,20 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import bigday_sim
-from bigday_sim.cli.flags import (
-    Bots,
-    Games,
-    Json,
-    Out,
-    Players,
-    Trials,
-    Vary,
-    given,
-    note,
-    pairs,
-    show,
-    with_options,
-)
+from bigday_sim.cli.flags import Bots, Games, Json, Out, Players, Trials, Vary, given, note, pairs, show, with_options
 from bigday_sim.core.files import unused_name
 
 
@@ -30,11 +17,7 @@ def rebalance(
     vary: Vary = None,
     aim: Annotated[
         list[str] | None,
-        Option(
-            "--aim",
-            metavar="AIM",
-            help="strategies, seats, seats=2 (points from a fair share) or rounds=7..9.",
-        ),
+        Option("--aim", metavar="AIM", help="strategies, seats, seats=2 (points from a fair share) or rounds=7..9."),
     ] = None,
     trials: Trials = None,
     games: Games = None,
@@ -47,11 +30,7 @@ def rebalance(
     By default it makes 200 trials of 30,000 games each.
     """
     settings = given(
-        vary=pairs("--vary", vary, "options.start_money=0..10"),
-        trials=trials,
-        games=games,
-        players=players,
-        out=out,
+        vary=pairs("--vary", vary, "options.start_money=0..10"), trials=trials, games=games, players=players, out=out
     )
     result = show(lambda: bigday_sim.rebalance(bots or [], aims=aim or [], **settings, **options), as_json, out)
     if out:

@@ -24,15 +24,13 @@ def replay(
     number: Annotated[int | None, Option("--id", metavar="N", help="Which game of the run.")] = None,
     notable: Annotated[bool, Option("--notable", help="List the run's closest, longest and highest games.")] = False,
     bots: Annotated[
-        list[str] | None,
-        Option("--bot", metavar="BOT", help="Your own bots of the run; with no DIR, the line-up."),
+        list[str] | None, Option("--bot", metavar="BOT", help="Your own bots of the run; with no DIR, the line-up.")
     ] = None,
     players: Players = None,
     as_record: Annotated[bool, Option("--record", help="Print the game's record.")] = False,
     brief: Annotated[bool, Option("--brief", help="Draw only the last position.")] = False,
     review: Annotated[
-        bool,
-        Option("--review", help="Plot who was winning, and list the costly moves.", rich_help_panel=REVIEW),
+        bool, Option("--review", help="Plot who was winning, and list the costly moves.", rich_help_panel=REVIEW)
     ] = False,
     review_bot: Annotated[
         str | None, Option(metavar="BOT", help="The bot that plays positions out.", rich_help_panel=REVIEW)
@@ -42,11 +40,7 @@ def replay(
     ] = None,
     out: Annotated[
         Path | None,
-        Option(
-            metavar="DIR",
-            help="A new folder for its report. By default, only review.png.",
-            rich_help_panel=REVIEW,
-        ),
+        Option(metavar="DIR", help="A new folder for its report. By default, only review.png.", rich_help_panel=REVIEW),
     ] = None,
     as_json: Json = False,
 ) -> None:

@@ -5,19 +5,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import bigday_sim
-from bigday_sim.cli.flags import (
-    Bots,
-    Export,
-    Games,
-    Json,
-    Out,
-    Players,
-    Vary,
-    given,
-    pairs,
-    show,
-    with_options,
-)
+from bigday_sim.cli.flags import Bots, Export, Games, Json, Out, Players, Vary, given, pairs, show, with_options
 
 MEASURE_HELP = (
     "What to plot: win_rates, seats, spread, rounds, margin, endings, half_time, areas; or for cards swing, "
@@ -42,10 +30,6 @@ def sweep(
     --games is for each point: by default, 50,000.
     """
     settings = given(
-        vary=pairs("--vary", vary, "options.start_money=0..6"),
-        measures=measure,
-        games=games,
-        players=players,
-        out=out,
+        vary=pairs("--vary", vary, "options.start_money=0..6"), measures=measure, games=games, players=players, out=out
     )
     show(lambda: bigday_sim.sweep(bots or [], **settings, **options), as_json, out, export)

@@ -18,8 +18,7 @@ def tournament(
     games: Games = None,
     players: Players = None,
     precision: Annotated[
-        float | None,
-        Option(metavar="RATE", help="Play until every win rate is known to ± this, as in 0.002."),
+        float | None, Option(metavar="RATE", help="Play until every win rate is known to ± this, as in 0.002.")
     ] = None,
     out: Out = None,
     export: Export = None,

@@ -16,8 +16,7 @@ def tune(
         list[str] | None, Argument(metavar="[RIVAL]...", help="By default, the game's own line-up.")
     ] = None,
     vary: Annotated[
-        list[str] | None,
-        Option(metavar="NAME=LOW..HIGH", help="Search only these. By default, all that are not set."),
+        list[str] | None, Option(metavar="NAME=LOW..HIGH", help="Search only these. By default, all that are not set.")
     ] = None,
     trials: Trials = None,
     games: Games = None,

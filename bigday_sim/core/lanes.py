@@ -62,7 +62,3 @@ def lowest_bit(value: Any) -> Any:
 def to_bits(condition: Mask) -> int:
     """A mask as an integer, with bit N for lane N."""
     return sum(int(holds) << lane for lane, holds in enumerate(condition))
-
-
-def from_bits(bits: int) -> Mask:
-    return bits >> np.arange(WIDTH) & 1 == 1

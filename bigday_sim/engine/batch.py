@@ -50,10 +50,7 @@ class Batch:
         self._exchange = allocate(batch_kernels.Exchange)
         for name in "moves", "seats", "counts", "live":
             self._exchange[name] = address(getattr(self, f"_{name}"))
-        self.seat, self.legal_counts = (
-            _read_only(self._seats[: self.size]),
-            _read_only(self._counts[: self.size]),
-        )
+        self.seat, self.legal_counts = (_read_only(self._seats[: self.size]), _read_only(self._counts[: self.size]))
         self.moving, self.done = _read_only(self._flags[:, : self.size])
         self.reset(seed)
 

@@ -19,6 +19,7 @@ from bigday_sim.engine.toml_text import parse_toml
 Rows = list[list[str]]
 HEADER = {"name", "measure"}
 OTHER_HEADINGS = {"card": "name", "card_name": "name", "measures": "measure"}
+REMARKS = {"note", "notes", "comment", "comments", "remarks", "description"}
 MAX_ROWS, MAX_COLUMNS, MAX_UNPACKED = 5000, 100, 50_000_000
 WHOLE_NUMBER = re.compile(r"([+-]?) ?\$?(\d{1,9})(?:[.,]0{1,2})?")
 
@@ -82,9 +83,9 @@ def _cards(path: Path, rows: Rows, header_index: int) -> list[dict[str, Any]]:
     header = list(map(_heading, rows[header_index]))
     if twice := [heading for heading in header if heading and header.count(heading) > 1]:
         raise InputError(f"{path} has the column {twice[0]!r} twice; remove one.")
-    cards = []
+    cards, remarks = [], [column for column, heading in enumerate(header) if heading in REMARKS]
     for number, row in enumerate(rows[header_index + 1 :], header_index + 2):
-        cells = {column: cell.strip() for column, cell in enumerate(row) if cell.strip()}
+        cells = {column: cell.strip() for column, cell in enumerate(row) if cell.strip() and column not in remarks}
         if not cells or list(map(_heading, row)) == header:
             continue
         if number > MAX_ROWS:
@@ -95,6 +96,8 @@ def _cards(path: Path, rows: Rows, header_index: int) -> list[dict[str, Any]]:
         if missing := sorted(HEADER - set(card)):
             raise InputError(f"{path}, row {number}: the card has no {missing[0]}; fill it in, or remove the row.")
         cards.append(card)
+    if not cards:
+        raise InputError(f"{path} has no cards; add a row for each under its header.")
     return cards
 
 

@@ -91,11 +91,7 @@ class Record:
 
     def to_text(self) -> str:
         """The record. It needs no other file: rules that are not the default are in `set` lines."""
-        lines = [
-            f"game {self.rules.game.name}",
-            f"format {RECORD_FORMAT}",
-            f"players {self.position.players}",
-        ]
+        lines = [f"game {self.rules.game.name}", f"format {RECORD_FORMAT}", f"players {self.position.players}"]
         lines += [f"set {key} = {value}" for key, value in self.rules.differences().items()]
         lines += [f"# seat {seat}: {' '.join(name.split())}" for seat, name in enumerate(self.names)]
         return "\n".join([*lines, *(step.text for step in self.steps)]) + "\n"

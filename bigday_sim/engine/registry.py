@@ -110,11 +110,7 @@ def _as_bot(found: Any, name: str | None) -> Bot:
     try:
         inspect.signature(bot.function).bind(*range(bot.fixed_arguments))
     except (TypeError, ValueError):
-        wanted = {
-            Style.PYTHON: "view, rng",
-            Style.NUMPY: "positions, rng",
-            Style.COMPILED: "game, rules, mind",
-        }
+        wanted = {Style.PYTHON: "view, rng", Style.NUMPY: "positions, rng", Style.COMPILED: "game, rules, mind"}
         raise InputError(f"{bot.name} must take ({wanted[bot.style]}), and have defaults for the rest.") from None
     return bot
 

@@ -52,7 +52,7 @@ class Document:
 
 def _places(reach: float) -> int:
     """Enough decimals that an interval never prints with no width."""
-    return 1 if not 0 < reach < 0.5 else min(math.ceil(-math.log10(reach / 5)), 2 if reach > 0.01 else 4)
+    return 1 if not 0 < reach < 0.15 else min(math.ceil(-math.log10(reach / 5)), 2 if reach > 0.01 else 4)
 
 
 def percent(estimate: Estimate) -> str:

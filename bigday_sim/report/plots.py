@@ -51,11 +51,7 @@ def rate_bars(title: str, footnote: str, groups: Sequence[Mapping[str, Estimate]
 
 
 def interval_rows(
-    title: str,
-    footnote: str,
-    names: Sequence[str],
-    panels: Mapping[str, Sequence[Estimate]],
-    scale: float = 1,
+    title: str, footnote: str, names: Sequence[str], panels: Mapping[str, Sequence[Estimate]], scale: float = 1
 ) -> Figure:
     """A dot and its interval for each name, in panels side by side."""
     figure, all_axes = new_figure(title, footnote, (WIDTH, 1.5 + 0.3 * len(names)), columns=len(panels))
@@ -96,20 +92,14 @@ def stacked_bars(title: str, footnote: str, names: Sequence[str], parts: Mapping
         start = np.where(amounts >= 0, right, left)
         bars.append(axes.barh(range(len(names)), amounts, 0.7, left=start, color=shade, edgecolor="white"))
         right, left = right + np.maximum(amounts, 0), left + np.minimum(amounts, 0)
-    axes.set_xlabel("mean points")
+    axes.set(xlabel="mean points", xlim=(1.03 * left.min(), 1.03 * max(right.max(), 1)))
     _name_rows(axes, names)
     axes.legend(bars, map(label, parts), loc="lower left", bbox_to_anchor=(0, 1), ncols=6, frameon=False, fontsize=8)
     return figure
 
 
 def heat_map(
-    title: str,
-    footnote: str,
-    rows: Sequence[str],
-    columns: Sequence[str],
-    cells: Memory,
-    centre: float,
-    meaning: str,
+    title: str, footnote: str, rows: Sequence[str], columns: Sequence[str], cells: Memory, centre: float, meaning: str
 ) -> Figure:
     """`cells` are printed to the nearest whole number, or tenth if all are small."""
     side = 0.5 if len(columns) <= 12 else 0.3
@@ -136,8 +126,9 @@ def bands(
     positions: Sequence[Any],
     panels: Mapping[str, Mapping[str, Sequence[Estimate]]],
     scale: float = 1,
+    level: float | None = None,
 ) -> Figure:
-    """Lines with their intervals as bands, in a panel for each heading. Markers differ as well as colours."""
+    """Lines with their intervals as bands, in a panel for each heading, and a dotted line at any `level`."""
     columns = min(len(panels), 3)
     rows = -(-len(panels) // columns)
     figure, all_axes = new_figure(title, footnote, (WIDTH, 4 if rows == 1 else 1.4 + 2 * rows), rows, columns)
@@ -157,6 +148,8 @@ def bands(
                 markevery=len(places) // 20 + 1,
             )
             axes.fill_between(places[order], low, high, color=colour, alpha=0.2, linewidth=0)
+        if level is not None:
+            axes.axhline(level, color=INK, linestyle=":", linewidth=1)
         if numeric:
             axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
         else:

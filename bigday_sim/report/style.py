@@ -43,10 +43,7 @@ def colours(names: Sequence[str]) -> list[str]:
     chosen |= {name: SEAT_COLOURS[int(name[-1])] for name in seats}
     spare = PALETTE[len(BUILT_IN) :]
     for name in sorted(set(names) - set(chosen)):
-        family, start = (
-            name.split(":")[0].split(" ")[0],
-            zlib.crc32(name.encode(errors="replace")) % len(spare),
-        )
+        family, start = (name.split(":")[0].split(" ")[0], zlib.crc32(name.encode(errors="replace")) % len(spare))
         wishes = [PALETTE[BUILT_IN.index(family)]] if family in BUILT_IN else []
         wishes += [*spare[start:], *spare[:start]]
         chosen[name] = next((colour for colour in wishes if colour not in chosen.values()), wishes[0])

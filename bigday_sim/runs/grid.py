@@ -48,10 +48,7 @@ class Grid:
         rotation, order, block = np.nonzero(starts < self._laps_played[..., np.newaxis])
         jobs, lap = allocate(loop.Job, len(block)), starts[block]
         jobs["first_deal"], jobs["deal_step"] = self._first_deals[order] + lap * self._step, self._step
-        jobs["count"], jobs["rotation"] = (
-            np.minimum(self._laps_played[rotation, order] - lap, WIDTH),
-            rotation,
-        )
+        jobs["count"], jobs["rotation"] = (np.minimum(self._laps_played[rotation, order] - lap, WIDTH), rotation)
         jobs["column"] = np.ravel_multi_index((rotation, order, lap), self.shape)
         jobs["seating"][:, : self.players] = self.seated[:, rotation, order].T
         return jobs

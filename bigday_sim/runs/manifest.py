@@ -87,10 +87,7 @@ class Manifest(BaseModel):
         ):
             if mine != theirs:
                 return f"its {what}: {theirs}, not {mine}"
-        for what, new, old in (
-            ("rules", self.rules, stored.rules),
-            ("settings", self.settings, stored.settings),
-        ):
+        for what, new, old in (("rules", self.rules, stored.rules), ("settings", self.settings, stored.settings)):
             if differing := [key for key in new | old if new.get(key) != old.get(key)]:
                 return f"its {what} differ in {', '.join(differing)}"
         for bot, before in zip(self.bots, stored.bots, strict=True):

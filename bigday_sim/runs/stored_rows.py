@@ -44,12 +44,7 @@ class StoredRows:
         for table in self.tables():
             games, scores, rounds = (table[name].to_numpy() for name in ("game", "score", "rounds"))
             ranked = np.sort(scores.reshape(-1, self._players), axis=1)
-            facts = (
-                games[:: self._players],
-                rounds[:: self._players],
-                ranked[:, -1],
-                ranked[:, -1] - ranked[:, -2],
-            )
+            facts = (games[:: self._players], rounds[:: self._players], ranked[:, -1], ranked[:, -1] - ranked[:, -2])
             best = np.vstack([best, np.column_stack(facts)])
             best = best[np.unique(np.concatenate(list(_leaders(best, count).values())))]
         return [

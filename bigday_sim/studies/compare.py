@@ -109,5 +109,7 @@ class Comparison(Result):
         title, footnote = f"{first} against {second}", self._footnote(sample)
         caption = "The first bot's share of the wins as games were added."
         series = {"": {first: self._looks}}
-        document.plots = [Plot("looks", caption, lambda plots: plots.bands(title, footnote, axes, games, series, 100))]
+        document.plots = [
+            Plot("looks", caption, lambda plots: plots.bands(title, footnote, axes, games, series, 100, 50))
+        ]
         return document

@@ -102,20 +102,12 @@ class Rebalancing(Result):
     """`rules` are the new rules, and `met` says whether they met every aim on fresh games."""
 
     def __init__(
-        self,
-        manifest: Manifest,
-        rules: Rules,
-        changes: dict[str, tuple[Any, Any]],
-        aims: list[Aim],
-        confirmed: Paired,
+        self, manifest: Manifest, rules: Rules, changes: dict[str, tuple[Any, Any]], aims: list[Aim], confirmed: Paired
     ) -> None:
         super().__init__(manifest)
         self.rules, self._changes, self._aims, self._confirmed = rules, changes, aims, confirmed
         self.met = not any(aim.miss(confirmed) for aim in aims)
-        self._bots, self._seats = (
-            numbered(manifest.names),
-            [f"seat {seat}" for seat in range(manifest.players)],
-        )
+        self._bots, self._seats = (numbered(manifest.names), [f"seat {seat}" for seat in range(manifest.players)])
 
     @property
     def changes(self) -> "DataFrame":
@@ -144,12 +136,7 @@ class Rebalancing(Result):
 
     def _facts(self) -> dict[str, Any]:
         aims = [{"aim": aim.text, "met": not aim.miss(self._confirmed)} for aim in self._aims]
-        return {
-            "met": self.met,
-            "aims": aims,
-            "changes": self._change_entries(),
-            "measures": self._main_entries(),
-        }
+        return {"met": self.met, "aims": aims, "changes": self._change_entries(), "measures": self._main_entries()}
 
     def _document(self) -> Document:
         before, after = self._measures(1), self._measures(0)
@@ -171,10 +158,7 @@ class Rebalancing(Result):
         document.rules_text = self.rules.text
         rows = [[name, *map(number if name == "rounds" else percent, (before[name], after[name]))] for name in after]
         document.tables = [Table("Before and after", ["measure", "before", "after"], rows)]
-        document.plots = [
-            self._rates_plot("After", after, footnote),
-            self._rates_plot("Before", before, footnote),
-        ]
+        document.plots = [self._rates_plot("After", after, footnote), self._rates_plot("Before", before, footnote)]
         return document
 
     def _rates_plot(self, title: str, measures: dict[str, Estimate], footnote: str) -> Plot:

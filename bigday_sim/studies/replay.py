@@ -74,9 +74,7 @@ def _stored_game(folder: Path, number: int, named: Sequence[BotLike], options: O
     rules = Rules(run.rules, f"{folder}'s rules", options.get("game"))
     study = Study("replay", options | {"rules": rules, "seed": run.seed})
     match = _play(
-        study,
-        Plan(rules, _same_bots(run, study.line_up(named) if named else (), rules), run.players, run.seed),
-        number,
+        study, Plan(rules, _same_bots(run, study.line_up(named) if named else (), rules), run.players, run.seed), number
     )
     scores = StoredRows(shelf, run.players).matching({"game": number})["score"].to_pylist()
     if match.trace != chunk.traces[number - span.start] or list(match.position.scores) != scores:

@@ -1,27 +1,19 @@
 """One game under the glass: each player's chance of winning over time, and the moves that cost most."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 
-from bigday_sim.core.bot import Bot
 from bigday_sim.core.errors import InputError, whole_number
-from bigday_sim.core.layout import Memory
-from bigday_sim.core.luck import fresh_seed
-from bigday_sim.core.view import Move, View
-from bigday_sim.engine.adapters import Watch
-from bigday_sim.engine.continuations import final_shares
+from bigday_sim.core.view import Move
 from bigday_sim.engine.records import Record, Step
 from bigday_sim.engine.registry import BotLike
 from bigday_sim.report.document import Document, Plot, Table, number, percent
-from bigday_sim.runs.guard import guarded
 from bigday_sim.runs.manifest import Manifest
-from bigday_sim.runs.plan import SHARE_UNIT, Plan
-from bigday_sim.stats import intervals
-from bigday_sim.stats.intervals import ALPHA, Estimate
+from bigday_sim.runs.plan import Plan
+from bigday_sim.stats.intervals import Estimate
+from bigday_sim.studies.analyst import SECOND_LOOK, SUSPECTS, Analyst
 from bigday_sim.studies.replay import replay
 from bigday_sim.studies.result import Result, entry, frame
 from bigday_sim.studies.study import Options, Study
@@ -29,11 +21,7 @@ from bigday_sim.studies.study import Options, Study
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Item = TypeVar("Item")
-Value = TypeVar("Value")
-SUSPECTS, SHOWN = 12, 6
-SECOND_LOOK = 4
-"""The best-looking of many moves is flattered by luck, so suspects get this many times the playouts, on new dice."""
+SHOWN = 6
 
 
 class Mistake(NamedTuple):
@@ -41,60 +29,6 @@ class Mistake(NamedTuple):
     step: Step
     better: Move
     cost: Estimate
-
-
-def _sums(shares: Memory) -> Memory:
-    return intervals.ratio_sums(shares, np.ones(len(shares)))
-
-
-class Analyst:
-    """Values positions by finishing them with one bot in every seat."""
-
-    def __init__(self, study: Study, bot: Bot, playouts: int) -> None:
-        self._study, self._bot, self._playouts = study, bot, playouts
-
-    def _shares(self, view: View, watch: Watch, look: int = 1) -> Memory:
-        return final_shares(view, self._bot, fresh_seed(self._study.seed, look), look * self._playouts, watch)
-
-    def chances(self, view: View, watch: Watch) -> list[Estimate]:
-        if view.over:
-            exact = (float(seat in view.winners) / len(view.winners) for seat in range(view.players))
-            return [Estimate(share, share, share, self._playouts) for share in exact]
-        return [intervals.rate(_sums(shares), SHARE_UNIT) for shares in self._shares(view, watch)]
-
-    def ranked_moves(self, view: View, watch: Watch) -> list[tuple[Move, Estimate]]:
-        """With the mover's chance of winning after each, best first."""
-        valued = [(move, self.chances(view.after(move), watch)[view.to_move or 0]) for move in view.moves]
-        return sorted(valued, key=lambda pair: -pair[1].value)
-
-    def suspect(self, step: Step, watch: Watch) -> tuple[float, Move]:
-        ranked = self.ranked_moves(step.before, watch)
-        return ranked[0][1].value - next(chance.value for move, chance in ranked if move == step.move), ranked[0][0]
-
-    def cost(self, step: Step, better: Move, watch: Watch) -> tuple[Estimate, bool]:
-        """And whether it is clear, allowing for the number of suspects."""
-        best, played = (
-            self._shares(step.before.after(move), watch, SECOND_LOOK) for move in (better, step.move or better)
-        )
-        sums = _sums((best - played)[step.before.to_move])
-        return intervals.difference(sums, SHARE_UNIT), intervals.difference(sums, SHARE_UNIT, ALPHA / SUSPECTS).low > 0
-
-    def each(self, label: str, work: Callable[[Item, Watch], Value], items: Sequence[Item]) -> list[Value]:
-        watch, workers, done = Watch(), ThreadPoolExecutor(self._study.jobs), []
-
-        def watched(item: Item) -> Value:
-            own = Watch(watch.stop)
-            return guarded(lambda: work(item, own), own, self._study.move_timeout)
-
-        try:
-            with self._study.bar(label, len(items)) as advance:
-                for value in workers.map(watched, items):
-                    done.append(value)
-                    advance(1, True)
-            return done
-        finally:
-            watch.stop.set()
-            workers.shutdown(wait=False, cancel_futures=True)
 
 
 def review(
@@ -171,11 +105,7 @@ class Review(Result):
         ]
 
     def _facts(self) -> dict[str, Any]:
-        return {
-            "bot": self._manifest.names[0],
-            "chances": self._chance_entries(),
-            "mistakes": self._main_entries(),
-        }
+        return {"bot": self._manifest.names[0], "chances": self._chance_entries(), "mistakes": self._main_entries()}
 
     def _document(self) -> Document:
         run = self._manifest
@@ -215,18 +145,11 @@ class Review(Result):
             ),
         )
         series = {"": {f"seat {seat}": [row[seat] for row in self._chances] for seat in seats}}
-        axes, footnote, moves = (
-            ("moves played", "chance of winning, %"),
-            self._footnote(sample),
-            range(len(self._chances)),
-        )
+        axes = "moves played", "chance of winning, %"
+        footnote, moves = self._footnote(sample), range(len(self._chances))
         caption = "Each player's chance of winning, move by move."
         document.plots = [
-            Plot(
-                "chances",
-                caption,
-                lambda plots: plots.bands("Who was winning", footnote, axes, moves, series, 100),
-            )
+            Plot("chances", caption, lambda plots: plots.bands("Who was winning", footnote, axes, moves, series, 100))
         ]
         return document
 

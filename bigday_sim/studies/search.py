@@ -5,6 +5,7 @@ of many has been lucky on those deals. So the best few play again on new ones to
 the caller measures the winner on a third set.
 """
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -66,7 +67,8 @@ class Search:
         return Paired(summary, after.rules.game.score_unit)
 
     def _explore(self, trials: int) -> None:
-        import optuna
+        with warnings.catch_warnings(action="ignore"):  # in a notebook its progress bar, unused here, asks for widgets
+            import optuna
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         search = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self._study.seed % 2**32))

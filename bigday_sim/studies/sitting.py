@@ -8,7 +8,7 @@ from bigday_sim.engine.adapters import Watch
 from bigday_sim.engine.match import Match
 from bigday_sim.runs.guard import guarded
 from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.review import Analyst
+from bigday_sim.studies.analyst import Analyst
 from bigday_sim.studies.study import Bots, Options, Study
 
 HINT_PLAYOUTS = 2000

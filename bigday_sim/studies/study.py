@@ -1,9 +1,12 @@
 """What all studies share: their options, their workers and their folder."""
 
 import shlex
+import sys
+import traceback
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, TypeVar
@@ -123,7 +126,7 @@ class Study:
             caveat = bot.caveat and bot.caveat(plan.rules.for_players(plan.players), bot.values)
             if caveat and caveat not in manifest.caveats:
                 manifest.caveats.append(caveat)
-                warnings.warn(caveat, stacklevel=5)
+                _warn_the_caller(caveat)
 
     def require_same_play(self, plan: Plan, part: str) -> None:
         if self.directory and not self.runner.plays_as_stored(plan, self.directory.shelf(part)):
@@ -191,3 +194,10 @@ class Study:
         if self.directory:
             result.save_report(self.directory.path)
         return result
+
+
+def _warn_the_caller(text: str) -> None:
+    """The warning points at the user's own line, however deep the study is."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe()))
+    ours = takewhile(lambda name: name.startswith(("bigday_sim.", "contextlib")), modules)
+    warnings.warn(text, stacklevel=1 + len(list(ours)))

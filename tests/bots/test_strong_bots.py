@@ -9,16 +9,7 @@ from bigday_sim import InputError, load_rules, tournament
 from bigday_sim.engine import loop
 from bigday_sim.engine.pool import Pool, plain_jobs
 from bigday_sim.engine.registry import installed_bots
-from support import DATA, next_move, position, write
-
-ONE_MOVE_FROM_A_WIN = """
-    players 2
-    set happiness.cash = [0]
-    set party.best_men = {circles = 1, points = 1}
-    set party.bridesmaids = {circles = 1, points = -5}
-    card Cake
-    roll G6 G6 P1 P6 B1 B6
-"""
+from support import DATA, ONE_MOVE_FROM_A_WIN, next_move, position, write
 
 
 def against_the_reference_field(bot, games, **options):
@@ -53,8 +44,9 @@ def test_mcts_can_play_out_with_expert():
 
 def test_expert_warns_of_other_rules_and_can_learn_them(cli):
     rules = DATA / "chapel-town.toml"
-    with pytest.warns(UserWarning, match="weights are for other rules"):
+    with pytest.warns(UserWarning, match="weights are for other rules") as warned:
         before = against_the_reference_field("expert", 3000, rules=rules)
+    assert warned[0].filename == __file__
     bot = cli("train", "--rules", rules, "--games", "15k", "--jobs", 1, "--json").json["bot"]
     result = tournament(bot, *reference.FIELD, games=3000, seed=21, rules=rules)
     assert result.to_dict()["caveats"] == []

@@ -13,7 +13,7 @@ ARITHMETIC = ["a + b", "a - b", "a * b", "-a", "min(a, b)", "max(a, b)", "a + 3"
 ORDER = ["a < b", "a <= b", "a > b", "a >= b", "a == b", "a != b"]
 INTEGER = ["a // b", "a % b", "a // 7", "a & b", "a | b", "a ^ b", "~a", "a << (b & 63)", "a >> (b & 63)"]
 BITS = ["count_bits(a)", "lowest_bit(a | 64)"]
-MASKS = ["m & (a > b)", "m | (a > b)", "m ^ (a > b)", "~m", "where(a > b, m, ~m)", "from_bits(to_bits(m))"]
+MASKS = ["m & (a > b)", "m | (a > b)", "m ^ (a > b)", "~m", "where(a > b, m, ~m)", "to_bits(m) & 0x7FFF"]
 CASES = {
     "ints": [*ARITHMETIC, *ORDER, *INTEGER, *BITS, *MASKS, "abs(a)", "as_floats(a)", "lane_numbers()"],
     "words": [*ARITHMETIC, *ORDER, *INTEGER, *BITS, "as_ints(a)", "as_floats(a)", "in_lane(a, 5)"],

@@ -22,6 +22,7 @@ SEMICOLONS = "Name;Measure;Wants;Points;Copies\nCafé, late;Food, Best men;;-2,0
         SEMICOLONS.encode("cp1252"),
         SEMICOLONS.replace(";", "\t").encode("utf-16"),
         ("Our deck, second draft\n\n" + CSV.replace("\n", "\n,,,,\n")).encode(),
+        CSV.replace("\n", ",Notes\n", 1).replace("2\n", "2,too kind?\n").encode(),
         ("sep=;\n" + SEMICOLONS.replace("\n", ";;\n")).encode(),
     ],
 )
@@ -51,6 +52,7 @@ def test_a_deck_from_the_second_sheet_of_a_workbook():
     ("text", "message"),
     [
         ("Cake,cake\n", "no header row"),
+        ("name,measure\n", "has no cards"),
         ("name,measure,pionts\nCake,cake,1\n", "did you mean 'points'"),
         ("name,measure\nCake,cake,3\n", "row 2: '3' is under no heading"),
         ("name,measure\nCake,\n", "row 2: the card has no measure"),

@@ -11,9 +11,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT
 
 import bigday_sim
+from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), ROOT / "results/README.md"]
 BLOCK = re.compile(r"^```(.*?)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -31,7 +31,11 @@ def run_command(cli, line):
 
 
 @pytest.mark.filterwarnings("ignore:expert's weights")
-@pytest.mark.parametrize("page", [page for page in PAGES if "```sh\n" in page.read_text() or page.name == "api.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if "```sh\n" in page.read_text() or page.name == "api.md"],
+    ids=lambda page: page.name,
+)
 def test_a_page_runs(page, cli, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr(sys, "stdin", io.StringIO("1\nhint\nquit\n"))
@@ -44,7 +48,9 @@ def test_a_page_runs(page, cli, monkeypatch):
         elif language == "sh":
             shown = {line: run_command(cli, line) for line in code.splitlines()}
             assert all(shown.values())
-            assert all("planner is better than balanced" in text for line, text in shown.items() if "compare pl" in line)
+            assert all(
+                "planner is better than balanced" in text for line, text in shown.items() if "compare pl" in line
+            )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -2,10 +2,10 @@ from importlib import import_module
 
 import pandas as pd
 import pytest
-from bench import in_process
-from support import ROOT
 
+from bench import in_process
 from bigday_sim.report.style import as_png
+from support import ROOT
 
 ANSWERS = sorted((ROOT / "results").glob("*.csv"))
 

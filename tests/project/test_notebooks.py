@@ -4,6 +4,7 @@ import signal
 import nbformat
 import pytest
 from nbclient import NotebookClient
+
 from support import PATIENCE, ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))

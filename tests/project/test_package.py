@@ -9,10 +9,10 @@ import warnings
 from pathlib import Path
 
 import pytest
-from support import ROOT, findings, finish, start
 
 from bigday_sim import tournament
 from bigday_sim.core import cpu
+from support import ROOT, findings, finish, start
 
 LAYERS = ["core", "engine", "games", "stats", "runs", "report", "studies", "adapters", "cli"]
 

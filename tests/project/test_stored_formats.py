@@ -4,9 +4,9 @@ import json
 import shutil
 
 import pytest
-from support import DATA, findings, rows_of
 
 import bigday_sim
+from support import DATA, findings, rows_of
 
 FORMAT_1 = DATA / "format-1"
 

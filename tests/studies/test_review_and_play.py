@@ -5,21 +5,11 @@ import numpy as np
 import pytest
 
 import bigday_sim
-from support import DATA, write
-
-BLUNDER = """
-    players 2
-    set happiness.cash = [0]
-    set party.best_men = {circles = 1, points = 1}
-    set party.bridesmaids = {circles = 1, points = -5}
-    card Cake
-    roll G6 G6 P1 P6 B1 B6
-    P1 party
-"""
+from support import DATA, ONE_MOVE_FROM_A_WIN, write
 
 
 def test_a_review_finds_the_blunder_and_the_better_move():
-    review = bigday_sim.review(write("game.txt", BLUNDER))
+    review = bigday_sim.review(write("game.txt", ONE_MOVE_FROM_A_WIN + "P1 party"))
     (mistake,) = review.mistakes.itertuples()
     assert (mistake.played, mistake.cost) == ("P1 party", 1) and mistake.better != "P1 party"
     assert review.chances.chance[1].tolist() == [0, 1]

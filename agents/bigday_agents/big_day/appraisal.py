@@ -10,18 +10,7 @@ from bigday_sim.core.pointers import at
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.rounds import fewest_empty_hearts
 from bigday_sim.games.big_day.sheet import ANY_SERVICE
-from bigday_sim.games.big_day.state import (
-    BOXES,
-    CHAPEL,
-    GREEN,
-    MONEY,
-    NEVER,
-    PARTY,
-    REROLL,
-    BigDay,
-    Rules,
-    Sheet,
-)
+from bigday_sim.games.big_day.state import BOXES, CHAPEL, GREEN, MONEY, NEVER, PARTY, REROLL, BigDay, Rules, Sheet
 
 IN_REACH = 6
 """A lead on a card that one die can overturn."""

@@ -9,13 +9,7 @@ from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils, errors
 from numba.core.typing.templates import AttributeTemplate
-from numba.extending import (
-    infer_getattr,
-    lower_getattr_generic,
-    lower_setattr_generic,
-    models,
-    register_model,
-)
+from numba.extending import infer_getattr, lower_getattr_generic, lower_setattr_generic, models, register_model
 
 from bigday_sim.core.backend.look_ups import look_up
 from bigday_sim.core.backend.vectors import (
@@ -147,14 +141,7 @@ def _set_item(ref: Any, index: Any, source: Any) -> Definition:
 
     def emit(context: Any, builder: ir.IRBuilder, pointer: ir.Value, position: ir.Value, value: Any) -> None:
         require_writable(ref)
-        store(
-            context,
-            builder,
-            item(context, builder, pointer, array, position, index),
-            array.item,
-            value,
-            source,
-        )
+        store(context, builder, item(context, builder, pointer, array, position, index), array.item, value, source)
 
     return types.none, emit
 

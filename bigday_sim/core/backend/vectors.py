@@ -161,15 +161,6 @@ def _to_bits(condition: Any) -> Definition:
     return (types.int64, emit) if condition == MASK else None
 
 
-@defines(lanes.from_bits)
-def _from_bits(bits: Any) -> Definition:
-    def emit(context: Any, builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
-        wide = context.cast(builder, value, bits, types.int64)
-        return builder.bitcast(builder.trunc(wide, ir.IntType(WIDTH)), MASK.vector)
-
-    return (MASK, emit) if isinstance(bits, types.Integer) else None
-
-
 @defines(lanes.anywhere)
 def _anywhere(condition: Any) -> Definition:
     def emit(_: Any, builder: ir.IRBuilder, mask: ir.Value) -> ir.Value:

@@ -6,16 +6,7 @@ from typing import Any
 
 from bigday_sim.core.cpu import WIDTH
 from bigday_sim.core.game import Kernel, Mechanics
-from bigday_sim.core.lanes import (
-    anywhere,
-    as_ints,
-    as_words,
-    count_bits,
-    lane_numbers,
-    lowest_bit,
-    to_bits,
-    where,
-)
+from bigday_sim.core.lanes import anywhere, as_ints, as_words, count_bits, lane_numbers, lowest_bit, to_bits, where
 from bigday_sim.core.layout import Ints, Struct, Words, array, one_per_lane, struct_named
 from bigday_sim.core.luck import Luck, scale, threefry
 from bigday_sim.core.pointers import by_lane, read_only

@@ -48,10 +48,7 @@ class SerialNotation(Notation):
         return " ".join(["dice", *map(str, values[: len(view._sides)])])
 
     def read_chance(self, view: Any, words: list[str]) -> list[int]:
-        sides, faces = (
-            view._sides,
-            [int(word) if word.isdecimal() and len(word) < 6 else 0 for word in words[1:]],
-        )
+        sides, faces = (view._sides, [int(word) if word.isdecimal() and len(word) < 6 else 0 for word in words[1:]])
         fits = len(faces) == len(sides) and all(1 <= face <= most for face, most in zip(faces, sides, strict=True))
         if words[0] not in ("dice", "roll") or not fits:
             count = "a die is" if len(sides) == 1 else f"{len(sides)} dice are"

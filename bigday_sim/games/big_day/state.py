@@ -25,16 +25,7 @@ CHAPEL, PARTY, MONEY, DISCARD, PASS, REROLL = range(SERVICES, len(USES))
 MOVES = DICE * MOVES_PER_WORD
 """A move is 16 * die + use."""
 
-MEASURES = (
-    *SERVICE_NAMES,
-    "pink_guests",
-    "blue_guests",
-    "bridesmaids",
-    "best_men",
-    "money",
-    "total_money",
-    "guests",
-)
+MEASURES = (*SERVICE_NAMES, "pink_guests", "blue_guests", "bridesmaids", "best_men", "money", "total_money", "guests")
 SIDE_GUESTS, PARTY_MEMBERS, UNSPENT, TOTAL_MONEY, GUESTS = 6, 8, 10, 11, 12
 """Bits of `Card.measures`. The services come first, and the first two here take a colour added."""
 RARE_MEASURES = ("services", "open_services", "guest_gap", "rerolls", "hearts")

@@ -52,8 +52,7 @@ class DuelView(SerialView):
         sizes, faces = self._game["fighters"]["sizes"][corner["seat"]].tolist(), corner["faces"].tolist()
         dice = (die for die in range(state.MAX_DICE) if bits >> die & 1)
         return sorted(
-            (Die(sizes[die], 0 if corner["waiting"] >> die & 1 else faces[die]) for die in dice),
-            key=listed_order,
+            (Die(sizes[die], 0 if corner["waiting"] >> die & 1 else faces[die]) for die in dice), key=listed_order
         )
 
     def _details(self, seat: int) -> dict[str, Any]:

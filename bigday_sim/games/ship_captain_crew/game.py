@@ -64,14 +64,7 @@ SHIP_CAPTAIN_CREW = Game(
     model=Model,
     mechanics=lift(
         SerialRules(
-            rules.Voyage,
-            rules.Rules,
-            rules.MOVES,
-            rules.start,
-            rules.play,
-            rules.rolled,
-            rules.score,
-            rules.legal,
+            rules.Voyage, rules.Rules, rules.MOVES, rules.start, rules.play, rules.rolled, rules.score, rules.legal
         )
     ),
     view=SerialView,

@@ -23,7 +23,7 @@ def read_candidates(rules: Rules, sources: Iterable[CardSource]) -> list[CardVal
         given = [dict(source)] if isinstance(source, Mapping) else read_cards(Path(source))
         named = "the candidate card" if isinstance(source, Mapping) else str(source)
         if not given:
-            raise InputError(f"{named} has no cards; add a row for each under its header.")
+            raise InputError(f"{named} has no cards; write each as [[cards]], with its name and measure.")
         cards = deck_of(rules.with_values(named, cards=[*cards, *given]))
     return cards
 

@@ -61,18 +61,11 @@ def balance(
     good_bot = find_bot(area_bot or study.game.playout_bot, study.game)
     lab = Lab(rules, candidates, line_up, strong, good_bot, [(other, other_seed)] if other else [], study.seed)
 
-    words: list[object] = [
-        *(bot.label for bot in line_up),
-        "--players",
-        ",".join(map(str, counts)),
-        "--games",
-        count,
-    ]
+    words: list[object] = [*(bot.label for bot in line_up), "--players", ",".join(map(str, counts)), "--games", count]
     words += _flag_words(sources, replace or {}, against, thresholds or {})
-    words += ["--against-seed", other_seed] * (against_seed is not None) + [
-        "--area-bot",
-        good_bot.label,
-    ] * bool(area_bot)
+    words += ["--against-seed", other_seed] * (against_seed is not None) + ["--area-bot", good_bot.label] * bool(
+        area_bot
+    )
     words += (
         ["--check", strong.label, "--check-games", game_count(check_games, "--check-games")]
         if strong
@@ -94,10 +87,7 @@ def balance(
     plans = {part.name: lab.plan(part) for part in parts}
     limits = {"thresholds": asdict(Thresholds.read(thresholds or {}))}
     manifest = study.manifest(plans[parts[0].name], count, words, settings=settings, options=limits)
-    manifest.players, manifest.rules_text = (
-        min(counts, key=lambda n: abs(n - study.game.usual_players)),
-        rules.text,
-    )
+    manifest.players, manifest.rules_text = (min(counts, key=lambda n: abs(n - study.game.usual_players)), rules.text)
     if strong and strong.caveat:  # so that one which cannot play these tables is refused before any game
         for each in counts:
             strong.caveat(rules.for_players(each), strong.values)

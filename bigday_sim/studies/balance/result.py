@@ -46,11 +46,7 @@ class BalanceResult(Result):
     def effects(self) -> "DataFrame":
         """By card, and by bot or seat: the win rate with the card less that without it."""
         rows = [
-            {
-                "card": card["name"],
-                "on": each.get("name", f"seat {each.get('seat')}"),
-                "players": table["players"],
-            }
+            {"card": card["name"], "on": each.get("name", f"seat {each.get('seat')}"), "players": table["players"]}
             | {"effect": each["effect"], "effect_ci": each["effect_ci"]}
             for table in map(_table_facts, self._findings)
             for card in table["cards"]

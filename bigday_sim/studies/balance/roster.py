@@ -124,11 +124,8 @@ class RosterResult(Result):
         return {"flags": flags, f"{self._noun}s": rows, "matchups": self._matchup_entries(), "seats": seats}
 
     def _document(self) -> Document:
-        run, names, rates = (
-            self._manifest,
-            [self._names[i] for i in self._ranked],
-            list(map(self._rate, self._ranked)),
-        )
+        run = self._manifest
+        names, rates = [self._names[index] for index in self._ranked], list(map(self._rate, self._ranked))
         verdict = [
             f"{name} is {flag.replace('-', ' ')}: it wins {percent(rate)} against the field."
             for index, name, rate in zip(self._ranked, names, rates, strict=True)
@@ -138,12 +135,7 @@ class RosterResult(Result):
         document, footnote = self._new_document("balance", sample, verdict), self._footnote(sample)
         document.notes.insert(0, f"The verdict rests on {listed(run.names)}.")
         rows = [
-            [
-                " to ".join(dict.fromkeys([_tier(rate.high), _tier(rate.low)])),
-                name,
-                f"{rate.games:,}",
-                percent(rate),
-            ]
+            [" to ".join(dict.fromkeys([_tier(rate.high), _tier(rate.low)])), name, f"{rate.games:,}", percent(rate)]
             for name, rate in zip(names, rates, strict=True)
         ]
         note = "Tiers start at " + listed([f"{least:.0%} ({tier})" for tier, least in TIERS.items() if least]) + "."

@@ -64,19 +64,14 @@ def _cards(found: Findings) -> Table:
     for card in found.cards:
         swing, rounds = found.swing(card), found.effects(card).rounds
         figures = *map(points, (swing.swing, swing.reward, swing.penalty)), number(swing.all_tied, 100)
-        rows.append([_name(card), *figures, number(rounds, sign="+"), " ".join(found.flag_names(card))])
+        flags = ", ".join(found.flag_names(card))
+        rows.append([_name(card) + f": {flags}" * bool(flags), *figures, number(rounds, sign="+")])
     note = (
         "Reward and penalty are what each causes to a player's chance of winning, in points; swing is their "
         f"difference, from forks of {games_for(Part('forks', found.players), found.run):,} games. "
         "Rounds is what the card adds to the game's length."
     )
-    return Table(
-        "Cards, by swing",
-        ["card", "swing", "reward", "penalty", "all tie, %", "rounds", "flags"],
-        rows,
-        note,
-        (0, 6),
-    )
+    return Table("Cards, by swing", ["card", "swing", "reward", "penalty", "all tie, %", "rounds"], rows, note)
 
 
 def _side_by_side(found: Findings) -> Table:
@@ -99,12 +94,7 @@ def _whole_game(found: Findings, seats: list[str]) -> Table:
     rows = [[f"{name} wins", percent(rate)] for name, rate in rates]
     rows.append(["best strategy less worst, in points", number(whole.spread("bots"), 100)])
     if run.settings["has_rounds"]:
-        rows.append(
-            [
-                "the half-time leader wins",
-                percent(half_time_leader(found.fetch(Part("forks", found.players)))),
-            ]
-        )
+        rows.append(["the half-time leader wins", percent(half_time_leader(found.fetch(Part("forks", found.players))))])
     rows += [["winning margin", number(whole.mean("margin"))], ["rounds", number(whole.mean("rounds"))]]
     rows += [[f"ends: {name}", percent(rate)] for name, rate in zip(run.game.endings, whole.endings, strict=True)]
     return Table("The game as a whole", ["measure", "value"], rows)
@@ -112,10 +102,7 @@ def _whole_game(found: Findings, seats: list[str]) -> Table:
 
 def _plots(found: Findings, footnote: str, tail: str) -> list[Plot]:
     names, seats = [_name(card) for card in found.cards], [f"seat {seat}" for seat in range(found.players)]
-    swings, effects = (
-        [found.swing(card) for card in found.cards],
-        [found.effects(card) for card in found.cards],
-    )
+    swings, effects = ([found.swing(card) for card in found.cards], [found.effects(card) for card in found.cards])
     panels = {
         "swing, in points": [each.swing for each in swings],
         "reward's effect": [each.reward for each in swings],

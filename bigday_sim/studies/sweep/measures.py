@@ -77,11 +77,7 @@ MEASURES = {
     "margin": Measure("Winning margin", "points", 1, "games", _mean("margin")),
     "endings": Measure("How games end", "%", 100, "games", _endings),
     "half_time": Measure(
-        "The half-time leader wins",
-        "%",
-        100,
-        "forks",
-        lambda summary, run: {"leader": half_time_leader(summary)},
+        "The half-time leader wins", "%", 100, "forks", lambda summary, run: {"leader": half_time_leader(summary)}
     ),
     "swing": Measure("Swing", POINTS, 100, "forks", _swings("swing")),
     "reward": Measure("The reward's effect", POINTS, 100, "forks", _swings("reward")),

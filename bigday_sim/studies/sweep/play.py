@@ -86,8 +86,4 @@ def _chosen_measures(asked: list[str], varies_a_card: bool, study: Study) -> lis
     for name in asked:
         if plain(name) not in offered:
             raise InputError(f"--measure: these rules have no measure {name!r}; {suggest(name, offered)}")
-    return list(dict.fromkeys(map(plain, asked))) or ["swing"] * varies_a_card + [
-        "win_rates",
-        "seats",
-        "rounds",
-    ]
+    return list(dict.fromkeys(map(plain, asked))) or ["swing"] * varies_a_card + ["win_rates", "seats", "rounds"]

@@ -96,12 +96,7 @@ class SweepResult(Result):
         ]
         fits = len(by_point[0]) <= WIDEST_IN_TERMINAL
         return Table(
-            f"{measure.title} ({measure.unit})",
-            [*self._vary, *by_point[0]],
-            rows,
-            "",
-            range(len(self._vary)),
-            fits,
+            f"{measure.title} ({measure.unit})", [*self._vary, *by_point[0]], rows, "", range(len(self._vary)), fits
         )
 
     def _plot(self, name: str, footnote: str) -> Plot:
@@ -116,7 +111,5 @@ class SweepResult(Result):
         caption = f"{measure.title} against {listed(list(self._vary))}, with 95% bands."
         axes = key, measure.unit
         return Plot(
-            name,
-            caption,
-            lambda plots: plots.bands(measure.title, footnote, axes, places, panels, measure.scale),
+            name, caption, lambda plots: plots.bands(measure.title, footnote, axes, places, panels, measure.scale)
         )

@@ -30,11 +30,7 @@ class Timing(NamedTuple):
 
 class TournamentResult(Result):
     def __init__(
-        self,
-        manifest: Manifest,
-        summary: Summary,
-        directory: RunDirectory | None,
-        timing: Timing | None = None,
+        self, manifest: Manifest, summary: Summary, directory: RunDirectory | None, timing: Timing | None = None
     ) -> None:
         super().__init__(manifest)
         self._summary, self._directory, self._timing = summary, directory, timing
@@ -138,10 +134,7 @@ class TournamentResult(Result):
             seats=self._seat_entries(),
         )
         if self._league:
-            facts |= {
-                "head_to_head": self._pair_entries(),
-                "cycle": [self._names[b] for b in self._league.cycle],
-            }
+            facts |= {"head_to_head": self._pair_entries(), "cycle": [self._names[b] for b in self._league.cycle]}
         return facts
 
     def _document(self) -> Document:

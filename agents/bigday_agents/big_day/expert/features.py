@@ -10,18 +10,7 @@ from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.cards import is_drawn, standing, verdict
 from bigday_sim.games.big_day.scoring import score_parts
 from bigday_sim.games.big_day.sheet import rerolls_in_hand
-from bigday_sim.games.big_day.state import (
-    BLUE,
-    BOXES,
-    DICE,
-    NEVER,
-    PICKS,
-    PINK,
-    SERVICES,
-    BigDay,
-    Rules,
-    Sheet,
-)
+from bigday_sim.games.big_day.state import BLUE, BOXES, DICE, NEVER, PICKS, PINK, SERVICES, BigDay, Rules, Sheet
 
 SHEET_FEATURES, TABLE_FEATURES, OTHER_FEATURES = 61, DICE, 40
 FIRST_TABLE, FIRST_OTHER = SHEET_FEATURES, SHEET_FEATURES + TABLE_FEATURES
@@ -62,16 +51,7 @@ def amounts(sheet: Sheet) -> tuple[Ints, ...]:
     """In the order of `state.MEASURES`."""
     paid, pink, blue = sheet.paid, sheet.guests[PINK], sheet.guests[BLUE]
     services = paid[0], paid[1], paid[2], paid[3], paid[4], paid[5]
-    return (
-        *services,
-        pink,
-        blue,
-        sheet.party[PINK],
-        sheet.party[BLUE],
-        sheet.money,
-        sheet.total_money,
-        pink + blue,
-    )
+    return (*services, pink, blue, sheet.party[PINK], sheet.party[BLUE], sheet.money, sheet.total_money, pink + blue)
 
 
 def survey(field: Field, game: BigDay, rules: Rules) -> None:
@@ -136,13 +116,7 @@ def chapel_and_party(sheet: Sheet, rules: Rules, side: int) -> tuple[Ints, ...]:
     needed, room = guests_needed(sheet, rules, side), rules.chapel[side].circles - sheet.guests[side]
     left = rules.party[side].circles - sheet.party[side]
     chapel = max(needed, 0), min(needed, 0), max(min(needed, 0), -5), min(room, 6)
-    return (
-        *chapel,
-        where(left > 0, sheet.party[side], 0),
-        as_ints(left == 2),
-        as_ints(left == 1),
-        as_ints(left == 0),
-    )
+    return (*chapel, where(left > 0, sheet.party[side], 0), as_ints(left == 2), as_ints(left == 1), as_ints(left == 0))
 
 
 def services_of(sheet: Sheet, rules: Rules, side: int) -> tuple[Ints, ...]:
@@ -170,22 +144,14 @@ def across_sides(sheet: Sheet, rules: Rules) -> tuple[Ints, ...]:
 def cards(sheet: Sheet, game: BigDay, rules: Rules, field: Field) -> tuple[Ints, ...]:
     card, mine = game.card, standing(sheet, rules, game.card)
     rewarded, punished = verdict(card, rules, mine, max(mine, field.best_standing), min(mine, field.worst_standing))
-    lead, stakes = (
-        clamp(mine - where(card.has_goal, card.goal, field.best_standing), 6),
-        field.stakes[card.index],
-    )
+    lead, stakes = (clamp(mine - where(card.has_goal, card.goal, field.best_standing), 6), field.stakes[card.index])
     ahead, level, margins, last = as_ints(0), as_ints(0), as_ints(0), as_ints(0)
     for measure, amount in enumerate(amounts(sheet)):
         to_come, over = field.to_come[measure], amount - field.most[measure]
         ahead, level = ahead + where(over > 0, to_come, 0), level + where(over == 0, to_come, 0)
         margins += to_come * clamp(over, 6)
         last += where(amount <= field.least[measure], to_come, 0)
-    now = (
-        where(rewarded, stakes, 0),
-        where(lead > 0, stakes, 0),
-        lead * stakes,
-        where(punished, card.penalty, 0),
-    )
+    now = (where(rewarded, stakes, 0), where(lead > 0, stakes, 0), lead * stakes, where(punished, card.penalty, 0))
     return (*now, lead, ahead, level, margins, last)
 
 

@@ -43,12 +43,7 @@ def add_changes(
             weights, amount = network.inputs[changes.features[index]], changes.amounts[index]
             a, b = a + amount * weights[unit], b + amount * weights[unit + 1]
             c, d = c + amount * weights[unit + 2], d + amount * weights[unit + 3]
-        target.units[unit], target.units[unit + 1], target.units[unit + 2], target.units[unit + 3] = (
-            a,
-            b,
-            c,
-            d,
-        )
+        target.units[unit], target.units[unit + 1], target.units[unit + 2], target.units[unit + 3] = (a, b, c, d)
 
 
 def value_of(network: Network, first: Sums, second: Sums) -> Floats:

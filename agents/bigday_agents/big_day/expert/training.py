@@ -33,8 +33,7 @@ def _learn(setup: Setup, games: int, seed: int, jobs: int, advance: Callable[[in
     def play(number: int, weights: Weights, whims: float, spread: float) -> Examples:
         starts = range(number * per_round, (number + 1) * per_round, GAMES_PER_SHARD)
         shards = workers.map(
-            lambda at: self_play(setup, weights, whims, spread, seed, range(at, at + GAMES_PER_SHARD), watch),
-            starts,
+            lambda at: self_play(setup, weights, whims, spread, seed, range(at, at + GAMES_PER_SHARD), watch), starts
         )
         return Examples(*map(np.concatenate, zip(*shards, strict=True)))
 
@@ -75,12 +74,7 @@ class Learner:
     def weights(self) -> Weights:
         inputs, biases, outputs, offset = _parts(self._flat.copy())
         inputs = inputs * self._scale[:, np.newaxis]
-        return {
-            "inputs": inputs,
-            "biases": biases - self._centre @ inputs,
-            "outputs": outputs,
-            "offset": offset[0],
-        }
+        return {"inputs": inputs, "biases": biases - self._centre @ inputs, "outputs": outputs, "offset": offset[0]}
 
     def study(self, examples: Examples, rate: float) -> None:
         order = self._rng.permutation(len(examples.targets))
