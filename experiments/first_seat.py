@@ -25,7 +25,7 @@ def answer(scale: float) -> Answer:
 
     line_ups = {"heuristics": HEURISTICS, "expert": ("expert",)}
     rates = {f"{name}, {n} players": seats(bots, n) for name, bots in line_ups.items() for n in (2, 3, 5)}
-    fixes = [[0] * 4, [3] * 4, level(HEURISTICS, many // 40, 200), level(["expert"], few // 3, 90)]
+    fixes = [[0] * 4, [3] * 4, level(HEURISTICS, many // 40, 200), level(["expert"], few // 4, 75)]
     at_four = {name: {str(fix): seats(bots, 4, fix) for fix in fixes} for name, bots in line_ups.items()}
     rates |= {f"{name}, 4 players, start_money {fix}": each for name in at_four for fix, each in at_four[name].items()}
 

@@ -62,3 +62,8 @@ def test_the_sheet_is_read_from_the_rules():
 def test_like_services_are_chosen_by_a_seeded_preference():
     record = "players 2\nset options.start_money = 9\ncard Full Chapel\nroll G1 G1 P6 P6 B1 B1\n"
     assert {next_move("service-hoarder", record, seed) for seed in range(30)} == {"P6 cake", "P6 dress", "P6 photo"}
+
+
+def test_pink_is_not_preferred_to_blue():
+    record = "players 2\ncard Cake\nroll G1 G1 P6 P6 B6 B6\n"
+    assert {next_move("chapel-rusher", record, seed) for seed in range(12)} == {"P6 chapel", "B6 chapel"}

@@ -29,19 +29,20 @@ def best_move(game: BigDay, rules: Rules, mind: Mind, poor: int) -> Ints:
         if not anywhere(game.moving & (game.offer[2 * side] > 0)):  # often so, when few games hold a rerolled die
             continue
         service = favourite_service(game, rules, mind, side, clock, stakes)
+        lean = mind.habits[0] & side  # half the time, blue wins a tie with pink
         rate, to_finish = chapel_prospects(sheet, rules, prices, side)
         for_chapel = helps(game, 1 << state.GUESTS | 1 << state.SIDE_GUESTS + side, stakes)
-        for_chapel += rare_chapel_help(game, side, stakes)
+        for_chapel += rare_chapel_help(game, side, stakes) + lean
         party = party_worth(sheet, rules, prices, side, clock) + helps(game, 1 << state.PARTY_MEMBERS + side, stakes)
         for die in range(2 * side, 2 * side + game.offered):
             pips, rerolls = hoped_for(game, die, poor)
-            worth = service.worth + prices.service_pip * pips
+            worth = service.worth + lean + prices.service_pip * pips
             best = better(best, option(game, die, ANY_SERVICE, service.move, worth, rerolls))
             finishes = game.offer[die] >= to_finish
             guests = min(pips, rules.chapel[side].circles - sheet.guests[side])
             worth = rate * guests + where(finishes, prices.chapel_row, 0) + for_chapel
             best = better(best, option(game, die, 1 << CHAPEL, CHAPEL, worth, rerolls & ~finishes))
-            best = better(best, option(game, die, 1 << PARTY, PARTY, party, False))
+            best = better(best, option(game, die, 1 << PARTY, PARTY, party + lean, False))
     for_money = helps(game, 1 << state.UNSPENT | 1 << state.TOTAL_MONEY, stakes)
     for die in range(2 * GREEN, 2 * GREEN + game.offered):
         pips, rerolls = hoped_for(game, die, poor)

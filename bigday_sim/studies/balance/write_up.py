@@ -48,7 +48,7 @@ def _tables(found: Findings) -> list[Table]:
     areas = [[a["area"], percent(a["free"]), percent(a["forbidden"]), points(a["cost"])] for a in found.areas]
     area_games = found.areas[0]["free"].games if areas else 0
     area_note = f"The win rate of {found.run.settings['area_bot']} over {area_games:,} games."
-    area_note += " An area that costs nothing is not needed."
+    area_note += " An area that costs nothing is one that this bot does not need."
     return [
         _cards(found),
         _side_by_side(found),
