@@ -1,8 +1,7 @@
 """Who wins the first tournament of the README?"""
 
-from findings import Answer, estimates, publish, table
-
 from bigday_sim import tournament
+from findings import Answer, estimates, publish, table
 
 
 def answer(scale: float) -> Answer:

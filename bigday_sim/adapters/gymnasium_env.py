@@ -10,7 +10,7 @@ from gymnasium import spaces
 from bigday_sim.adapters import table
 from bigday_sim.core.errors import whole_number
 from bigday_sim.core.layout import Memory
-from bigday_sim.engine.registry import BotLike, find_bot
+from bigday_sim.engine.registry import BotLike, as_list, find_bot
 from bigday_sim.engine.rules import RulesLike, load_rules
 
 Observation = dict[str, Memory]
@@ -37,7 +37,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
         self._rules, self.render_mode = load_rules(rules, game), render_mode
         played = self._rules.game
         self._opponents = [
-            find_bot(bot, played) for bot in opponents or played.default_bots[: played.usual_players - 1]
+            find_bot(bot, played) for bot in as_list(opponents) or played.default_bots[: played.usual_players - 1]
         ]
         self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, len(self._opponents))
         self.observation_space = table.observation_space(self._rules, 1 + len(self._opponents))

@@ -7,6 +7,7 @@ from typer import Option
 
 import bigday_sim
 from bigday_sim.cli.flags import Bots, Export, Games, Json, Out, PlayerRange, given, pairs, show, with_options
+from bigday_sim.core.errors import InputError
 
 
 @with_options()
@@ -42,6 +43,8 @@ def balance(
 
     --games is for each version of the deck: by default, 60,000 for each bot.
     """
+    if no_check and (check or check_games):
+        raise InputError("--no-check skips what --check and --check-games set up; leave one out.")
     settings = given(
         games=games,
         players=players,

@@ -104,10 +104,13 @@ def note(text: str) -> None:
 
 def show(study: "Callable[[], Result]", as_json: bool, out: Path | None = None, export: Path | None = None) -> Any:
     """Run a study and print its result. What bots print goes to stderr."""
+    from bigday_sim.engine.card_files import refuse_to_overwrite_a_deck
     from bigday_sim.report.terminal import print_document
 
     if export and export.suffix.casefold() != ".csv":
         raise InputError(f"--export {export} must be a file name that ends in .csv.")
+    if export:
+        refuse_to_overwrite_a_deck(export)
     with redirect_stdout(sys.stderr):
         result = study()
     exported = result.export(export) if export else []

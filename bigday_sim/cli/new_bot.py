@@ -1,7 +1,9 @@
 """`bigday-sim new-bot`."""
 
 import keyword
+import sys
 from enum import StrEnum
+from importlib.metadata import packages_distributions
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -32,6 +34,8 @@ def new_bot(
     function = "_".join(path.stem.replace("-", " ").split())
     if not function.isidentifier() or keyword.iskeyword(function):
         raise InputError(f"{path.stem!r} cannot name a function; use letters, digits and _, as in my_bot.")
+    if path.stem in sys.stdlib_module_names | packages_distributions().keys():
+        raise InputError(f"{path} would hide the installed module {path.stem}; choose another name.")
     folder = files("bigday_sim.cli") / "templates"
     choices = (folder / f"{prefix}{style}.txt" for prefix in (f"{game.name}-", ""))
     template = next((each for each in choices if each.is_file()), None)

@@ -50,7 +50,9 @@ def replay(
     if notable:
         _list_notable(sources or [], as_json)
         return
-    if out and (not review or (sources or [])[1:] or (out.exists() and (out.is_file() or any(out.iterdir())))):
+    if not review and (out or review_bot or playouts):
+        raise InputError("--out, --review-bot and --playouts are for a review; add --review.")
+    if out and ((sources or [])[1:] or (out.exists() and (out.is_file() or any(out.iterdir())))):
         raise InputError(f"--out {out} must be a new folder, for the --review of one game.")
     if options["rules"]:
         rules_of(options | {"changes": None})  # a fault here is the flag's, not each record's

@@ -1,8 +1,9 @@
 """The two errors that users see, and the spelling help that goes with them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from threading import Event
+from typing import Any
 
 may_end_process = Event()
 """Set by the command line and by workers, but never in a user's own program. A bot stuck in C code can
@@ -37,3 +38,10 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value.__index__() <= high:
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
     return int(value.__index__())
+
+
+def mapping(name: str, value: object, example: str) -> dict[str, Any]:
+    """Check an argument that is a dict with names for keys, or None."""
+    if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
+        raise InputError(f"{name} must be a dict, as in {name}={example}, not {value!r}.")
+    return dict(value or {})

@@ -46,11 +46,18 @@ class Section(BaseModel):
         for written, value in table.items():
             key = key_name(written)
             if key not in cls.model_fields:
-                raise ValueError(f"has an unknown key {written!r}; {suggest(written, cls.model_fields)}")
+                raise ValueError(f"has an unknown key {written!r}; {cls._advice_on(written)}")
             if key in values:
                 raise ValueError(f"has the key {key!r} twice; remove one.")
             values[key] = value
         return values
+
+    @classmethod
+    def _advice_on(cls, written: str) -> str:
+        for name, field in cls.model_fields.items():
+            if key_name(written) in getattr(field.annotation, "model_fields", ()):
+                return f"it belongs under [{name}]."
+        return suggest(written, cls.model_fields)
 
 
 class RulesModel(Section):

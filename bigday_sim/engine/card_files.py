@@ -42,6 +42,16 @@ def read_cards(path: Path) -> list[dict[str, Any]]:
     raise InputError(f"{path} has no header row; add one with the columns `name` and `measure`.")
 
 
+def refuse_to_overwrite_a_deck(path: Path) -> None:
+    """Decks and exports are both CSV, and one slip of the keyboard would lose the deck."""
+    try:
+        rows = [row for reading in _readings(read_text(path)) for row in reading]
+    except InputError:
+        return
+    if any(set(map(_heading, row)) >= HEADER for row in rows):
+        raise InputError(f"--export {path} would overwrite a deck of cards; name another file.")
+
+
 def _readings(text: str) -> Iterator[Rows]:
     for delimiter in ",;\t|":
         with suppress(csv.Error):

@@ -150,7 +150,11 @@ class Pool:
             if bot and (error or moves[lane] not in [move.id for move in view.moves]):
                 what = "raised, or used an index outside an array," if error else f"chose illegal move {moves[lane]}"
                 return BotFault.at(bot, int(self.game_ids(np.array(table), np.array(lane))), view, what)
-        return KernelError(f"The compiled rules of {self.setup.game.name} failed. {error}")
+        return KernelError(
+            f"The compiled rules of {self.setup.game.name} failed at {self.setup.players} players. Look for an index "
+            "outside an array, a seat outside the table, a score that is not a whole number within ±16,000, a "
+            "position with no legal move, or a `raise`."
+        )
 
     def _answer_in_python(self) -> bool:
         """Ask the plain-Python and NumPy bots for their moves. False if no table waited for one."""

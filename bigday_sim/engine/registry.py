@@ -4,7 +4,7 @@ import importlib
 import inspect
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
@@ -63,6 +63,11 @@ def installed_bots(game: Game) -> list[Bot]:
 def is_installed(label: str) -> bool:
     """Whether a bot's label can be looked up without running anything that the label names."""
     return SETTINGS.sub("", label) in [entry.name for entry in _entries(BOTS)]
+
+
+def as_list(bots: Any) -> list[Any]:
+    """One bot may stand for a list of it."""
+    return [bots] if isinstance(bots, str) or not isinstance(bots, Iterable) else list(bots)
 
 
 def names_code(label: str) -> bool:

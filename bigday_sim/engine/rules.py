@@ -9,8 +9,9 @@ from typing import Any, TypeAlias
 
 import tomlkit
 from pydantic import ValidationError
+from tomlkit.items import AoT
 
-from bigday_sim.core.errors import InputError, plain
+from bigday_sim.core.errors import InputError, mapping, plain
 from bigday_sim.core.files import read_text, write_atomically, writing
 from bigday_sim.core.game import Game, Setup
 from bigday_sim.core.model import RULES_FORMAT, key_name
@@ -60,7 +61,7 @@ class Rules:
 
     def changed(self, changes: Mapping[str, Any]) -> "Rules":
         """These rules with new values at dotted paths. Comments are kept."""
-        if not changes:
+        if not mapping("changes", changes, '{"cards.Cake.points": 3}'):
             return self
         changed = self._edited(changes, self.source.removesuffix(" with changes") + " with changes")
         changed._flags = self.flags() + _set_flags({key: inline(plain_python(new)) for key, new in changes.items()})
@@ -69,8 +70,14 @@ class Rules:
     def with_cards(self, path: str | PathLike[str]) -> "Rules":
         """These rules with the deck from a spreadsheet (.csv or .xlsx), or from a TOML file."""
         changed = self._edited({"cards": read_cards(Path(path))}, str(path))
-        changed._flags = [*self.flags(), "--cards", str(path)] if "--set" not in self.flags() else None
+        changed._flags = None if "--set" in self.flags() else [*self.flags(), "--cards", str(path)]
         return changed
+
+    def with_more_cards(self, path: str | PathLike[str]) -> "Rules":
+        cards = read_cards(Path(path))
+        if isinstance(parse_toml(self.text, self.source).get("cards"), AoT):  # adding text keeps the deck's comments
+            return Rules(f"{self.text}\n{tomlkit.dumps({'cards': cards})}", str(path), self.game)
+        return self._edited({"cards": self["cards"] + cards}, str(path))
 
     def _edited(self, changes: Mapping[str, Any], source: str) -> "Rules":
         document, values = parse_toml(self.text, self.source), self.to_dict()
@@ -124,6 +131,8 @@ def load_rules(
         rules = _default_rules(registry.find_game(game or registry.DEFAULT_GAME))
     elif isinstance(rules, Rules):
         _game_for(rules.game.name, game or rules.game, rules.source)
+    elif not isinstance(rules, str | PathLike):
+        raise InputError(f"rules must be a path or what load_rules gave, not a {type(rules).__name__}; try `changes`.")
     else:
         rules = Rules(read_text(Path(rules)), str(rules), game)
         rules._flags = ["--rules", rules.source]

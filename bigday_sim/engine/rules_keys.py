@@ -18,7 +18,7 @@ COMPLAINTS = {
     "int_type": "must be a whole number, not {input}.",
     "bool_type": "must be true or false, not {input}.",
     "string_type": "must be text in quotes, not {input}.",
-    "tuple_type": "must be a list in square brackets, not {input}.",
+    "tuple_type": "must be a list, in square brackets or under [[double brackets]], not {input}.",
     "model_type": "must be a table of keys and values, not {input}.",
     "greater_than_equal": "must be at least {ge:,}, not {input}.",
     "less_than_equal": "must be at most {le:,}, not {input}.",

@@ -11,6 +11,10 @@ from tomlkit.exceptions import TOMLKitError
 from bigday_sim.core.errors import InputError
 
 TYPOGRAPHY = {"\xa0": " ", "−": "-", "–": "-"}
+HINTS = (
+    "Look there and just above for text or a $ outside quotes, or a missing comma, bracket, `=` or [[heading]].",
+    "Give a spreadsheet of cards with --cards.",
+)
 TOKEN = re.compile(
     r"""
       (?P<kept> \#[^\n]* | "(?:\\.|[^"\\\n])*" | '[^'\n]*' )
@@ -36,7 +40,7 @@ def parse_toml(text: str, source: str) -> TOMLDocument:
         shown = f": {line[0].strip()[:80]!r}" if line and line[0].strip() else ""
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else str(error).rstrip(".")
         raise InputError(
-            f"{source} is not valid TOML ({reason}){shown}. Text needs quotes, and each key needs `= value`."
+            f"{source} is not valid TOML ({reason}){shown}. {HINTS[source.casefold().endswith('.csv')]}"
         ) from None
 
 

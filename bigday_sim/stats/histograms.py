@@ -26,4 +26,5 @@ def standard_deviation(values: Memory, counts: Memory, deals: float) -> Estimate
     squares = (values - np.average(values, weights=counts)) ** 2
     variance = float(np.average(squares, weights=counts))
     reach = critical_value(deals) * float(np.average((squares - variance) ** 2, weights=counts) / deals) ** 0.5
+    reach = reach if deals > 1 else np.inf
     return Estimate(variance**0.5, max(variance - reach, 0) ** 0.5, (variance + reach) ** 0.5, int(counts.sum()))

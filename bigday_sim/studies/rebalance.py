@@ -17,7 +17,7 @@ from bigday_sim.studies.paired import Paired
 from bigday_sim.studies.result import Result, entry, frame
 from bigday_sim.studies.search import Search, Values
 from bigday_sim.studies.study import Bots, Options, Study
-from bigday_sim.studies.values import Count, game_count, value_list, values_text
+from bigday_sim.studies.values import Count, game_count, values_text, varied
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -43,7 +43,7 @@ def rebalance(
     study = Study("rebalance", options)
     line_up, count = study.line_up(bots), game_count(games)
     seats = study.table_size(players, len(line_up))
-    given = {key: value_list(key, values) for key, values in vary.items()}
+    given = varied(vary)
     space, wanted = _by_seat(given, study.rules, seats), read_aims(aims, seats)
     before = {key: study.rules[key] for key in space}
 

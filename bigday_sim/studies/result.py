@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from bigday_sim.core.errors import InputError, suggest
 from bigday_sim.core.files import write_atomically, writing
+from bigday_sim.engine.card_files import refuse_to_overwrite_a_deck
 from bigday_sim.report.document import Document
 from bigday_sim.runs.csv_text import as_csv
 from bigday_sim.runs.manifest import Manifest
@@ -68,10 +69,15 @@ class Result(ABC):
         return folder / REPORT
 
     def export(self, path: str | PathLike[str]) -> list[Path]:
-        """Write the main table as CSV that a spreadsheet opens."""
-        with writing(Path(path)):
-            write_atomically(Path(path), as_csv(flat(self._main_entries())))
-        return [Path(path)]
+        """Write the main table as CSV that a spreadsheet opens. A tournament's stored rows may need several files."""
+        refuse_to_overwrite_a_deck(Path(path))
+        return self._export(Path(path))
+
+    def _export(self, path: Path) -> list[Path]:
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, as_csv(flat(self._main_entries())))
+        return [path]
 
     def _main_entries(self) -> list[dict[str, Any]]:
         return [self._facts()]
@@ -110,12 +116,16 @@ def entry(**values: Any) -> dict[str, Any]:
     return row
 
 
-def frame(entries: Iterable[Mapping[str, Any]], index: str | list[str] | None = None) -> "DataFrame":
-    """Entries as a DataFrame, with each `name_ci` as `name_low` and `name_high`."""
+def frame(
+    entries: Iterable[Mapping[str, Any]], index: str | list[str] | None = None, if_empty: str = ""
+) -> "DataFrame":
+    """Entries as a DataFrame, with each `name_ci` as `name_low` and `name_high`. `if_empty` names columns."""
     import pandas as pd
 
     rows = flat(entries)
-    return pd.DataFrame(rows).set_index(index) if index and rows else pd.DataFrame(rows)
+    if not rows:
+        return pd.DataFrame(columns=if_empty.split())
+    return pd.DataFrame(rows).set_index(index) if index else pd.DataFrame(rows)
 
 
 def flat(entries: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:

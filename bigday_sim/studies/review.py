@@ -81,7 +81,7 @@ class Review(Result):
     @property
     def mistakes(self) -> "DataFrame":
         """The moves that clearly cost most, each with the better move."""
-        return frame(self._main_entries(), "move")
+        return frame(self._main_entries(), "move", "round seat played better cost cost_low cost_high playouts")
 
     def _chance_entries(self) -> list[dict[str, Any]]:
         return [

@@ -1,5 +1,6 @@
 """What all studies share: their options, their workers and their folder."""
 
+import inspect
 import shlex
 import sys
 import traceback
@@ -11,6 +12,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
+import bigday_sim
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.errors import InputError, suggest, whole_number
 from bigday_sim.core.files import writing
@@ -53,7 +55,9 @@ class Options(TypedDict, total=False):
 class Study:
     def __init__(self, name: str, options: Options) -> None:
         for key in options.keys() - Options.__annotations__.keys():
-            raise TypeError(f"{name}() has no keyword {key!r}; {suggest(key, Options.__annotations__)}")
+            own = inspect.signature(getattr(bigday_sim, name)).parameters.values()
+            known = [each.name for each in own if each.kind is each.KEYWORD_ONLY] + list(Options.__annotations__)
+            raise TypeError(f"{name}() has no keyword {key!r}; {suggest(key, known)}")
         self.name, self._game_named = name, options.get("game")
         self.rules = load_rules(options.get("rules"), options.get("game"), options.get("changes"), options.get("cards"))
         self.game, self.progress = self.rules.game, options.get("progress", True)
@@ -69,11 +73,7 @@ class Study:
 
     def line_up(self, bots: Iterable[Bots], default: Sequence[str] = ()) -> tuple[Bot, ...]:
         """Bots may come one by one or in a list. With none, the game's own line-up plays."""
-        named: list[Any] = [
-            bot
-            for each in bots
-            for bot in ([each] if isinstance(each, str) or not isinstance(each, Iterable) else each)
-        ]
+        named = [bot for each in registry.as_list(bots) for bot in registry.as_list(each)]
         return tuple(registry.find_bot(bot, self.game) for bot in named or default or self.game.default_bots)
 
     def table_size(self, players: int | None, bots: int) -> int:

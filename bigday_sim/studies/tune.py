@@ -6,7 +6,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack
 
 from bigday_sim.core.bot import Bot
-from bigday_sim.core.errors import InputError
+from bigday_sim.core.errors import InputError, mapping
 from bigday_sim.core.parameters import Parameter, Range
 from bigday_sim.engine.registry import BotLike, find_bot
 from bigday_sim.report.document import Document, Table, listed, percent, points
@@ -41,7 +41,7 @@ def tune(
     others = [name for name in study.game.default_bots if name != start.name]
     rivals = study.line_up(field, others[: study.game.usual_players - 1])
     seats = study.table_size(players, 1 + len(rivals))
-    space = _space(start, vary or {})
+    space = _space(start, mapping("vary", vary, '{"money": (50, 300)}'))
 
     def plan(values: Values, seed: int) -> Plan:
         return Plan(study.rules, (_with(start, values), *rivals), seats, seed)

@@ -1,11 +1,11 @@
 """Numbers and ranges, as flags and as arguments give them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any, TypeAlias
 
-from bigday_sim.core.errors import InputError, whole_number
+from bigday_sim.core.errors import InputError, mapping, whole_number
 from bigday_sim.core.game import Game
 from bigday_sim.engine.rules_keys import plain_python
 from bigday_sim.engine.toml_text import inline, parse_value
@@ -49,10 +49,15 @@ def player_counts(players: PlayerCounts, game: Game) -> list[int]:
     return sorted(set(map(int, counts)))
 
 
+def varied(vary: Mapping[str, str | Iterable[Any]]) -> dict[str, list[Any]]:
+    given = mapping("vary", vary, '{"options.start_money": range(7)}')
+    return {key: value_list(key, values) for key, values in given.items()}
+
+
 def value_list(key: str, values: str | Iterable[Any]) -> list[Any]:
     """`0..6`, `0..20:5` in steps of 5, or `both,reward,nothing`."""
     if not isinstance(values, str):
-        found = plain_python(list(values))
+        found = plain_python(list(values)) if isinstance(values, Iterable) else []
     elif span := re.fullmatch(r"\s*(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*(?::\s*([1-9]\d{0,8}))?\s*", values):
         found = list(range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))[: MAX_VALUES + 1])
     else:
@@ -74,7 +79,8 @@ def values_text(values: list[Any]) -> str:
 def bounds(flag: str, span: str | Iterable[float]) -> tuple[float, float]:
     """`7..9`, or a pair."""
     found = re.fullmatch(rf"{NUMBER}\.\.{NUMBER}", span) if isinstance(span, str) else None
-    ends = [] if isinstance(span, str) and not found else [float(end) for end in (found.groups() if found else span)]
+    given = found.groups() if found else () if isinstance(span, str) or not isinstance(span, Iterable) else span
+    ends = [float(end) for end in given]
     if len(ends) < 2 or ends[0] > ends[-1]:
         raise InputError(f"{flag} needs a range from low to high, as in 7..9, not {span!r}.")
     return ends[0], ends[-1]

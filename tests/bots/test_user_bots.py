@@ -177,6 +177,7 @@ def test_new_bot_writes_a_working_start(cli, style):
     bot = cli(f"new-bot my-bot --style {style} --json").json["bot"]
     assert compare(bot, "random", jobs=1, games=400).verdict == ("undecided" if style == "numpy" else "first")
     assert "exists already" in cli("new-bot my-bot", code=2).err
+    assert "would hide" in cli("new-bot random", code=2).err
 
 
 @pytest.mark.parametrize("game", ["ship-captain-crew", "dice-duel"])

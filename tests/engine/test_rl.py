@@ -23,7 +23,7 @@ def test_gymnasiums_own_check(game):
 
 def test_a_random_learner_wins_its_share_against_random_bots_and_little_against_good_ones():
     def mean_reward(opponent, games):
-        env, rng, total = GymnasiumEnv([opponent]), np.random.default_rng(0), 0
+        env, rng, total = GymnasiumEnv(opponent), np.random.default_rng(0), 0
         for seed in range(games):
             (seen, _), over = env.reset(seed=seed), False
             while not over:

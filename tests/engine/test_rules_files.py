@@ -65,6 +65,7 @@ def card(**keys):
     ("text", "message"),
     [
         ("[options]\nstart_mony = 2", "unknown key 'start_mony'; did you mean 'start_money'"),
+        ("start_money = 2", "it belongs under [options]"),
         ("[optoins]\n", "did you mean 'options'"),
         ('[options]\nall_tied = "rewards"', "options.all_tied cannot be 'rewards'; did you mean 'reward'"),
         ("[options]\nmax_rounds = 1001", "options.max_rounds must be at most 1,000"),
@@ -136,3 +137,10 @@ def test_a_mangled_file_is_read_or_refused(place, cut, typed):
         assert load_rules("mangled.toml").game.name == "big-day"
     except InputError as error:
         assert "mangled.toml" in str(error)
+
+
+@pytest.mark.parametrize(("text", "count"), [(HOUSE, 2), ("", 11), ("cards = []", 1)])
+def test_a_card_is_added_to_the_deck(cli, text, count):
+    printed = cli("rules", write("house.toml", text), "--add", write("band.csv", "name,measure\nBand,dj")).out
+    cards = load_rules(write("more.toml", printed))["cards"]
+    assert len(cards) == count and cards[-1]["name"] == "Band" and printed.startswith(text[:5])

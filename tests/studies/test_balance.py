@@ -157,3 +157,49 @@ def test_rebalance_says_when_its_aims_are_not_met():
 def test_a_wrong_flag_gets_one_sentence(cli, line, message):
     error = cli(line, code=2).err
     assert message in error and error.count("\n") == 1
+
+
+def test_a_report_says_what_its_candidate_is_and_that_the_whole_game_is_without_it():
+    result = balance(add={"name": "Album", "measure": "photo + pink guests", "points": 15}, **QUICK)
+    page = result.save_report("report").read_text(encoding="utf-8")
+    assert "pink_guests" in page and "judged without them" in page
+    assert result.to_dict()["candidates"][0]["points"] == 15 and "No card already in the deck" in page
+
+
+def test_too_few_games_are_not_a_pass(default):
+    result = balance(changes={"cards.Cake.points": 25}, games=8, check=False)
+    assert "swingy" in card(result, "Cake")["undecided"] and "Too close" in result.verdict[-1]
+    assert list(result.flags.flag) == [] and card(default, "Cake")["undecided"] == []
+
+
+def test_an_export_never_overwrites_a_deck(cli):
+    write("deck.csv", "Name;Measure\nFeast;food\n")
+    assert "would overwrite a deck" in cli("balance --cards deck.csv --export deck.csv", code=2).err
+    with pytest.raises(InputError, match="would overwrite a deck"):
+        tournament(games=4, out="run").export("deck.csv")
+    assert Path("deck.csv").read_text() == "Name;Measure\nFeast;food\n"
+    for _ in range(2):
+        cli("balance --games 40 --no-check --export cards.csv")
+
+
+@pytest.mark.parametrize(
+    ("study", "arguments"),
+    [
+        (sweep, {"vary": "cards.Cake.points=0..2"}),
+        (sweep, {"vary": {"cards.Cake.points": 3}}),
+        (rebalance, {"vary": ["options.start_money"], "aims": "seats"}),
+        (bigday_sim.tune, {"bot": "balanced", "vary": {"money": 3}}),
+        (tournament, {"changes": ["cards.Cake.points=3"]}),
+        (tournament, {"rules": {"options": {}}}),
+        (balance, {"replace": "Cake=Band"}),
+        (balance, {"thresholds": 30}),
+    ],
+)
+def test_an_argument_of_the_wrong_shape_is_named(study, arguments):
+    with pytest.raises(InputError, match="|".join(arguments)):
+        study(**arguments)
+
+
+def test_an_unknown_keyword_gets_the_nearest():
+    with pytest.raises(TypeError, match="did you mean 'check'"):
+        balance(no_check=True)

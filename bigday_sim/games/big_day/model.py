@@ -109,7 +109,7 @@ class InLawCard(Section):
     measure: Annotated[
         tuple[Measure, ...],
         Field(min_length=1),
-        BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+        BeforeValidator(lambda value: value.split("+") if isinstance(value, str) else value),
         AfterValidator(_different),
     ]
     wants: Annotated[str, one_of("most", "least")] = "most"

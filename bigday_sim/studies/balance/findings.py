@@ -93,27 +93,35 @@ class Findings:
 
     @cached_property
     def flags(self) -> list[Flag]:
-        flags = [flag for card in self.cards for flag in self._card_flags(card)]
-        whole = Paired(self.fetch(Part("effects", self.players)), alpha=self.alpha)
-        for name, of in (FAVOURS_STRATEGY, "bots"), (FAVOURS_SEAT, "seats"):
-            rates = enumerate(whole.rates(of))
-            flags += [
-                Flag(name, None, who) for who, rate in rates if self.thresholds.wins_too_often(rate, self.players)
-            ]
-        return flags
+        return [flag for flag, answer in self._answers if answer]
 
     def flag_names(self, card: Card | None) -> list[str]:
         return list(dict.fromkeys(flag.name for flag in self.flags if flag.card == card))
 
-    def _card_flags(self, card: Card) -> list[Flag]:
-        swing, effects, limits = self.swing(card, self.alpha), self.effects(card, self.alpha), self.thresholds
-        if limits.is_dead(swing):
-            return [Flag(DEAD, card)]
-        flags = [Flag(SWINGY, card)] if limits.is_swingy(swing) else []
-        flags += [
-            Flag(FAVOURS_STRATEGY, card, bot) for bot in range(len(self.bots)) if limits.favours_bot(effects, bot)
+    def undecided(self, card: Card | None) -> list[str]:
+        """The flags that more games might raise, since an interval straddles the threshold."""
+        names = (flag.name for flag, answer in self._answers if flag.card == card and answer is None)
+        return [name for name in dict.fromkeys(names) if name not in self.flag_names(card)]
+
+    @cached_property
+    def _answers(self) -> list[tuple[Flag, bool | None]]:
+        whole = Paired(self.fetch(Part("effects", self.players)), alpha=self.alpha)
+        return [answer for card in self.cards for answer in self._card_answers(card)] + [
+            (Flag(name, None, who), self.thresholds.wins_too_often(rate, self.players))
+            for name, of in ((FAVOURS_STRATEGY, "bots"), (FAVOURS_SEAT, "seats"))
+            for who, rate in enumerate(whole.rates(of))
         ]
-        return flags + [Flag(FAVOURS_SEAT, card, seat) for seat in range(self.players) if limits.favours(effects, seat)]
+
+    def _card_answers(self, card: Card) -> list[tuple[Flag, bool | None]]:
+        swing, effects, limits = self.swing(card, self.alpha), self.effects(card, self.alpha), self.thresholds
+        if dead := limits.is_dead(swing):
+            return [(Flag(DEAD, card), dead)]
+        return [
+            (Flag(DEAD, card), dead),
+            (Flag(SWINGY, card), limits.is_swingy(swing)),
+            *((Flag(FAVOURS_STRATEGY, card, bot), limits.favours_bot(effects, bot)) for bot in range(len(self.bots))),
+            *((Flag(FAVOURS_SEAT, card, seat), limits.favours(effects, seat)) for seat in range(self.players)),
+        ]
 
     def check_flags(self) -> None:
         """The strong bot plays every seat. It has no one strategy, so to test a favoured bot it takes

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any, Unpack
 
 from bigday_sim.core.bot import Bot
-from bigday_sim.core.errors import whole_number
+from bigday_sim.core.errors import mapping, whole_number
 from bigday_sim.core.luck import MAX_SEED, fresh_seed
 from bigday_sim.engine.registry import BotLike, find_bot
 from bigday_sim.engine.rules import Rules, load_rules
@@ -48,8 +48,10 @@ def balance(
     of `against_seed`. `check` names the strong bot, or is False. A game with a roster gets a tier list.
     """
     study = Study("balance", options)
+    replace = mapping("replace", replace, '{"Cake": "Band"}')
+    thresholds = mapping("thresholds", thresholds, '{"swingy": 30}')
     sources = [add] if isinstance(add, str | PathLike | Mapping) else list(add)
-    rules, candidates = swap_in(study.rules, read_candidates(study.rules, sources), replace or {})
+    rules, candidates = swap_in(study.rules, read_candidates(study.rules, sources), replace)
     if study.game.roster:
         return balance_roster(study, bots, games, players, against, out)
     line_up = study.line_up(bots)
@@ -62,7 +64,7 @@ def balance(
     lab = Lab(rules, candidates, line_up, strong, good_bot, [(other, other_seed)] if other else [], study.seed)
 
     words: list[object] = [*(bot.label for bot in line_up), "--players", ",".join(map(str, counts)), "--games", count]
-    words += _flag_words(sources, replace or {}, against, thresholds or {})
+    words += _flag_words(sources, replace, against, thresholds)
     words += ["--against-seed", other_seed] * (against_seed is not None) + ["--area-bot", good_bot.label] * bool(
         area_bot
     )
@@ -85,7 +87,7 @@ def balance(
     }
     parts = [part for each in counts for part in lab.first_parts(each)]
     plans = {part.name: lab.plan(part) for part in parts}
-    limits = {"thresholds": asdict(Thresholds.read(thresholds or {}))}
+    limits = {"thresholds": asdict(Thresholds.read(thresholds))}
     manifest = study.manifest(plans[parts[0].name], count, words, settings=settings, options=limits)
     manifest.players, manifest.rules_text = (min(counts, key=lambda n: abs(n - study.game.usual_players)), rules.text)
     if strong and strong.caveat:  # so that one which cannot play these tables is refused before any game

@@ -15,6 +15,8 @@ from bigday_sim.studies.result import Result, entry, frame
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+LISTS = ("flags", "undecided")
+
 
 def games_for(part: Part, run: Manifest) -> int:
     games = run.settings["check_games"] if part.check else run.games
@@ -57,7 +59,7 @@ class BalanceResult(Result):
     @property
     def flags(self) -> "DataFrame":
         """Each flag, and whether it held for the strong bot."""
-        return self._frame("findings")
+        return self._frame("findings", if_empty="players flag card check sentence")
 
     @property
     def bots(self) -> "DataFrame":
@@ -76,14 +78,14 @@ class BalanceResult(Result):
         """With `against` or `replace`: each measure under these rules and the others, and whether it differs."""
         return self._frame("differences", "measure")
 
-    def _frame(self, key: str, index: str | None = None) -> "DataFrame":
+    def _frame(self, key: str, index: str | None = None, if_empty: str = "") -> "DataFrame":
         tables = map(_table_facts, self._findings)
-        return frame(({"players": table["players"], **row} for table in tables for row in table[key]), index)
+        return frame(({"players": table["players"], **row} for table in tables for row in table[key]), index, if_empty)
 
     def _main_entries(self) -> list[dict[str, Any]]:
         return [
-            {"name": card["name"], "players": table["players"], "flags": " ".join(card["flags"])}
-            | {key: value for key, value in card.items() if key not in ("name", "flags", "bots", "seats")}
+            {"name": card["name"], "players": table["players"], **{key: " ".join(card[key]) for key in LISTS}}
+            | {key: value for key, value in card.items() if key not in ("name", *LISTS, "bots", "seats")}
             for table in map(_table_facts, self._findings)
             for card in table["cards"]
         ]
@@ -92,6 +94,7 @@ class BalanceResult(Result):
         run, tables = self._manifest, [_table_facts(findings) for findings in self._findings]
         facts = next(table for table in tables if table["players"] == run.players)
         facts = facts | {"thresholds": run.options["thresholds"], "check_bot": run.settings["check"]}
+        facts["candidates"] = run.settings["candidates"]
         return facts | {"by_players": tables} if len(tables) > 1 else facts
 
     def _document(self) -> Document:
@@ -106,6 +109,7 @@ def _table_facts(found: Findings) -> dict[str, Any]:
     return entry(
         players=found.players,
         flags=found.flag_names(None),
+        undecided=found.undecided(None),
         findings=[
             entry(
                 flag=flag.name,
@@ -139,6 +143,7 @@ def _card_facts(card: Card, found: Findings) -> dict[str, Any]:
     return entry(
         name=card.name,
         flags=found.flag_names(card),
+        undecided=found.undecided(card),
         candidate=card.candidate is not None,
         resolutions=swing.all_tied.games,
         all_tied_rate=swing.all_tied,

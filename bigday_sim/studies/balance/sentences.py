@@ -4,22 +4,31 @@ from bigday_sim.report.document import listed, number, percent, points
 from bigday_sim.studies.balance.findings import FAILED, HELD, Difference, Findings, Flag
 from bigday_sim.studies.balance.flags import DEAD, FAVOURS_STRATEGY, SWINGY, above
 
+MOST_NAMED = 4
+
 
 def verdict(found: Findings) -> list[str]:
     sentences = [flag_sentence(flag, found) for flag in found.flags]
-    for card in found.cards:
-        if card.candidate is not None and not found.flag_names(card):
-            swing = number(found.swing(card).swing, 100)
-            sentences.append(
-                f"The candidate {card.name} raises no flag: it swings a player's chance by {swing} points."
-            )
+    candidates = [card for card in found.cards if card.candidate is not None]
+    for card in candidates:
+        if not found.flag_names(card):
+            swing, so_far = number(found.swing(card).swing, 100), " so far" * bool(found.undecided(card))
+            sentences.append(f"The candidate {card.name} raises no flag{so_far}: its swing is {swing} points.")
     if found.cards and not any(flag.card and flag.card.candidate is None for flag in found.flags):
-        sentences.append("No card of the deck raises a flag.")
+        sentences.append(f"No card {'already in' if candidates else 'of'} the deck raises a flag.")
     if not found.flag_names(None):
         sentences.append("No strategy and no seat clearly wins too often.")
     if found.differences:
         sentences.append(_against(found))
-    return sentences
+    return sentences + _too_close(found)
+
+
+def _too_close(found: Findings) -> list[str]:
+    subjects = [card for card in (*found.cards, None) if found.undecided(card)]
+    subjects.sort(key=lambda card: card is None or card.candidate is None)
+    named = [f"{card.name if card else 'the game'} ({', '.join(found.undecided(card))})" for card in subjects]
+    named[MOST_NAMED:] = [f"{len(named) - MOST_NAMED} more"] * (len(named) > MOST_NAMED)
+    return [f"Too close to a threshold to tell without more --games: {listed(named)}."] if named else []
 
 
 def flag_sentence(flag: Flag, found: Findings) -> str:

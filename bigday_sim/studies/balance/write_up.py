@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bigday_sim.engine.toml_text import inline
 from bigday_sim.report.document import Document, Plot, Table, listed, number, percent, points
 from bigday_sim.studies.balance.findings import Card, Findings, Part
 from bigday_sim.studies.balance.measures import half_time_leader
@@ -23,6 +24,10 @@ def write_up(result: BalanceResult) -> Document:
         for plot in _plots(found, footnote, tail):
             plot.name += f"_{found.players}" if tables[1:] else ""
             document.plots.append(plot)
+    cards = [[inline(card)] for card in run.settings["candidates"]]
+    if cards:
+        note = "Each is tried alone in the deck. The game as a whole is judged without them; --replace swaps one in."
+        document.tables.append(Table("Candidate cards", ["as an entry of `cards` in a rules file"], cards, note))
     check = run.settings["check"]
     document.notes[:0] = [
         f"The verdict rests on {listed(tables[0].bots)}. "

@@ -15,7 +15,7 @@ from bigday_sim.studies.balance.experiments import Experiments, deck_of
 from bigday_sim.studies.study import Bots, Options, Study
 from bigday_sim.studies.sweep.measures import MEASURES
 from bigday_sim.studies.sweep.result import SweepResult, games_for, part_name
-from bigday_sim.studies.values import Count, game_count, value_list, values_text
+from bigday_sim.studies.values import Count, game_count, values_text, varied
 
 MAX_POINTS = 500
 
@@ -36,15 +36,15 @@ def sweep(
     study = Study("sweep", options)
     line_up, count = study.line_up(bots), game_count(games)
     seats = study.table_size(players, len(line_up))
-    values = {key: value_list(key, each) for key, each in vary.items()}
+    values = varied(vary)
     if not 1 <= len(values) <= 2 or math.prod(map(len, values.values())) > MAX_POINTS:
         raise InputError(
             f"Give --vary once or twice, as in --vary options.max_rounds=5..10, for up to {MAX_POINTS} points in all."
         )
     points = [study.rules.changed(dict(zip(values, point, strict=True))) for point in product(*values.values())]
-    varied = _varied_cards(study.rules, values)
-    names = _chosen_measures([measures] if isinstance(measures, str) else list(measures), bool(varied), study)
-    cards = varied or {card["name"]: index for index, card in enumerate(deck_of(study.rules))}
+    changed_cards = _varied_cards(study.rules, values)
+    names = _chosen_measures([measures] if isinstance(measures, str) else list(measures), bool(changed_cards), study)
+    cards = changed_cards or {card["name"]: index for index, card in enumerate(deck_of(study.rules))}
     kinds = list(dict.fromkeys(MEASURES[name].experiment for name in names))
     if any(plain(key) == "cards" for key in values) and {"effects", "forks"} & set(kinds):
         raise InputError("--vary cards changes which cards there are, so no --measure of a card applies.")

@@ -35,7 +35,7 @@ def _verdict(result: TournamentResult) -> list[str]:
         leader += f" Its interval overlaps that of {listed(level)}; more games may tell them apart."
     short, long = standings.rounds_quantile(0.05), standings.rounds_quantile(0.95)
     length = f"A game lasts {number(standings.rounds)} rounds; nine in ten last {short.value:g} to {long.value:g}."
-    return [leader, length]
+    return [leader, length] if names[1:] else [length]
 
 
 def _wins(result: TournamentResult) -> Table:
@@ -62,7 +62,7 @@ def _points(result: TournamentResult) -> list[Table]:
     points = [result._standings.points(bot) for bot in range(len(result._names))]
     rows = [[name, *(f"{each.value:z.1f}" for each in row)] for name, row in zip(result._names, points, strict=True)]
     reach = max((each.reach for row in points for each in row if each.games), default=0)
-    note = f"Mean points a game, each to ±{np.ceil(10 * reach) / 10:g} or better."
+    note = f"Mean points a game, each to ±{np.ceil(10 * reach) / 10:g} or better.".replace("inf", "∞")
     return [Table("Where the points came from", ["bot", *parts], rows, note)] if parts else []
 
 
