@@ -143,4 +143,5 @@ def test_a_mangled_file_is_read_or_refused(place, cut, typed):
 def test_a_card_is_added_to_the_deck(cli, text, count):
     printed = cli("rules", write("house.toml", text), "--add", write("band.csv", "name,measure\nBand,dj")).out
     cards = load_rules(write("more.toml", printed))["cards"]
-    assert len(cards) == count and cards[-1]["name"] == "Band" and printed.startswith(text[:5])
+    assert len(cards) == count and cards[-1]["name"] == "Band"
+    assert all(line in printed for line in text.splitlines() if line.startswith("#"))
