@@ -7,7 +7,6 @@ reaches 2 / alpha is at most alpha. Fixed stakes make wealth depend only on the 
 """
 
 import numpy as np
-from scipy.special import logsumexp
 
 from bigday_sim.core.layout import Memory
 from bigday_sim.stats.intervals import ALPHA
@@ -26,7 +25,7 @@ def _lower_bound(values: Memory, counts: Memory, alpha: float) -> float:
     for _ in range(24):
         mean = (refuted + plausible) / 2
         log_wealth = np.log1p(np.outer(STAKES, values - mean)) @ counts
-        if logsumexp(log_wealth) >= np.log(len(STAKES) / alpha):
+        if np.logaddexp.reduce(log_wealth) >= np.log(len(STAKES) / alpha):
             refuted = mean
         else:
             plausible = mean

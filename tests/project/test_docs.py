@@ -17,14 +17,21 @@ from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), ROOT / "results/README.md"]
 BLOCK = re.compile(r"^```(.*?)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-LONG = re.compile(r" train |--games \d+M")
+SHORTER = {
+    r" train |--games \d+M": "--games 600",
+    r" tournament .*mcts": "--games 40",
+    r" (sweep|balance|rebalance) ": "--games 2400",
+    r" balance (?!.*(--no-check|--game ))": "--check-games 200",
+    r" (tune|rebalance) ": "--trials 5",
+}
 
 
 def run_command(cli, line):
     command, _, target = line.partition(" > ")
-    program, *words = shlex.split(command + " --games 600" * bool(LONG.search(command)), comments=True)
+    program, *words = shlex.split(command, comments=True)
     assert program == "bigday-sim"
-    shown = cli(*words, *["--games", "40"] * (words[0] == "tournament" and "mcts" in words)).out
+    words += [word for pattern, flags in SHORTER.items() if re.search(pattern, command) for word in flags.split()]
+    shown = cli(*words).out
     if target:
         Path(target).write_text(shown, encoding="utf-8")
     return shown

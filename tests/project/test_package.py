@@ -58,8 +58,8 @@ def test_the_wheel_runs_outside_the_checkout_read_only_and_with_no_home(tmp_path
 @pytest.mark.skipif("x86" not in sysconfig.get_platform(), reason="it names x86 processors")
 @pytest.mark.parametrize("features", ["", "+avx2"], ids=["no AVX", "AVX2"])
 def test_results_are_identical_when_built_for_an_older_processor(features):
-    if features and not cpu.HAS_AVX2:
-        pytest.skip("this processor cannot run it")
+    if features and not cpu.HAS_AVX512:
+        pytest.skip("AVX2 is no older than this processor")
     bots = ["balanced", "random"] if features else ["balanced", "random", "mcts:sims=40", "expert"]
     env = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
     line = f"tournament {' '.join(bots)} --games 300 --set cards.Cake.copies=40 --json"
