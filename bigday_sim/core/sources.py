@@ -1,11 +1,12 @@
 """Everything that a function's behaviour rests on: the functions it calls and the constants it reads."""
 
+import re
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from hashlib import sha256
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from bigday_sim.core import lanes, pointers
 from bigday_sim.core.layout import Struct, layout_of
 
 PRIMITIVES = (lanes.__name__, pointers.__name__)
+CACHED_FUNCTION = type(cache(int))
 LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
 
 
@@ -23,81 +25,92 @@ class Sources:
 
     def __init__(self, root: Callable[..., Any]) -> None:
         self.functions: dict[FunctionType, None] = {}
-        self._seen: set[int] = set()
+        self._seen: dict[int, Any] = {}
         self._packages = {"bigday_sim", "bigday_agents", _package_of(root)}
         self._hash = sha256()
-        self._add(root)
+        waiting: list[Any] = [root]
+        while waiting:  # a user's data may be nested more deeply than Python recurses
+            parts = self._visit(waiting.pop())
+            self._note(str(len(parts)))
+            waiting += reversed(parts)
         self.digest = self._hash.hexdigest()
 
-    def _add(self, value: Any, names: tuple[str, ...] = ()) -> None:
-        if isinstance(value, bool | int | float | str | bytes | range | np.generic | None):
-            self._note(repr(value))
+    def _visit(self, value: Any) -> Sequence[Any]:
+        """Hash the value itself, and return what it holds."""
+        if isinstance(value, bool | int | float | str | bytes | range | np.generic | frozenset | set | None):
+            self._note(_same_in_any_process(value))
         elif isinstance(value, np.ndarray):
             self._note(f"{value.dtype}{value.shape}")
             self._hash.update(b"" if value.dtype.hasobject else value.tobytes())
-        elif isinstance(value, frozenset | set):
-            self._note(repr(sorted(map(repr, value))))
         elif isinstance(value, tuple):
-            self._add_all(value)
+            return value
         elif isinstance(value, ModuleType):
             self._note(value.__name__)
-            if self._is_ours(value.__name__):
-                found = (vars(value).get(name) for name in names)
-                self._add_all(each for each in found if not isinstance(each, ModuleType))
         else:
-            self._note(getattr(value, "__qualname__", type(value).__qualname__))
+            self._note(str(getattr(value, "__qualname__", type(value).__qualname__)))
             if id(value) not in self._seen:
-                self._seen.add(id(value))
-                self._add_parts(value)
+                self._seen[id(value)] = value
+                return self._parts_of(value)
+        return ()
 
-    def _add_parts(self, value: Any) -> None:
+    def _parts_of(self, value: Any) -> Sequence[Any]:
         if isinstance(value, FunctionType):
-            if value.__module__ not in PRIMITIVES and self._is_ours(value.__module__):
-                self._add_function(value)
-        elif isinstance(value, type(Struct)):
-            self._note(repr(layout_of(value)))
-        elif isinstance(value, list):
-            self._add_all(value)
-        elif isinstance(value, dict):
-            self._add_all(value.items())
-        elif isinstance(value, partial):
-            self._add_all((value.func, value.args, value.keywords))
-        elif isinstance(value, MethodType):
-            self._add_all((value.__func__, value.__self__))
-        elif isinstance(value, type):
-            self._add(getattr(value, "_fields", None))
-            if self._is_ours(value.__module__) and not value.__module__.startswith("bigday_"):
-                self._add_all(each for each in vars(value).values() if isinstance(each, FunctionType))
-        elif hasattr(value, "py_func"):  # the user's own `numba.njit`
-            self._add(value.py_func)
-        elif self._is_ours(type(value).__module__):
-            self._add_all((type(value), getattr(value, "__dict__", None)))
+            walked = value.__module__ not in PRIMITIVES and self._is_ours(value.__module__)
+            return self._visit_function(value) if walked else ()
+        if isinstance(value, type(Struct)):
+            return [repr(layout_of(value))]
+        if isinstance(value, list | dict):
+            return list(value.items()) if isinstance(value, dict) else value
+        if isinstance(value, partial):
+            return value.func, value.args, value.keywords
+        if isinstance(value, MethodType):
+            return value.__func__, value.__self__
+        if isinstance(value, type):
+            walked = self._is_ours(value.__module__) and not value.__module__.startswith("bigday_")
+            members = vars(value).items() if walked else ()
+            kept = [each for name, each in members if isinstance(each, FunctionType) or not name.startswith("_")]
+            return [getattr(value, "_fields", None), *kept]
+        if hasattr(value, "py_func"):  # the user's own `numba.njit`
+            return [value.py_func]
+        if isinstance(value, CACHED_FUNCTION):
+            return [value.__wrapped__]
+        return (type(value), getattr(value, "__dict__", None)) if self._is_ours(type(value).__module__) else ()
 
-    def _add_function(self, function: FunctionType) -> None:
+    def _visit_function(self, function: FunctionType) -> Sequence[Any]:
         self.functions[function] = None
-        names: tuple[str, ...] = ()
-        for code in _nested(function.__code__):
+        codes = list(_nested(function.__code__))
+        for code in codes:
             self._hash.update(code.co_code)
-            self._add_all(each for each in code.co_consts if each is not function.__doc__)
-            names += code.co_names
-        self._add(names)
-        for name in names:
-            self._add(function.__globals__.get(name), names)
-        for cell in function.__closure__ or ():
-            self._add(cell.cell_contents, names)
-        self._add_all((function.__defaults__, function.__kwdefaults__))
-        self._add_all(hint for hint in function.__annotations__.values() if isinstance(hint, type(Struct)))
-
-    def _add_all(self, values: Any) -> None:
-        for value in values:
-            self._add(value)
-        self._note("end")
+        constants = tuple(each for code in codes for each in code.co_consts if each is not function.__doc__)
+        names = tuple(name for code in codes for name in code.co_names)
+        read = [*map(function.__globals__.get, names), *map(_contents, function.__closure__ or ())]
+        opened = set()
+        for each in read:  # it grows, so that `package.module.NAME` is reached too
+            if isinstance(each, ModuleType) and each not in opened and self._is_ours(each.__name__):
+                opened.add(each)
+                read += map(vars(each).get, names)
+        structs = tuple(hint for hint in function.__annotations__.values() if isinstance(hint, type(Struct)))
+        return constants, names, read, function.__defaults__, function.__kwdefaults__, structs
 
     def _note(self, text: str) -> None:
         self._hash.update(text.encode(errors="replace") + b"\0")
 
     def _is_ours(self, module: str | None) -> bool:
         return (module or "").partition(".")[0] in self._packages or not is_library(module)
+
+
+def _same_in_any_process(value: Any) -> str:
+    """A `repr` with no addresses, and with sets in a fixed order."""
+    if isinstance(value, frozenset | set):
+        return repr(sorted(map(_same_in_any_process, value)))
+    return repr(value) if isinstance(value, str | bytes) else re.sub(r" at 0x\w+", "", repr(value))
+
+
+def _contents(cell: CellType) -> Any:
+    try:
+        return cell.cell_contents
+    except ValueError:  # not assigned yet
+        return None
 
 
 def _package_of(function: Callable[..., Any]) -> str:

@@ -1,0 +1,65 @@
+"""The hash that tells whether code has changed."""
+
+import textwrap
+from types import ModuleType
+
+import pytest
+
+from bigday_sim.core.sources import Sources
+
+NODE = """
+    class Node:
+        def __init__(self, after):
+            self.after = after
+"""
+WAYS_TO_HOLD_A_NUMBER = {
+    "a cached helper": """
+        import functools
+        @functools.lru_cache
+        def helper():
+            return NUMBER
+        def bot():
+            return helper()
+    """,
+    "a class's constant": """
+        class Prices:
+            money = NUMBER
+        def bot():
+            return Prices.money
+    """,
+    "a module in a package": """
+        package, inner = ModuleType("package"), ModuleType("package.inner")
+        package.inner, inner.package, inner.VALUE = inner, package, NUMBER
+        def bot():
+            return package.inner.package.inner.VALUE
+    """,
+    "a long chain of objects": """
+        chain = NUMBER
+        for _ in range(5000):
+            chain = Node(chain)
+        def bot():
+            return chain
+    """,
+    "a set with objects in it": """
+        things = {Node(None), Node(None), frozenset({"a", NUMBER})}
+        def bot():
+            return things
+    """,
+    "a closure with a name not yet assigned": """
+        def make(value):
+            def bot():
+                return value or later
+            return bot
+            later = 0
+        bot = make(NUMBER)
+    """,
+}
+
+
+@pytest.mark.parametrize("way", WAYS_TO_HOLD_A_NUMBER)
+def test_the_hash_changes_with_a_number_and_with_nothing_else(way):
+    loaded = [{"__name__": "mine", "ModuleType": ModuleType} for _ in range(3)]
+    for names, number in zip(loaded, "112", strict=True):
+        exec(textwrap.dedent(NODE) + textwrap.dedent(WAYS_TO_HOLD_A_NUMBER[way]).replace("NUMBER", number), names)
+    first, same, other = (Sources(names["bot"]).digest for names in loaded)
+    assert first == same != other
