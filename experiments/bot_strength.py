@@ -19,7 +19,8 @@ OTHER_SHEET = Path(__file__).parents[1] / "tests/data/chapel-town.toml"
 def in_namesakes_seats(games: int) -> dict[str, Estimate]:
     """Each reference bot's win rate among the four of them, then that of the shipped bot in its place."""
     bots: list[Any] = [*reference.FIELD, reference.balanced]
-    before, rates = list(estimates(tournament(bots, games=games, seed=SEED).bots).values()), {}
+    before = list(estimates(tournament(bots, games=games, seed=SEED).bots).values())
+    rates: dict[str, Estimate] = {}
     for place, name in enumerate(HEURISTICS):
         after = estimates(tournament(*bots[:place], name, *bots[place + 1 :], games=games, seed=SEED).bots)
         rates |= {f"reference {name}": before[place], name: after[name]}

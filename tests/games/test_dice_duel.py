@@ -194,3 +194,8 @@ def test_a_planted_fighter_is_flagged():
 def test_the_bots_rank_as_expected():
     assert compare("greedy", "random", game=GAME).verdict == "first"
     assert tournament("mcts:sims=64", "random", game=GAME, games=60).bots.win_rate_low.iloc[0] > 0.5
+
+
+@pytest.mark.parametrize("flag", ["--against x.toml", "--threshold swingy=3", "--check mcts", "--players 4"])
+def test_a_flag_that_a_tier_list_cannot_use_is_refused(cli, flag):
+    assert f"leave out {flag.split()[0]}." in cli(f"balance --game {GAME} {flag}", code=2).err

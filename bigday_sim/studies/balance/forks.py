@@ -81,9 +81,8 @@ class Ledger:
         self._resolved[cards, games] += 1
         self._tied[cards, games] += tied.ravel()[games]
         self._members[..., cards, games] += members
-        self._voided_shares[:, cards, games] += (members * voided_shares.reshape(self.grid.players, -1)[:, games]).sum(
-            1
-        )
+        shares = voided_shares.reshape(self.grid.players, -1)[:, games]
+        self._voided_shares[:, cards, games] += (members * shares).sum(axis=1)
 
     def sums(self, real: Results) -> dict[str, Memory]:
         def by_deal(values: Memory) -> Memory:

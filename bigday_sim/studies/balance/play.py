@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any, Unpack
 
 from bigday_sim.core.bot import Bot
-from bigday_sim.core.errors import mapping, whole_number
+from bigday_sim.core.errors import InputError, mapping, whole_number
 from bigday_sim.core.luck import MAX_SEED, fresh_seed
 from bigday_sim.engine.registry import BotLike, find_bot
 from bigday_sim.engine.rules import Rules, load_rules
@@ -53,26 +53,26 @@ def balance(
     sources = [add] if isinstance(add, str | PathLike | Mapping) else list(add)
     rules, candidates = swap_in(study.rules, read_candidates(study.rules, sources), replace)
     if study.game.roster:
-        return balance_roster(study, bots, games, players, against, out)
+        for_cards: dict[str, object] = {"--against": against, "--threshold": thresholds, "--area-bot": area_bot}
+        for_cards |= {"--against-seed": against_seed is not None, "--check": not isinstance(check, bool)}
+        if unused := [flag for flag, given in for_cards.items() if given]:
+            raise InputError(f"{study.game.title}'s balance is a tier list of one roster; leave out {unused[0]}.")
+        return balance_roster(study, bots, games, players, out)
     line_up = study.line_up(bots)
     counts = player_counts(study.game.usual_players if players is None else players, study.game)
     count = USUAL_GAMES * max(len(line_up), counts[0]) // counts[0] if games is None else game_count(games)
     other = load_rules(against, study.game) if against else study.rules if replace or against_seed is not None else None
     other_seed = study.seed if against_seed is None else whole_number("--against-seed", against_seed, 0, MAX_SEED)
     strong = find_bot(study.game.strong_bot if check is True else check, study.game) if check else None
+    check_count = game_count(check_games, "--check-games")
     good_bot = find_bot(area_bot or study.game.playout_bot, study.game)
     lab = Lab(rules, candidates, line_up, strong, good_bot, [(other, other_seed)] if other else [], study.seed)
 
     words: list[object] = [*(bot.label for bot in line_up), "--players", ",".join(map(str, counts)), "--games", count]
     words += _flag_words(sources, replace, against, thresholds)
-    words += ["--against-seed", other_seed] * (against_seed is not None) + ["--area-bot", good_bot.label] * bool(
-        area_bot
-    )
-    words += (
-        ["--check", strong.label, "--check-games", game_count(check_games, "--check-games")]
-        if strong
-        else ["--no-check"]
-    )
+    words += ["--against-seed", other_seed] * (against_seed is not None)
+    words += ["--area-bot", good_bot.label] * bool(area_bot)
+    words += ["--check", strong.label, "--check-games", check_count] if strong else ["--no-check"]
     settings = {
         "players": counts,
         "deck": deck_of(rules),
@@ -83,7 +83,7 @@ def balance(
         "area_bot": good_bot.label,
         "has_rounds": study.game.cards is not None,
         "check": strong and strong.label,
-        "check_games": game_count(check_games, "--check-games"),
+        "check_games": check_count,
     }
     parts = [part for each in counts for part in lab.first_parts(each)]
     plans = {part.name: lab.plan(part) for part in parts}

@@ -59,15 +59,12 @@ def balance_roster(
     bots: Iterable[Bots],
     games: Count | None,
     players: PlayerCounts | None,
-    against: Any,
     out: str | PathLike[str] | None,
 ) -> "RosterResult":
     roster = study.game.roster
     assert roster
-    if against or player_counts(2 if players is None else players, study.game) != [2]:
-        raise InputError(
-            f"{study.game.title}'s balance is one on one, with one roster; leave out --players and --against."
-        )
+    if player_counts(2 if players is None else players, study.game) != [2]:
+        raise InputError(f"{study.game.title}'s balance is one on one; leave out --players.")
     plan = RosterPlan(study.rules, study.line_up(bots, [study.game.playout_bot]), 2, study.seed)
     count = USUAL_GAMES if games is None else game_count(games)
     settings = {"roster": roster.names(study.rules.model), "noun": roster.noun}
