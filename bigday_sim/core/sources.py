@@ -81,7 +81,9 @@ class Sources:
         codes = list(_nested(function.__code__))
         for code in codes:
             self._hash.update(code.co_code)
-        constants = tuple(each for code in codes for each in code.co_consts if each is not function.__doc__)
+        constants = [each for code in codes for each in code.co_consts]
+        if function.__doc__ and constants[:1] == [function.__doc__]:
+            del constants[0]
         names = tuple(name for code in codes for name in code.co_names)
         read = [*map(function.__globals__.get, names), *map(_contents, function.__closure__ or ())]
         opened = set()

@@ -3,9 +3,12 @@
 import textwrap
 from types import ModuleType
 
+import cloudpickle
 import pytest
 
+from bigday_sim import load_rules
 from bigday_sim.core.sources import Sources
+from bigday_sim.engine.registry import installed_bots
 
 NODE = """
     class Node:
@@ -63,3 +66,10 @@ def test_the_hash_changes_with_a_number_and_with_nothing_else(way):
         exec(textwrap.dedent(NODE) + textwrap.dedent(WAYS_TO_HOLD_A_NUMBER[way]).replace("NUMBER", number), names)
     first, same, other = (Sources(names["bot"]).digest for names in loaded)
     assert first == same != other
+
+
+@pytest.mark.parametrize("game", ["big-day", "ship-captain-crew", "dice-duel"])
+def test_a_bot_keeps_its_hash_on_the_way_to_a_worker_which_so_need_not_compile_it_again(game):
+    for bot in installed_bots(load_rules(game=game).game):
+        arrived = cloudpickle.loads(cloudpickle.dumps(bot))
+        assert Sources(arrived.function).digest == Sources(bot.function).digest, bot.name
