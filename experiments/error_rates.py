@@ -7,6 +7,7 @@ import numpy as np
 
 from bigday_sim import balance, compare, tournament
 from bigday_sim.report import plots
+from bigday_sim.report.style import NEUTRAL
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import Estimate
 from findings import HEURISTICS, SEED, Answer, estimates, footnote, publish, table
@@ -50,6 +51,8 @@ def answer(scale: float) -> Answer:
         "a deck differs from itself": how_often(differs),
     }
     figure = plots.rate_bars("How often the statistics are wrong", footnote(f"{tries:,} seeds each"), [mistakes], 0.05)
+    for bar in figure.axes[0].patches:  # they are not bots
+        bar.set_facecolor(NEUTRAL)
     figure.axes[0].set_xlabel("share of seeds (dotted: 5%)")
     true_edge = {SLIGHTLY_WORSE: estimates(edge)["balanced"]}
     return Answer(table({"mistakes": mistakes, "balanced beats": true_edge}, "kind", "measure", "rate"), figure)

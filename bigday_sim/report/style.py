@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 # Okabe and Ito's palette, then Paul Tol's muted one.
 PALETTE = (
     *("#009E73", "#0072B2", "#CC79A7", "#E69F00", "#D55E00", "#56B4E9", "#777777", "#332288"),
-    *("#882255", "#999933", "#44AA99", "#AA4499", "#117733", "#DDCC77", "#CC6677", "#000000"),
+    *("#882255", "#999933", "#44AA99", "#AA4499", "#117733", "#DDCC77", "#CC6677"),
 )
 BUILT_IN = ("greedy-money", "chapel-rusher", "service-hoarder", "balanced", "mcts", "expert", "random")
 SEAT_COLOURS = ("#332288", "#88CCEE", "#117733", "#DDCC77", "#CC6677", "#882255", "#44AA99", "#999933")
