@@ -18,7 +18,7 @@ from bigday_sim.core.layout import Address, Floats, Ints, Mask, Single, Struct, 
 from bigday_sim.core.mind import Mind
 from bigday_sim.core.pointers import address_of, at, copy_bytes, size_of
 from bigday_sim.games.big_day.sheet import open_uses, rerolls_in_hand, use_die, uses_for_pips
-from bigday_sim.games.big_day.state import CHAPEL, DICE, DISCARD, REROLL, SERVICES, BigDay, Rules, Sheet
+from bigday_sim.games.big_day.state import CHAPEL, DICE, DISCARD, PARTY, REROLL, SERVICES, BigDay, Rules, Sheet
 
 WORST = -1e9
 TIE_BREAK = 1e-10
@@ -55,6 +55,8 @@ class Brain(Struct):
     tables: list[Sums] = array(2)
     """For taking the higher and the lower die of a colour."""
     faces: list[list[Floats]] = array(2, 6)
+    uses: list[Ints] = array(6)
+    """For each face of a reroll, a bit for each use that it could take."""
 
 
 def best_move(game: BigDay, rules: Rules, mind: Mind) -> Ints:
@@ -64,6 +66,7 @@ def best_move(game: BigDay, rules: Rules, mind: Mind) -> Ints:
     for colour in range(3):
         if not anywhere(game.moving & (game.legal[2 * colour] | game.legal[2 * colour + 1] != 0)):
             continue
+        brain.changes.wanted = game.moving
         for lower in range(game.offered):
             describe_table(brain.after, game, as_ints(2 * colour + lower))
             add_features(brain.tables[lower], brain.zeros, brain, brain.nothing, range(FIRST_TABLE, FIRST_OTHER))
@@ -78,7 +81,7 @@ def best_move(game: BigDay, rules: Rules, mind: Mind) -> Ints:
                 if use == REROLL:
                     value = reroll_value(brain.faces[lower], rerolls_in_hand(game.sheets[game.player], rules))
                 else:
-                    imagine(brain, game, rules, as_ints(colour), game.offer[die], as_ints(use), 0)
+                    imagine(brain, game, rules, legal, colour, game.offer[die], use, 0)
                     value = value_of(brain.network, brain.sums, brain.tables[lower])
                 liking = value + whim(brain, mind, use)
                 wins = legal & (liking > best_liking)
@@ -95,6 +98,7 @@ def add_features(target: Sums, start: Sums, brain: Brain, old: Features, among: 
 
 def size_up(brain: Brain, game: BigDay, rules: Rules) -> None:
     """What all of this turn's moves have in common."""
+    brain.changes.wanted = game.moving
     survey(brain.field, game, rules)
     describe_rest(brain.after, game, rules, brain.field)
     for unit in range(HIDDEN):
@@ -112,8 +116,11 @@ def try_die(brain: Brain, game: BigDay, rules: Rules, colour: Ints, pips: Ints, 
     describe_sheet(brain.after, brain.sheet, game, rules, brain.field)
 
 
-def imagine(brain: Brain, game: BigDay, rules: Rules, colour: Ints, pips: Ints, use: Ints, rerolls: int) -> None:
-    try_die(brain, game, rules, colour, pips, use, rerolls)
+def imagine(
+    brain: Brain, game: BigDay, rules: Rules, legal: Mask, colour: int, pips: Ints, use: int, rerolls: int
+) -> None:
+    brain.changes.wanted = legal
+    try_die(brain, game, rules, as_ints(colour), pips, where(legal, use, DISCARD), rerolls)
     add_features(brain.sums, brain.base, brain, brain.before, range(SHEET_FEATURES))
 
 
@@ -123,12 +130,14 @@ def value_faces(brain: Brain, game: BigDay, rules: Rules, colour: int) -> None:
     room = open_uses(sheet, rules, colour)
     for face in range(6):
         uses = uses_for_pips(sheet, room, as_ints(face + 1))
-        uses = where(may, where(uses != 0, uses, 1 << DISCARD), 0)
+        brain.uses[face] = where(may, where(uses != 0, uses, 1 << DISCARD), 0)
         brain.faces[0][face] = brain.faces[1][face] = WORST
-        for use in range(DISCARD + 1):
-            legal = uses & 1 << use != 0
+    for use in range(DISCARD + 1):
+        for face in range(6):
+            legal = brain.uses[face] & 1 << use != 0
             if anywhere(legal):
-                imagine(brain, game, rules, as_ints(colour), as_ints(face + 1), as_ints(use), 1)
+                if use != PARTY or face == 0:  # any die that joins the party does what a 1 does
+                    imagine(brain, game, rules, legal, colour, as_ints(face + 1), use, 1)
                 for lower in range(game.offered):
                     value = where(legal, value_of(brain.network, brain.sums, brain.tables[lower]), WORST)
                     brain.faces[lower][face] = max(brain.faces[lower][face], value)

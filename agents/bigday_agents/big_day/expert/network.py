@@ -5,7 +5,7 @@ It uses only IEEE multiplication and addition in a fixed order, so every process
 
 from bigday_agents.big_day.expert.features import FEATURES, Features
 from bigday_sim.core.lanes import anywhere, as_floats
-from bigday_sim.core.layout import Floats, Single, Struct, array
+from bigday_sim.core.layout import Floats, Mask, Single, Struct, array
 
 HIDDEN = 48
 
@@ -24,6 +24,8 @@ class Sums(Struct):
 
 
 class Changes(Struct):
+    wanted: Mask
+    """The games whose sums will be read."""
     features: list[int] = array(FEATURES)
     amounts: list[Floats] = array(FEATURES)
 
@@ -32,18 +34,21 @@ def add_changes(
     target: Sums, start: Sums, network: Network, new: Features, old: Features, among: range, changes: Changes
 ) -> None:
     """A move changes few features, so only those are multiplied. Adding zero for the rest would change nothing."""
-    count = 0
+    count, wanted = 0, changes.wanted
     for feature in among:
-        change = new.values[feature] - old.values[feature]
-        changes.features[count], changes.amounts[count] = feature, as_floats(change)
-        count += anywhere(change != 0)
-    for unit in range(0, HIDDEN, 4):
-        a, b, c, d = start.units[unit], start.units[unit + 1], start.units[unit + 2], start.units[unit + 3]
+        changes.features[count] = feature
+        count += anywhere(wanted & (new.values[feature] != old.values[feature]))
+    for index in range(count):
+        changes.amounts[index] = as_floats(new.values[changes.features[index]] - old.values[changes.features[index]])
+    for unit in range(0, HIDDEN, 6):
+        a, b, c = start.units[unit], start.units[unit + 1], start.units[unit + 2]
+        d, e, f = start.units[unit + 3], start.units[unit + 4], start.units[unit + 5]
         for index in range(count):
             weights, amount = network.inputs[changes.features[index]], changes.amounts[index]
-            a, b = a + amount * weights[unit], b + amount * weights[unit + 1]
-            c, d = c + amount * weights[unit + 2], d + amount * weights[unit + 3]
-        target.units[unit], target.units[unit + 1], target.units[unit + 2], target.units[unit + 3] = (a, b, c, d)
+            a, b, c = a + amount * weights[unit], b + amount * weights[unit + 1], c + amount * weights[unit + 2]
+            d, e, f = d + amount * weights[unit + 3], e + amount * weights[unit + 4], f + amount * weights[unit + 5]
+        target.units[unit], target.units[unit + 1], target.units[unit + 2] = a, b, c
+        target.units[unit + 3], target.units[unit + 4], target.units[unit + 5] = d, e, f
 
 
 def value_of(network: Network, first: Sums, second: Sums) -> Floats:
