@@ -87,9 +87,10 @@ def nth_legal(turn: Turn, index: Ints) -> Ints:
         index -= count_bits(turn.legal[word])
     for step in range(4):  # a binary search within the word
         half = 8 >> step
-        lower = count_bits(bits & ((1 << half) - 1))
+        low_bits = bits & ((1 << half) - 1)
+        lower = count_bits(low_bits)
         higher = skip >= lower
         move += where(higher, half, 0)
-        bits = where(higher, bits >> half, bits)
+        bits = where(higher, bits >> half, low_bits)
         skip -= where(higher, lower, 0)
     return move

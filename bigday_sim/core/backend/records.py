@@ -14,16 +14,19 @@ from numba.extending import infer_getattr, lower_getattr_generic, lower_setattr_
 from bigday_sim.core.backend.look_ups import look_up
 from bigday_sim.core.backend.vectors import (
     BY_ELEMENT,
+    FLOATS,
     I64,
     INTS,
     MASK,
     OPERANDS,
+    WORDS,
     Definition,
     Lanes,
     common,
     convert,
     defines,
 )
+from bigday_sim.core.cpu import HAS_AVX2, HAS_AVX512
 from bigday_sim.core.errors import suggest
 from bigday_sim.core.layout import Array, Layout, Number, Record
 
@@ -69,7 +72,17 @@ def store(context: Any, builder: ir.IRBuilder, pointer: ir.Value, layout: Layout
         value = builder.zext(value, INTS.vector) if kind == MASK else value
     else:
         value = context.cast(builder, value, source, kind)
-    builder.store(value, builder.bitcast(pointer, value.type.as_pointer()), align=1)
+    stored = builder.store(value, builder.bitcast(pointer, value.type.as_pointer()), align=1)
+    if kind in (WORDS, FLOATS) and HAS_AVX2 and not HAS_AVX512:
+        stored.__class__ = WholeStore
+
+
+class WholeStore(ir.StoreInstr):
+    """Volatile, or LLVM turns `x = where(mask, y, x)` into AVX2's masked store, which is very slow on AMD."""
+
+    def descr(self, text: list[str]) -> None:
+        super().descr(text)
+        text[-1] = text[-1].replace("store", "store volatile", 1)
 
 
 def require_writable(ref: Ref) -> None:
