@@ -1,7 +1,7 @@
 """Speed, start-up and memory, beside the C yardstick, and beside OpenSpiel and Pgx where they are installed.
 
 The machine's speed drifts, so each contender is timed right after its baseline, several times over, and
-the ratio is the median of those pairs. A whole run takes about ten minutes, and writes results/speed.png.
+the ratio is the median of those pairs. A whole run takes about twenty minutes, and writes results/speed.png.
 """
 
 import argparse

@@ -12,9 +12,17 @@ from typing import Any, NamedTuple
 
 from bench.in_process import seconds_for
 
+TOURNAMENT = [sys.executable, "-m", "bigday_sim", "tournament"]
+WITH_PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+"""A child's peak starts at its parent's size, so the parent must be this small program and not the benchmark."""
+
 
 def start(*words: object, **env: str) -> "subprocess.Popen[bytes]":
-    command = [sys.executable, "-m", "bigday_sim", "tournament", *map(str, words)]
+    command = [*TOURNAMENT, *map(str, words)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=os.environ | env)
 
 
@@ -52,9 +60,7 @@ class LargeRun(NamedTuple):
 
 def large_run(games: int) -> LargeRun:
     with TemporaryDirectory() as folder:
-        process = start("--games", games, "--out", folder, "--json")
-        assert process.stdout
-        seconds = json.load(process.stdout)["seconds"]
-        peak = os.wait4(process.pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        command = [sys.executable, "-c", WITH_PEAK_MEMORY, *TOURNAMENT, f"--games={games}", "--out", folder, "--json"]
+        facts, peak = subprocess.check_output(command, stderr=subprocess.DEVNULL).strip().rsplit(b"\n", 1)
         size = sum(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file())
-    return LargeRun(seconds, peak / 1e6, size / games)
+    return LargeRun(json.loads(facts)["seconds"], int(peak) / 1e6, size / games)
