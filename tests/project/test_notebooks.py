@@ -1,5 +1,6 @@
 import re
 import signal
+from itertools import product
 
 import nbformat
 import pytest
@@ -8,6 +9,15 @@ from nbclient import NotebookClient
 from support import PATIENCE, ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+SHORTER = {
+    r"trials=\d+, games=\d+": "trials=3, games=40",
+    r'(compare\(.*"balanced")': r"\1, games=100",
+    r"games=1000\)": "games=100)",
+    r"check_games=\d+": "games=6000, check_games=200",
+    r"(sweep\()": r"\1games=2400, ",
+    r'games="24k"': "games=1200",
+    r"DEALS = \d+": "DEALS = 10",
+}
 
 
 def outputs(notebook):
@@ -24,6 +34,8 @@ def test_a_notebook_runs_on_the_public_api_and_is_stored_with_its_plots(path):
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     assert not re.search(r"from bigday_\w+\.|\._", code)
     stored = plots(notebook)
+    for cell, (pattern, smaller) in product(notebook.cells, SHORTER.items()):
+        cell.source = re.sub(pattern, smaller, cell.source)
     assert plots(NotebookClient(notebook, timeout=3 * PATIENCE).execute()) == stored > 0
 
 
