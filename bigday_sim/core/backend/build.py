@@ -16,6 +16,7 @@ from bigday_sim.core import cpu
 from bigday_sim.core.backend import operators  # noqa: F401 - importing it defines them
 from bigday_sim.core.backend.addresses import ENTRY_POINT
 from bigday_sim.core.backend.records import type_of
+from bigday_sim.core.backend.unoptimised import IrOnlyCompiler
 from bigday_sim.core.backend.vectors import I32, I64
 from bigday_sim.core.errors import InputError
 from bigday_sim.core.layout import layout_of
@@ -27,6 +28,7 @@ OPTIONS = {
     "forceinline": True,
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
+    "pipeline_class": IrOnlyCompiler,
 }
 ALWAYS_PRESENT = ("llvm.", "memset", "memcpy", "memmove")
 _registered: set[Callable[..., Any]] = set()
