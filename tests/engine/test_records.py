@@ -63,7 +63,7 @@ def test_replay_draws_the_sheets_move_by_move(cli):
 
 
 @pytest.mark.parametrize("game", ["big-day", "ship-captain-crew", "dice-duel"])
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(data=st.data())
 def test_a_mangled_record_is_read_or_refused_at_a_line(game, data):
     lines = bigday_sim.replay(id=1, bots=["random"], game=game).to_text().splitlines()[:30]

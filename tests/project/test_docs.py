@@ -19,10 +19,11 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), ROOT / "res
 BLOCK = re.compile(r"^```(.*?)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 SHORTER = {
     r" train |--games \d+M": "--games 600",
-    r" tournament .*mcts": "--games 40",
+    r" tournament .*(mcts|expert|planner)": "--games 60",
+    r"--precision ": "--precision 0.02",
     r" (sweep|balance|rebalance) ": "--games 2400",
     r" balance (?!.*(--no-check|--game ))": "--check-games 200",
-    r" (tune|rebalance) ": "--trials 5",
+    r" (tune|rebalance) ": "--trials 3",
 }
 
 

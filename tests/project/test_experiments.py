@@ -12,7 +12,7 @@ ANSWERS = sorted((ROOT / "results").glob("*.csv"))
 
 @pytest.mark.parametrize("stored", ANSWERS, ids=lambda path: path.stem)
 def test_an_experiment_gives_a_table_like_its_stored_one(stored):
-    table, figure = import_module(stored.stem).answer(0.002)
+    table, figure = import_module(stored.stem).answer(0.001)
     assert list(table.columns) == list(pd.read_csv(stored).columns) and len(table) > 3
     assert as_png(figure, dpi=30).startswith(b"\x89PNG") and stored.with_suffix(".png").exists()
 

@@ -15,7 +15,7 @@ SHORTER = {
     r"games=1000\)": "games=100)",
     r"check_games=\d+": "games=6000, check_games=200",
     r"(sweep\()": r"\1games=2400, ",
-    r'games="24k"': "games=1200",
+    r'games="\d+[kM]"': "games=1200",
     r"DEALS = \d+": "DEALS = 10",
 }
 

@@ -1,5 +1,7 @@
 """Error rates, by simulation, and formulas against known values."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -13,8 +15,13 @@ from bigday_sim.studies.compare import FIRST_LOOK, GROWTH, judge
 from support import HEURISTICS
 
 
+@cache
+def short_runs(bots):
+    return [tournament(bots, games=960, seed=seed, jobs=1).to_dict() for seed in range(1, 251)]
+
+
 def coverage(bots, column, truth):
-    results = [tournament(bots, games=960, seed=seed, jobs=1).to_dict() for seed in range(1, 251)]
+    results = short_runs(tuple(bots))
     ends = np.array([[bot[f"{column}_ci"] for bot in result["bots"]] for result in results])
     return np.mean((ends[..., 0] <= truth) & (truth <= ends[..., 1]))
 
