@@ -91,6 +91,6 @@ def nth_legal(turn: Turn, index: Ints) -> Ints:
         lower = count_bits(low_bits)
         higher = skip >= lower
         move += where(higher, half, 0)
-        bits = where(higher, bits >> half, low_bits)
+        bits = where(higher, bits >> half, low_bits)  # with `bits`, LLVM makes a slow shift by lane
         skip -= where(higher, lower, 0)
     return move

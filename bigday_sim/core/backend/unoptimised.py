@@ -22,7 +22,7 @@ class IrOnlyLibrary(JITCodeLibrary):
         self._finalized = True
 
     def get_pointer_to_function(self, name: str) -> int:
-        self._ensure_finalized()
+        self._ensure_finalized()  # Numba relies on this call to link the helpers in
         return 0
 
 

@@ -66,10 +66,11 @@ def best_move(game: BigDay, rules: Rules, mind: Mind) -> Ints:
     for colour in range(3):
         if not anywhere(game.moving & (game.legal[2 * colour] | game.legal[2 * colour + 1] != 0)):
             continue
-        brain.changes.wanted = game.moving
         for lower in range(game.offered):
             describe_table(brain.after, game, as_ints(2 * colour + lower))
-            add_features(brain.tables[lower], brain.zeros, brain, brain.nothing, range(FIRST_TABLE, FIRST_OTHER))
+            add_features(
+                brain.tables[lower], brain.zeros, brain, brain.nothing, range(FIRST_TABLE, FIRST_OTHER), game.moving
+            )
         if anywhere(game.moving & (game.legal[2 * colour] & 1 << REROLL != 0)):
             value_faces(brain, game, rules, colour)
         for lower in range(game.offered):
@@ -92,20 +93,19 @@ def best_move(game: BigDay, rules: Rules, mind: Mind) -> Ints:
     return best
 
 
-def add_features(target: Sums, start: Sums, brain: Brain, old: Features, among: range) -> None:
-    add_changes(target, start, brain.network, brain.after, old, among, brain.changes)
+def add_features(target: Sums, start: Sums, brain: Brain, old: Features, among: range, wanted: Mask) -> None:
+    add_changes(target, start, brain.network, brain.after, old, among, wanted, brain.changes)
 
 
 def size_up(brain: Brain, game: BigDay, rules: Rules) -> None:
     """What all of this turn's moves have in common."""
-    brain.changes.wanted = game.moving
     survey(brain.field, game, rules)
     describe_rest(brain.after, game, rules, brain.field)
     for unit in range(HIDDEN):
         brain.base.units[unit] = brain.network.biases[unit]
-    add_features(brain.base, brain.base, brain, brain.nothing, range(FIRST_OTHER, FEATURES))
+    add_features(brain.base, brain.base, brain, brain.nothing, range(FIRST_OTHER, FEATURES), game.moving)
     try_die(brain, game, rules, as_ints(0), as_ints(0), as_ints(DISCARD), 0)
-    add_features(brain.base, brain.base, brain, brain.nothing, range(SHEET_FEATURES))
+    add_features(brain.base, brain.base, brain, brain.nothing, range(SHEET_FEATURES), game.moving)
     copy_bytes(address_of(brain.before), address_of(brain.after), size_of(Features))
 
 
@@ -119,9 +119,8 @@ def try_die(brain: Brain, game: BigDay, rules: Rules, colour: Ints, pips: Ints, 
 def imagine(
     brain: Brain, game: BigDay, rules: Rules, legal: Mask, colour: int, pips: Ints, use: int, rerolls: int
 ) -> None:
-    brain.changes.wanted = legal
     try_die(brain, game, rules, as_ints(colour), pips, where(legal, use, DISCARD), rerolls)
-    add_features(brain.sums, brain.base, brain, brain.before, range(SHEET_FEATURES))
+    add_features(brain.sums, brain.base, brain, brain.before, range(SHEET_FEATURES), legal)
 
 
 def value_faces(brain: Brain, game: BigDay, rules: Rules, colour: int) -> None:

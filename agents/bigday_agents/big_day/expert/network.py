@@ -24,17 +24,22 @@ class Sums(Struct):
 
 
 class Changes(Struct):
-    wanted: Mask
-    """The games whose sums will be read."""
     features: list[int] = array(FEATURES)
     amounts: list[Floats] = array(FEATURES)
 
 
 def add_changes(
-    target: Sums, start: Sums, network: Network, new: Features, old: Features, among: range, changes: Changes
+    target: Sums,
+    start: Sums,
+    network: Network,
+    new: Features,
+    old: Features,
+    among: range,
+    wanted: Mask,
+    changes: Changes,
 ) -> None:
-    """A move changes few features, so only those are multiplied. Adding zero for the rest would change nothing."""
-    count, wanted = 0, changes.wanted
+    """Only features that change in a `wanted` game are multiplied, so the other games' sums mean nothing."""
+    count = 0
     for feature in among:
         changes.features[count] = feature
         count += anywhere(wanted & (new.values[feature] != old.values[feature]))
