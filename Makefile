@@ -14,6 +14,7 @@ test: .venv/has-dev
 lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 
 notebooks: .venv/has-notebooks

@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any
 from bigday_sim._version import __version__
 
 if TYPE_CHECKING:
+    from bigday_sim.base.errors import InputError, PlayError
     from bigday_sim.core.bot import compiled_bot, numpy_bot
-    from bigday_sim.core.errors import InputError, PlayError
     from bigday_sim.core.parameters import Range
     from bigday_sim.engine.batch import Batch
-    from bigday_sim.engine.rules import load_rules
-    from bigday_sim.studies.balance.play import balance
+    from bigday_sim.engine.load_rules import load_rules
+    from bigday_sim.studies.balance.run import balance
     from bigday_sim.studies.compare import compare
     from bigday_sim.studies.load import load
-    from bigday_sim.studies.rebalance import rebalance
+    from bigday_sim.studies.rebalance.run import rebalance
     from bigday_sim.studies.replay import replay
     from bigday_sim.studies.review import review
     from bigday_sim.studies.solve import solve
-    from bigday_sim.studies.sweep.play import sweep
-    from bigday_sim.studies.tournament.play import tournament
+    from bigday_sim.studies.sweep.run import sweep
+    from bigday_sim.studies.tournament.run import tournament
     from bigday_sim.studies.train import train
     from bigday_sim.studies.tune import tune
 
@@ -49,31 +49,21 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Batch": "engine.batch",
-    "InputError": "core.errors",
-    "PlayError": "core.errors",
-    "Range": "core.parameters",
-    "balance": "studies.balance.play",
-    "compare": "studies.compare",
-    "compiled_bot": "core.bot",
-    "load": "studies.load",
-    "load_rules": "engine.rules",
-    "numpy_bot": "core.bot",
-    "rebalance": "studies.rebalance",
-    "replay": "studies.replay",
-    "review": "studies.review",
-    "solve": "studies.solve",
-    "sweep": "studies.sweep.play",
-    "tournament": "studies.tournament.play",
-    "train": "studies.train",
-    "tune": "studies.tune",
+    "base.errors": ("InputError", "PlayError"),
+    "core.bot": ("compiled_bot", "numpy_bot"),
+    "core.parameters": ("Range",),
+    "engine.batch": ("Batch",),
+    "engine.load_rules": ("load_rules",),
+    **{f"studies.{name}.run": (name,) for name in ("balance", "rebalance", "sweep", "tournament")},
+    **{f"studies.{name}": (name,) for name in ("compare", "load", "replay", "review", "solve", "train", "tune")},
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from bigday_sim.compiler.layout import Memory, allocate, duplicate, raw_bytes
 from bigday_sim.core.game import Game
-from bigday_sim.core.layout import Memory, allocate, duplicate, raw_bytes
 from bigday_sim.core.luck import Luck
-from bigday_sim.core.serial.lift import CUT_OFF
+from bigday_sim.core.scalar.lift import CUT_OFF
 from bigday_sim.core.turn import Event
 from bigday_sim.core.view import View
 from bigday_sim.engine.batch import Batch
+from bigday_sim.engine.load_rules import RulesLike, load_rules
 from bigday_sim.engine.match import Match
 from bigday_sim.engine.records import read_record
-from bigday_sim.engine.rules import Rules, RulesLike, load_rules
+from bigday_sim.rules.document import Rules
 
 __all__ = ["check_game"]
 
@@ -81,7 +82,7 @@ def _check_alone(rules: Rules, seed: int, number: int, history: list[int], in_ba
         _require(named, differs, view)
         view = match.move(named[0])
     _require(view.to_dict() == in_batch.to_dict(), differs, view)
-    _require(rules.game.endings[view._outcome["ending"][0, 0]] != CUT_OFF, "a game does not end", view)
+    _require(rules.game.endings[view.block_outcome["ending"][0, 0]] != CUT_OFF, "a game does not end", view)
 
     with TemporaryDirectory() as folder:
         Path(folder, "game.txt").write_text(match.record.to_text(), encoding="utf-8")
@@ -94,10 +95,10 @@ def _check_alone(rules: Rules, seed: int, number: int, history: list[int], in_ba
 
 def _draws_in_secret(view: View) -> bool:
     """Only `draw` is shown the luck. If it leaves the state and the rules alone, nothing else can know it."""
-    state, rules, luck = duplicate(view._state), duplicate(view._setup.packed), allocate(Luck)
+    state, rules, luck = duplicate(view.block_state), duplicate(view.game_setup.packed), allocate(Luck)
     luck["key"] = 0x9E3779B9
-    view._setup.kernel("draw")(state, rules, luck, allocate(Event))
-    return _same(state, view._state) and _same(rules, view._setup.packed)
+    view.game_setup.kernel("draw")(state, rules, luck, allocate(Event))
+    return _same(state, view.block_state) and _same(rules, view.game_setup.packed)
 
 
 def _same(first: Memory, second: Memory) -> bool:

@@ -15,14 +15,15 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from joblib import cpu_count
+
 from bench import from_shell as shell
 from bench import in_process as ours
 from bench.bots import first_move, random_in_numpy
 from bench.in_process import games_a_second as games
 from bench.in_process import moves_a_second as moves
-from bigday_sim.core import cpu
+from bigday_sim.compiler import cpu
 from bigday_sim.report.style import as_png, new_figure
-from bigday_sim.runs.workers import usable_cores
 from yardstick import run as yardstick
 
 ROOT = Path(__file__).parents[1]
@@ -83,7 +84,7 @@ def against_peers(python: str) -> list[Case]:
 
 
 def against_ourselves() -> list[Case]:
-    cores = usable_cores()
+    cores = cpu_count()
 
     def scaling(name: str, count: int, *bots: str) -> Case:
         together = partial(shell.games_a_second, *bots, "--games", count * cores)
@@ -164,7 +165,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--peers", default=sys.executable, metavar="PYTHON", help="one that has open_spiel and pgx")
     flags, plotted = parser.parse_args(), {}
-    print(f"{cpu.NAME}, {usable_cores()} cores, {cpu.WIDTH} lanes; median and range of {flags.repeats}, seed 0\n")
+    print(f"{cpu.NAME}, {cpu_count()} cores, {cpu.WIDTH} lanes; median and range of {flags.repeats}, seed 0\n")
     print("| what | measured | against | ratio | target |\n|---|---|---|---|---|")
     with TemporaryDirectory() as folder:
         rivals = against_c(yardstick.build(yardstick.HERE / "yardstick.c", folder)) + against_peers(flags.peers)

@@ -12,7 +12,7 @@ from pandas import DataFrame
 from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.report.style import as_png
 from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.result import entry, frame
+from bigday_sim.studies.common.result import entry, frame
 
 RESULTS = Path(__file__).parents[1] / "results"
 HEURISTICS = BIG_DAY.default_bots

@@ -4,7 +4,8 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from bigday_sim import InputError, load_rules
-from bigday_sim.games.big_day.state import MEASURES, RARE_MEASURES, SERVICE_NAMES
+from bigday_sim.games.big_day.measures import MEASURES
+from bigday_sim.games.big_day.state import SERVICE_NAMES
 
 
 def mostly_small(low, small, limit):
@@ -23,7 +24,7 @@ cash, circles = mostly_small(0, 4, 100), mostly_small(1, 8, 100)
 points = st.integers(-10, 10) | st.sampled_from([0, 1, -200, 200, -1000, 1000])
 row = table(circles=circles, points=points, cash=cash)
 card = table(
-    measure=st.lists(st.sampled_from(MEASURES + RARE_MEASURES), min_size=1, max_size=18, unique=True),
+    measure=st.lists(st.sampled_from(MEASURES), min_size=1, max_size=18, unique=True),
     wants=st.sampled_from(["most", "least"]),
     goal=st.none() | mostly_small(0, 12, 30_000),
     reward=mostly_small(0, 2, 60),

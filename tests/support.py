@@ -10,8 +10,8 @@ from pathlib import Path
 import pandas as pd
 
 import bigday_sim
-from bigday_sim.core.layout import address
-from bigday_sim.engine.pool import Pool, plain_jobs
+from bigday_sim.compiler.layout import address
+from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
 from bigday_sim.engine.registry import find_bot
 
 ROOT = Path(__file__).parents[1]
@@ -82,8 +82,12 @@ def legal(view):
 def next_move(bot, record, seed=0):
     """What a bot does in the position that a record, or a view, has reached."""
     view = position(record) if isinstance(record, str) else record
-    pool = Pool(view._setup, [find_bot(bot, view._setup.game)], seed)
-    pool.room["origin"], pool.room["origin_lane"], pool.room["single_step"] = address(view._state), view._lane, True
-    pool.load(plain_jobs(1), 1)
-    pool.play()
-    return next(move.text for move in view.moves if move.id == pool.tables["event"]["values"][0, 0, 0])
+    runner = BlockRunner(view.game_setup, [find_bot(bot, view.game_setup.game)], seed)
+    runner.context["origin"], runner.context["origin_lane"], runner.context["single_step"] = (
+        address(view.block_state),
+        view.block_lane,
+        True,
+    )
+    runner.load(plain_jobs(1), 1)
+    runner.play()
+    return next(move.text for move in view.moves if move.id == runner.blocks["event"]["values"][0, 0, 0])

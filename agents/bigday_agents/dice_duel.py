@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from bigday_sim.core.bot import compiled_bot
-from bigday_sim.core.mind import Mind
+from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.parameters import Range
 from bigday_sim.games.dice_duel import state
 from bigday_sim.games.dice_duel.state import MAX_DICE, Duel, Rules
@@ -13,7 +13,7 @@ CAPTURE_WORTH, RECRUIT_WORTH = 100, 30
 
 
 @compiled_bot("dice-duel")
-def greedy(game: Duel, rules: Rules, mind: Mind, favourite: Annotated[int, Range(1, 30)] = 4) -> int:
+def greedy(game: Duel, rules: Rules, mind: BotContext, favourite: Annotated[int, Range(1, 30)] = 4) -> int:
     """Captures the largest die that it can, with the attackers that gain most from a reroll, or a recruit.
 
     It takes an extra turn when that would capture, and powers up with dice near its `favourite` size.

@@ -5,12 +5,12 @@ from typing import Annotated
 from bigday_agents.search.playouts import seat_policy
 from bigday_agents.search.root import best_move
 from bigday_agents.search.workspace import Search, prepare_search
+from bigday_sim.compiler.lanes import as_ints, in_lane, lane_numbers, lowest_bit, to_bits, where
+from bigday_sim.compiler.layout import Ints, Struct
+from bigday_sim.compiler.pointers import at, call, is_set
 from bigday_sim.core.bot import prepared_bot
-from bigday_sim.core.lanes import as_ints, in_lane, lane_numbers, lowest_bit, to_bits, where
-from bigday_sim.core.layout import Ints, Struct
-from bigday_sim.core.mind import Mind, random_words
+from bigday_sim.core.bot_context import BotContext, random_words
 from bigday_sim.core.parameters import Range
-from bigday_sim.core.pointers import at, call, is_set
 from bigday_sim.core.turn import Turn, count_legal, nth_legal
 
 MAX_SIMS = 1_000_000
@@ -20,7 +20,7 @@ MAX_SIMS = 1_000_000
 def mcts(
     game: Turn,
     rules: Struct,
-    mind: Mind,
+    mind: BotContext,
     sims: Annotated[int, Range(1, MAX_SIMS, tuned=False)] = 256,
     playout: str = "",
     exploration: Annotated[float, Range(0, 10)] = 3.0,

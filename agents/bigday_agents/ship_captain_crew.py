@@ -3,14 +3,14 @@
 from functools import cache
 from typing import Annotated
 
+from bigday_sim.compiler.lanes import count_bits
+from bigday_sim.compiler.layout import Memory, Short, Struct, allocate, array
+from bigday_sim.compiler.pointers import at
 from bigday_sim.core.bot import compiled_bot, prepared_bot
-from bigday_sim.core.lanes import count_bits
-from bigday_sim.core.layout import Memory, Short, Struct, allocate, array
-from bigday_sim.core.mind import Mind
+from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.parameters import Range
-from bigday_sim.core.pointers import at
 from bigday_sim.core.turn import MAX_PLAYERS
-from bigday_sim.engine.seated import SeatedBot
+from bigday_sim.engine.bot_instance import BotInstance
 from bigday_sim.games.ship_captain_crew.rules import KEEP_HIGH, REROLL, ROLLS, STOP, Rules, Voyage, cargo_score
 from bigday_sim.games.ship_captain_crew.solution import variants_of
 from bigday_sim.games.ship_captain_crew.solver import solve_contest
@@ -20,7 +20,9 @@ WORTH_KEEPING = 4
 
 
 @compiled_bot("ship-captain-crew")
-def threshold(game: Voyage, rules: Rules, mind: Mind, at: Annotated[int, Range(0, 15)] = 8, chase: bool = False) -> int:
+def threshold(
+    game: Voyage, rules: Rules, mind: BotContext, at: Annotated[int, Range(0, 15)] = 8, chase: bool = False
+) -> int:
     """Stops when its score is at least `at`. Where the rules allow, it keeps a 4, 5 or 6 and rerolls the other.
 
     With `chase` it also watches the table: it never stops while behind, and stops when last to play and ahead.
@@ -47,12 +49,12 @@ def _answers(players: int, variants: Variants) -> Memory:
     return answers
 
 
-def look_up_answers(seated: SeatedBot) -> Memory:
-    return _answers(seated.setup.players, variants_of(seated.setup.rules))
+def look_up_answers(instance: BotInstance) -> Memory:
+    return _answers(instance.setup.players, variants_of(instance.setup.rules))
 
 
 @prepared_bot("ship-captain-crew", prepare=look_up_answers)
-def optimal(game: Voyage, rules: Rules, mind: Mind) -> int:
+def optimal(game: Voyage, rules: Rules, mind: BotContext) -> int:
     """Makes the exact best move for taking this pot, given its place and the score to beat."""
     moves = at(Answers, mind.memory, count_bits(game.contenders)).moves
     by_cargo = moves[game.turns_taken][game.to_beat][count_bits(game.leaders)][game.rolls_left]

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from typer import Option
 
 import bigday_sim
+from bigday_sim.base.errors import InputError
 from bigday_sim.cli.flags import Bots, Export, Games, Json, Out, PlayerRange, given, pairs, show, with_options
-from bigday_sim.core.errors import InputError
 
 
 @with_options()

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from bigday_sim.core.errors import InputError
+from bigday_sim.base.errors import InputError
 
 if TYPE_CHECKING:
-    from bigday_sim.studies.result import Result
-    from bigday_sim.studies.study import Options
+    from bigday_sim.studies.common.result import Result
+    from bigday_sim.studies.common.study import Options
 
 Command = Callable[..., Any]
 BOT_HELP = "NAME, NAME:key=value,..., FILE.py:NAME or package.module:NAME. `bigday-sim bots` lists names."
@@ -84,7 +84,7 @@ def pairs(flag: str, texts: list[str] | None, example: str) -> dict[str, str]:
 
 
 def _changes(settings: list[str] | None) -> dict[str, Any]:
-    from bigday_sim.engine.toml_text import parse_value
+    from bigday_sim.rules.toml_text import parse_value
 
     return {key: parse_value(value) for key, value in pairs("--set", settings, "options.start_money=2").items()}
 
@@ -104,7 +104,7 @@ def note(text: str) -> None:
 
 def show(study: "Callable[[], Result]", as_json: bool, out: Path | None = None, export: Path | None = None) -> Any:
     """Run a study and print its result. What bots print goes to stderr."""
-    from bigday_sim.engine.card_files import refuse_to_overwrite_a_deck
+    from bigday_sim.engine.load_rules import refuse_to_overwrite_a_deck
     from bigday_sim.report.terminal import print_document
 
     if export and export.suffix.casefold() != ".csv":
@@ -117,7 +117,7 @@ def show(study: "Callable[[], Result]", as_json: bool, out: Path | None = None, 
     if as_json:
         print_json(result.to_dict())
         return result
-    print_document(result._document())
+    print_document(result.document())
     if out:
         print(f"The report is {out / 'report.html'}")
     if exported:
@@ -126,6 +126,6 @@ def show(study: "Callable[[], Result]", as_json: bool, out: Path | None = None, 
 
 
 def rules_of(options: "Options") -> Any:
-    from bigday_sim.engine.rules import load_rules
+    from bigday_sim.engine.load_rules import load_rules
 
     return load_rules(options.get("rules"), options.get("game"), options.get("changes"), options.get("cards"))

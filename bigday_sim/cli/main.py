@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from bigday_sim._version import __version__
+from bigday_sim.base.errors import InputError, PlayError, may_end_process
 from bigday_sim.cli import (
     balance,
     bots,
@@ -27,7 +28,6 @@ from bigday_sim.cli import (
     tune,
 )
 from bigday_sim.cli.flags import note
-from bigday_sim.core.errors import InputError, PlayError, may_end_process
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 COMMANDS = (

@@ -11,9 +11,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import writing
 from bigday_sim.cli.flags import Json, print_json, rules_of, with_options
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.files import writing
 
 
 class Kind(StrEnum):

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import unused_name, write_atomically, writing
 from bigday_sim.cli.flags import RULES_FLAGS, Bots, Players, with_options
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.files import unused_name, write_atomically, writing
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from bigday_sim.core.view import View
-    from bigday_sim.studies.sitting import Sitting
+    from bigday_sim.studies.interactive import InteractiveGame
 
 HELP = "Type a move or its number, or: hint, undo, show, quit."
 HINTS = 3
@@ -37,16 +37,20 @@ def play(
 
     from bigday_sim.report.game_log import coloured, describe_step
     from bigday_sim.report.terminal import literal
-    from bigday_sim.studies.sitting import Sitting
+    from bigday_sim.studies.interactive import InteractiveGame
 
     if save and save.exists():
         raise InputError(f"--save {save} exists already; name another file.")
-    sitting = Sitting(bots or [], players, seat, options | {"seed": secrets.randbelow(10**6) if seed is None else seed})
+    interactive = InteractiveGame(
+        bots or [], players, seat, options | {"seed": secrets.randbelow(10**6) if seed is None else seed}
+    )
     path, console, shown = save or unused_name(Path("game.txt")), Console(), 0
-    game = sitting.match.record.rules.game
-    console.print(literal(f"{game.title}, seed {sitting.seed}. You are seat {sitting.seat}. {game.notice}\n{HELP}"))
+    game = interactive.match.record.rules.game
+    console.print(
+        literal(f"{game.title}, seed {interactive.seed}. You are seat {interactive.seat}. {game.notice}\n{HELP}")
+    )
     while True:
-        record, view = sitting.match.record, sitting.match.position
+        record, view = interactive.match.record, interactive.match.position
         with writing(path):
             write_atomically(path, record.to_text().encode())
         console.print()
@@ -54,18 +58,18 @@ def play(
             console.print(describe_step(step, record))
         shown = len(record.steps)
         console.print(coloured(f"\n{view}", view))
-        if view.over or not _take_turn(sitting, console):
+        if view.over or not _take_turn(interactive, console):
             break
     console.print(literal(f"Saved as {path}. To see what cost most: bigday-sim replay {path} --review"))
 
 
-def _take_turn(sitting: "Sitting", console: "Console") -> bool:
+def _take_turn(interactive: "InteractiveGame", console: "Console") -> bool:
     """Ask until the position changes, or is to be shown again. False to leave."""
     from bigday_sim.report.document import percent
     from bigday_sim.report.game_log import coloured
     from bigday_sim.report.terminal import literal
 
-    view = sitting.match.position
+    view = interactive.match.position
     console.print(coloured(_menu(view, console.width), view))
     while True:
         try:
@@ -78,20 +82,22 @@ def _take_turn(sitting: "Sitting", console: "Console") -> bool:
             case ["show" | "s"]:
                 return True
             case ["undo" | "u"]:
-                if sitting.undo():
+                if interactive.undo():
                     return True
                 console.print("There is no move of yours to take back.")
             case ["hint" | "h"]:
-                hints = sitting.hints()[:HINTS]
+                hints = interactive.hints()[:HINTS]
                 console.print(
-                    literal(f"Your chance, from {hints[0][1].games:,} playouts of each by {sitting.hint_bot.label}:")
+                    literal(
+                        f"Your chance, from {hints[0][1].games:,} playouts of each by {interactive.hint_bot.label}:"
+                    )
                 )
                 console.print(coloured("\n".join(f"  {move}: {percent(chance)}" for move, chance in hints), view))
             case [] | ["help" | "?"]:
                 console.print(HELP)
             case _:
                 try:
-                    sitting.move(_chosen(view, words))
+                    interactive.move(_chosen(view, words))
                     return True
                 except InputError as error:
                     console.print(literal(str(error)))

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from typer import Option
 
 import bigday_sim
+from bigday_sim.base.files import unused_name
 from bigday_sim.cli.flags import Bots, Games, Json, Out, Players, Trials, Vary, given, note, pairs, show, with_options
-from bigday_sim.core.files import unused_name
 
 
 @with_options()

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 import bigday_sim
+from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import unused_name, write_atomically, writing
 from bigday_sim.cli.flags import RULES_FLAGS, Json, Players, given, note, print_json, rules_of, with_options
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.files import unused_name, write_atomically, writing
 
 REVIEW = "Review"
 
@@ -91,7 +91,7 @@ def _show_review(review: Any, out: Path | None, as_json: bool) -> dict[str, Any]
     path = review.save_report(out) if out else unused_name(Path("review.png"))
     if not as_json:
         print()
-        print_document(review._document())
+        print_document(review.document())
         if not out:
             with writing(path):
                 write_atomically(path, as_png(review.plot()))

@@ -1,1 +1,1 @@
-"""What games and bots are made of: lanes, layouts, luck, compilation and errors."""
+"""The contract between games, bots and the harness."""

@@ -8,12 +8,12 @@ from functools import cache, cached_property
 from types import FunctionType
 from typing import Any
 
-from bigday_sim.core.errors import InputError, plain, suggest
+from bigday_sim.base.errors import InputError, plain, suggest
+from bigday_sim.compiler.layout import Struct, struct_named
+from bigday_sim.compiler.pointers import at, fields_of, read_only
+from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.game import Kernel, Mechanics, Setup
-from bigday_sim.core.layout import Struct, struct_named
-from bigday_sim.core.mind import Mind
 from bigday_sim.core.parameters import Parameter, Value, parameters_of
-from bigday_sim.core.pointers import at, fields_of, read_only
 from bigday_sim.core.turn import Event, Turn
 
 
@@ -97,7 +97,7 @@ def compiled_bot(game: str | None) -> Callable[[Kernel], Bot]:
 
 
 def prepared_bot(game: str | None, prepare: Callable[..., Any] | None) -> Callable[[Kernel], Bot]:
-    """A compiled bot whose `prepare(seated)` runs in Python before play, and returns what it finds at `mind.memory`."""
+    """A compiled bot whose `prepare(instance)` runs in Python before play and returns its `mind.memory`."""
     return lambda function: Bot(function, Style.COMPILED, name_of(function), game, prepare)
 
 
@@ -118,10 +118,11 @@ def entry_point(function: Kernel, mechanics: Mechanics | None) -> Kernel:
 
     choose = mechanics.bot_on_lanes(with_parameters) if mechanics else with_parameters
 
-    def entry(state: Turn, rules: Struct, mind: Mind, event: Event) -> None:
+    def entry(state: Turn, rules: Struct, mind: BotContext, event: Event) -> None:
         mind.choosing = state.moving
         event.values[0] = choose(state, rules, mind)
 
+    entry.__module__ = function.__module__  # so that the bot's own package is compiled with it
     if mechanics:
         entry.__annotations__.update(state=mechanics.state, rules=mechanics.rules)
     return entry

@@ -3,20 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.layout import Memory, address, allocate, layout_of
-from bigday_sim.core.model import RulesModel
-from bigday_sim.core.native import Native, native
-from bigday_sim.core.pointers import spread_lane
+from bigday_sim.base.errors import InputError
+from bigday_sim.compiler.layout import Memory, address, allocate, layout_of
+from bigday_sim.compiler.native import Native, native
+from bigday_sim.compiler.pointers import spread_lane
+from bigday_sim.core.notation import Notation
 from bigday_sim.core.probes import CardProbe, RosterProbe, Solution
 from bigday_sim.core.turn import Code, Turn
-
-if TYPE_CHECKING:
-    from bigday_sim.core.notation import Notation
-    from bigday_sim.core.positions import Positions
-    from bigday_sim.core.view import View
 
 Kernel = Callable[..., Any]
 
@@ -52,12 +47,16 @@ class Game:
     players: range
     default_rules: str
     """The text of the default rules file."""
-    model: type[RulesModel]
+    model: Any
+    """A subclass of `RulesModel`."""
+    pack: Callable[[Any, int], Memory]
+    """`(model, players)`: the rules as the kernels read them. Raises InputError if they cannot seat this many."""
     mechanics: Mechanics
-    view: "type[View]"
-    notation: "Notation"
-    observe: "Callable[[Positions], dict[str, Memory]]"
-    """Named arrays that describe many positions, each from the side of its player to move."""
+    view: Any
+    """A subclass of `View`."""
+    notation: Notation
+    observe: Callable[[Any], dict[str, Memory]]
+    """Named arrays that describe many `Positions`, each from the side of its player to move."""
     notice: str = ""
     """Shown with every result, such as that the rules are a reconstruction."""
     usual_players: int = 4
@@ -85,10 +84,10 @@ class Game:
 class Setup:
     """A game, its rules and a number of players, ready to be played."""
 
-    def __init__(self, game: Game, rules: RulesModel, players: int) -> None:
+    def __init__(self, game: Game, rules: Any, players: int) -> None:
         game.check_players(players)
         self.game, self.rules, self.players = game, rules, players
-        self.packed = rules.pack(players)
+        self.packed = game.pack(rules, players)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Setup, (self.game, self.rules, self.players)  # addresses mean nothing in another process

@@ -6,8 +6,8 @@ The generator is Threefry-2x32-20 (Salmon and others, "Parallel random numbers: 
 
 from typing import Any
 
-from bigday_sim.core.lanes import as_ints, as_words
-from bigday_sim.core.layout import Ints, Struct, Words, array
+from bigday_sim.compiler.lanes import as_ints, as_words
+from bigday_sim.compiler.layout import Ints, Struct, Words, array
 
 LOW_32 = 0xFFFFFFFF
 MAX_SEED = 2**63 - 1

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from html import escape
 from typing import Any, ClassVar
 
-from bigday_sim.core.errors import suggest
+from bigday_sim.base.errors import suggest
 
 
 class Written(Enum):

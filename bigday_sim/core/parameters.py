@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from bigday_sim.core.errors import InputError
+from bigday_sim.base.errors import InputError
 
 Value: TypeAlias = bool | int | float | str
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

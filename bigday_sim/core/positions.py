@@ -1,11 +1,12 @@
 """Many positions at once, as arrays: for NumPy bots and the batch API."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
+from bigday_sim.compiler.layout import Array, Layout, Memory, Number, Record, layout_of
 from bigday_sim.core.game import Setup
-from bigday_sim.core.layout import Array, Layout, Memory, Number, Record, layout_of
 from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.core.view import View
 
@@ -23,15 +24,21 @@ class Positions:
     def __init__(self, setup: Setup, states: Memory, blocks: Memory, lanes: Memory, viewer: int | None = None) -> None:
         """With a `viewer`, arrays start with that seat and not with the player to move."""
         self._viewer = viewer
-        self._setup, self._states, self._blocks, self._lanes = setup, states, blocks, lanes
+        self.game_setup, self.block_states, self.block_indices, self.block_lanes = setup, states, blocks, lanes
         self.rules, self.players = setup.rules, setup.players
 
     def __len__(self) -> int:
-        return len(self._blocks)
+        return len(self.block_indices)
 
     def __getitem__(self, index: int) -> View:
-        block = self._blocks[index]
-        return self._setup.game.view(self._setup, self._states[block : block + 1], int(self._lanes[index]))
+        block = self.block_indices[index]
+        return self.game_setup.game.view(
+            self.game_setup, self.block_states[block : block + 1], int(self.block_lanes[index])
+        )
+
+    def __iter__(self) -> Iterator[View]:
+        setup = self.game_setup
+        return setup.game.view.for_lanes(setup, self.block_states, self.block_indices, self.block_lanes)
 
     def __getattr__(self, name: str) -> Memory:
         if name.startswith("_") or name not in self.arrays:
@@ -41,19 +48,19 @@ class Positions:
     @cached_property
     def seat(self) -> Memory:
         """(positions,): the seat to move."""
-        return self._field("seat")
+        return self.read_field("seat")
 
     @cached_property
     def legal(self) -> Memory:
         """(positions, moves): True for each legal move."""
-        words = self._field("legal")
-        in_use = np.arange(words.shape[1]) < self._field("words")[:, np.newaxis]
-        words *= in_use & ((self._field("moving") != 0) & (self.seat >= 0))[:, np.newaxis]
-        return unpack_moves(words, self._setup.game.mechanics.moves)
+        words = self.read_field("legal")
+        in_use = np.arange(words.shape[1]) < self.read_field("words")[:, np.newaxis]
+        words *= in_use & ((self.read_field("moving") != 0) & (self.seat >= 0))[:, np.newaxis]
+        return unpack_moves(words, self.game_setup.game.mechanics.moves)
 
     @cached_property
     def arrays(self) -> dict[str, Memory]:
-        return self._setup.game.observe(self)
+        return self.game_setup.game.observe(self)
 
     @cached_property
     def features(self) -> Memory:
@@ -61,10 +68,10 @@ class Positions:
         columns = [each.reshape(len(self), int(np.prod(each.shape[1:]))) for each in self.arrays.values()]
         return np.concatenate(columns, axis=1, dtype=np.float32)
 
-    def _field(self, *path: str) -> Memory:
+    def read_field(self, *path: str) -> Memory:
         """A field of the state, such as `("sheets", "money")`, with a row for each position."""
-        values = self._states
-        layout: Layout = layout_of(self._setup.game.mechanics.state)
+        values = self.block_states
+        layout: Layout = layout_of(self.game_setup.game.mechanics.state)
         per_lane = False
         for name in path:
             assert isinstance(layout, Record)
@@ -72,14 +79,14 @@ class Positions:
             while isinstance(layout, Array):
                 per_lane, layout = per_lane or layout.per_lane, layout.item
         if per_lane:
-            return values[self._blocks, self._lanes]
+            return values[self.block_indices, self.block_lanes]
         on_lanes = isinstance(layout, Number) and layout.lanes
-        return values[self._blocks, ..., self._lanes] if on_lanes else values[self._blocks]
+        return values[self.block_indices, ..., self.block_lanes] if on_lanes else values[self.block_indices]
 
-    def _seen_from(self, mover: Memory) -> Memory:
+    def seen_from(self, mover: Memory) -> Memory:
         return mover if self._viewer is None else np.full_like(mover, self._viewer)
 
-    def _from_seat(self, by_seat: Memory, seat: Memory) -> Memory:
+    def from_seat(self, by_seat: Memory, seat: Memory) -> Memory:
         """Turn (positions, seats, ...) so that each row starts at its own `seat` and goes left."""
         order = (seat[:, np.newaxis] + np.arange(self.players)) % self.players
         return by_seat[np.arange(len(self))[:, np.newaxis], order]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 
 
 class Resolution(NamedTuple):
@@ -12,8 +12,9 @@ class Resolution(NamedTuple):
     card: Memory
     """Its index in the rules file's `cards`."""
     all_tied: Memory
-    rewarded: Memory
-    punished: Memory
+    winners: Memory
+    losers: Memory
+    """Nobody is both."""
 
 
 class CardProbe(ABC):

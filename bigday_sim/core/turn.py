@@ -1,7 +1,7 @@
 """The part of a game's memory that the harness and the bots for any game understand."""
 
-from bigday_sim.core.lanes import as_ints, count_bits, where
-from bigday_sim.core.layout import Address, Ints, Mask, Struct, array
+from bigday_sim.compiler.lanes import as_ints, count_bits, where
+from bigday_sim.compiler.layout import Address, Ints, Mask, Struct, array
 
 MAX_PLAYERS = 8
 MAX_MOVES = 1024

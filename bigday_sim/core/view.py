@@ -3,18 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
-from bigday_sim.core.cpu import WIDTH
-from bigday_sim.core.errors import InputError
+from bigday_sim.base.errors import InputError
+from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.layout import Memory, allocate, duplicate
 from bigday_sim.core.game import Setup
-from bigday_sim.core.layout import Memory, allocate, duplicate
 from bigday_sim.core.turn import CHANCE, MOVES_PER_WORD, OVER, Event, Outcome
-
-if TYPE_CHECKING:
-    from bigday_sim.core.positions import Positions
 
 
 @dataclass(frozen=True)
@@ -31,51 +28,53 @@ class Move:
 
 
 class View:
-    """A position. It is a copy, and holds nothing about the future. Each game adds its own attributes."""
+    """A position. It is a copy, and holds nothing about the future. Each game adds its own attributes.
+
+    The members that a game builds on have names of two words, so as not to hide a field of a user's game.
+    """
 
     def __init__(self, setup: Setup, state: Memory, lane: int = 0) -> None:
-        self._setup, self._state, self._lane = setup, state, lane
+        self.game_setup, self.block_state, self.block_lane = setup, state, lane
 
     @classmethod
-    def _opening(cls, setup: Setup) -> Self:
+    def at_start(cls, setup: Setup) -> Self:
         state = allocate(setup.game.mechanics.state)
         state["players"], state["live"][0, 0] = setup.players, 1
         setup.kernel("start")(state, setup.packed)
         return cls(setup, state)
 
     @classmethod
-    def _each(cls, positions: "Positions") -> Iterator[Self]:
+    def for_lanes(cls, setup: Setup, states: Memory, blocks: Memory, lanes: Memory) -> Iterator[Self]:
         """For a plain-Python bot. A game may read what all its views need in one go."""
-        setup, states = positions._setup, positions._states
-        blocks = [states[block : block + 1] for block in range(len(states))]
-        for block, lane in zip(positions._blocks.tolist(), positions._lanes.tolist(), strict=True):
-            yield cls(setup, blocks[block], lane)
+        each = [states[block : block + 1] for block in range(len(states))]
+        for block, lane in zip(blocks.tolist(), lanes.tolist(), strict=True):
+            yield cls(setup, each[block], lane)
 
     @property
     def rules(self) -> Any:
         """The rules file, by its keys: `view.rules.options.max_rounds`."""
-        return self._setup.rules
+        return self.game_setup.rules
 
     @property
     def players(self) -> int:
-        return self._setup.players
+        return self.game_setup.players
 
     @property
     def over(self) -> bool:
-        return self._turn("seat") == OVER or not self._state["live"][0, self._lane]
+        return self.block_field("seat") == OVER or not self.block_state["live"][0, self.block_lane]
 
     @property
     def to_move(self) -> int | None:
         """The seat that chooses next. None when chance comes next, or the game is over."""
-        return None if self.over or self._turn("seat") == CHANCE else self._turn("seat")
+        return None if self.over or self.block_field("seat") == CHANCE else self.block_field("seat")
 
     @cached_property
     def moves(self) -> tuple[Move, ...]:
         """The legal moves."""
-        notation = self._setup.game.notation
+        notation = self.game_setup.game.notation
         return tuple(
             Move(move, notation.move_text(self, move))
-            for word, bits in enumerate(self._legal_words())
+            for word, bits in enumerate(self.legal_words())
             for move in range(word * MOVES_PER_WORD, (word + 1) * MOVES_PER_WORD)
             if bits >> move % MOVES_PER_WORD & 1
         )
@@ -83,64 +82,64 @@ class View:
     @property
     def scores(self) -> tuple[float, ...]:
         """By seat, as they stand."""
-        points = self._outcome["score"][0, : self.players, self._lane] * self._setup.game.score_unit
+        points = self.block_outcome["score"][0, : self.players, self.block_lane] * self.game_setup.game.score_unit
         return tuple(int(score) if score == int(score) else float(score) for score in points)
 
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats that won or shared the win. Empty until the game is over."""
-        ranks = self._outcome["rank"][0, : self.players, self._lane]
+        ranks = self.block_outcome["rank"][0, : self.players, self.block_lane]
         return tuple(np.flatnonzero(ranks == 0).tolist()) if self.over else ()
 
     @property
     def rounds(self) -> int:
-        return int(self._outcome["rounds"][0, self._lane])
+        return int(self.block_outcome["rounds"][0, self.block_lane])
 
     def after(self, move: Move | str) -> Self:
         """The position that a move leads to, up to the next choice or chance."""
-        return self._after_event([self._legal(move).id])
+        return self.after_event([self.legal_move(move).id])
 
     def to_dict(self) -> dict[str, Any]:
         """The position, as `replay --json` prints it."""
-        players = [{"score": score, **self._details(seat)} for seat, score in enumerate(self.scores)]
+        players = [{"score": score, **self.seat_details(seat)} for seat, score in enumerate(self.scores)]
         return {"over": self.over, "rounds": self.rounds, "winners": list(self.winners), "players": players}
 
     def __str__(self) -> str:
-        return self._setup.game.notation.draw(self)
+        return self.game_setup.game.notation.draw(self)
 
     def __repr__(self) -> str:
         return str(self)
 
     def _repr_html_(self) -> str:
-        return self._setup.game.notation.html(self)
+        return self.game_setup.game.notation.html(self)
 
-    def _details(self, seat: int) -> dict[str, Any]:
+    def seat_details(self, seat: int) -> dict[str, Any]:
         return {}
 
-    def _turn(self, name: str) -> int:
-        return int(self._state[name][0])
+    def block_field(self, name: str) -> int:
+        return int(self.block_state[name][0])
 
-    def _legal(self, move: Move | str) -> Move:
+    def legal_move(self, move: Move | str) -> Move:
         for legal in self.moves:
             if legal.text == str(move):
                 return legal
         raise InputError(f"{move} is not legal here; the legal moves are: {', '.join(map(str, self.moves))}.")
 
-    def _legal_words(self) -> list[int]:
-        if self._turn("seat") < 0 or not self._state["moving"][0, self._lane]:
+    def legal_words(self) -> list[int]:
+        if self.block_field("seat") < 0 or not self.block_state["moving"][0, self.block_lane]:
             return []
-        return self._state["legal"][0, : self._turn("words"), self._lane].tolist()
+        return self.block_state["legal"][0, : self.block_field("words"), self.block_lane].tolist()
 
-    def _after_event(self, values: Sequence[int]) -> Self:
+    def after_event(self, values: Sequence[int]) -> Self:
         """The caller has checked the event. Other games of the block are switched off in the copy."""
-        state, event = duplicate(self._state), allocate(Event)
-        state["live"] = state["moving"] = np.arange(WIDTH) == self._lane
-        event["values"][0, : len(values), self._lane] = values
-        self._setup.kernel("apply")(state, self._setup.packed, event)
-        return type(self)(self._setup, state, self._lane)
+        state, event = duplicate(self.block_state), allocate(Event)
+        state["live"] = state["moving"] = np.arange(WIDTH) == self.block_lane
+        event["values"][0, : len(values), self.block_lane] = values
+        self.game_setup.kernel("apply")(state, self.game_setup.packed, event)
+        return type(self)(self.game_setup, state, self.block_lane)
 
     @cached_property
-    def _outcome(self) -> Memory:
+    def block_outcome(self) -> Memory:
         outcome = allocate(Outcome)
-        self._setup.kernel("judge")(self._state, self._setup.packed, outcome)
+        self.game_setup.kernel("judge")(self.block_state, self.game_setup.packed, outcome)
         return outcome

@@ -1,1 +1,1 @@
-"""Plays any game: the play loop, the batch API, records, bot adapters and the registry."""
+"""Plays any game: the play loop, the batch API, records, Python bots and the registry."""

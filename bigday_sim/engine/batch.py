@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bigday_sim.core.cpu import WIDTH
-from bigday_sim.core.errors import InputError, whole_number
+from bigday_sim.base.errors import InputError, whole_number
+from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.layout import Memory, address, allocate
+from bigday_sim.compiler.native import native
 from bigday_sim.core.game import Game
-from bigday_sim.core.layout import Memory, address, allocate
 from bigday_sim.core.luck import MAX_SEED
-from bigday_sim.core.native import native
 from bigday_sim.core.positions import Positions, unpack_moves
 from bigday_sim.core.view import View
 from bigday_sim.engine import batch_kernels, loop
-from bigday_sim.engine.pool import Pool, plain_jobs, plain_results
-from bigday_sim.engine.rules import RulesLike, load_rules
+from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
+from bigday_sim.engine.load_rules import RulesLike, load_rules
 
 MAX_SIZE = 1_000_000
 
@@ -41,8 +41,8 @@ class Batch:
         self.size, self.rules = whole_number("size", size, 1, MAX_SIZE), load_rules(rules, game, changes)
         self._setup = self.rules.for_players(self.rules.game.usual_players if players is None else players)
         self.players, self.move_count = self._setup.players, self.rules.game.mechanics.moves
-        self._pool, self._jobs = Pool(self._setup, [None], 0), plain_jobs(self.size)
-        self._pool.load(self._jobs, games_per_deal=1)
+        self._runner, self._jobs = BlockRunner(self._setup, [None], 0), plain_jobs(self.size)
+        self._runner.load(self._jobs, games_per_deal=1)
 
         cells = len(self._jobs) * WIDTH
         self._moves, self._seats, self._counts, self._live = np.zeros((4, cells), np.int16)
@@ -58,15 +58,15 @@ class Batch:
         """Start new games: deals 0 to `size` - 1 of `seed`, or with no seed the next deals of the last."""
         first = 0 if seed is not None else (int(self._jobs["first_deal"][0]) + self.size) % 2**32
         if seed is not None:
-            self._pool.room["seed"] = whole_number("seed", seed, 0, MAX_SEED)
+            self._runner.context["seed"] = whole_number("seed", seed, 0, MAX_SEED)
         self._jobs["first_deal"] = first + self._jobs["column"]
-        self._pool.tables["status"], self._pool.room["next_job"] = loop.FREE, 0
+        self._runner.blocks["status"], self._runner.context["next_job"] = loop.FREE, 0
         self._play()
 
     def step(self, moves: ArrayLike) -> None:
         """Make a move, by its id, in each moving game. If any is illegal, no game changes."""
         self._take("moves", moves)
-        native(batch_kernels.accept_moves)(self._pool.room, self._exchange)
+        native(batch_kernels.accept_moves)(self._runner.context, self._exchange)
         if (game := int(self._exchange["illegal"][0])) >= 0:
             legal = ", ".join(f"{move.id} ({move})" for move in self.view(game).moves)
             raise InputError(f"Move {np.asarray(moves)[game]} is illegal in game {game}; its legal moves are {legal}.")
@@ -75,7 +75,7 @@ class Batch:
     @property
     def legal(self) -> Memory:
         """(size, move_count): True for each legal move. All False in a game that is not moving."""
-        states = self._pool.tables["state"]
+        states = self._runner.blocks["state"]
         in_use = np.arange(states["legal"].shape[1]) < states["words"][:, np.newaxis]
         words = states["legal"] * in_use[..., np.newaxis] * self._flags[0].reshape(-1, 1, WIDTH)
         return unpack_moves(words.transpose(0, 2, 1), self.move_count)[: self.size]
@@ -86,15 +86,15 @@ class Batch:
         if (wrong := self.moving & ((chosen < 0) | (chosen >= self.legal_counts))).any():
             game = int(wrong.argmax())
             raise InputError(f"Game {game} has {self.legal_counts[game]} legal moves, so no number {chosen[game]}.")
-        native(batch_kernels.find_nth_legal)(self._pool.room, self._exchange)
+        native(batch_kernels.find_nth_legal)(self._runner.context, self._exchange)
         return self._moves[: self.size].copy()
 
     def observe(self) -> Positions:
         """A copy of every game's position, as a NumPy bot would get it."""
-        return Positions(self._setup, self._pool.states(slice(None)), *np.divmod(np.arange(self.size), WIDTH))
+        return Positions(self._setup, self._runner.states(slice(None)), *np.divmod(np.arange(self.size), WIDTH))
 
     def view(self, game: int) -> View:
-        return self._pool.view(*divmod(whole_number("game", game, 0, self.size - 1), WIDTH))
+        return self._runner.view(*divmod(whole_number("game", game, 0, self.size - 1), WIDTH))
 
     @property
     def scores(self) -> Memory:
@@ -120,14 +120,14 @@ class Batch:
         return given
 
     def _play(self) -> None:
-        self._pool.play()
-        native(batch_kernels.describe)(self._pool.room, self._exchange)
+        self._runner.play()
+        native(batch_kernels.describe)(self._runner.context, self._exchange)
         np.greater(self._counts, 0, out=self._flags[0])
         np.equal(self._live, 0, out=self._flags[1])
 
     def _standings(self, field: int) -> Memory:
         results, by_player = plain_results(self._setup, self.size)
-        self._pool.record_standings(results)
+        self._runner.record_standings(results)
         return by_player[field].T
 
 

@@ -1,11 +1,11 @@
-"""Moves the batch API's flat arrays into and out of its tables. Compiled."""
+"""Moves the batch API's flat arrays into and out of its blocks. Compiled."""
 
-from bigday_sim.core.cpu import WIDTH
-from bigday_sim.core.lanes import lowest_bit, to_bits, where
-from bigday_sim.core.layout import Address, Struct
-from bigday_sim.core.pointers import at
+from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.lanes import lowest_bit, to_bits, where
+from bigday_sim.compiler.layout import Address, Struct
+from bigday_sim.compiler.pointers import at
 from bigday_sim.core.turn import count_legal, is_legal, nth_legal
-from bigday_sim.engine.loop import ANSWERED, WAITING, Cell, Room, table_at
+from bigday_sim.engine.loop import ANSWERED, WAITING, Cell, LoopContext, block_at
 
 
 class Exchange(Struct):
@@ -19,32 +19,32 @@ class Exchange(Struct):
     """The first game whose move is illegal, or -1."""
 
 
-def accept_moves(room: Room, exchange: Exchange) -> None:
-    for index in range(room.table_count):
-        table = table_at(room, index)
-        if table.status == WAITING:
-            table.event.values[0] = at(Cell, exchange.moves, index).value
-            wrong = to_bits(table.state.moving & ~is_legal(table.state, table.event.values[0]))
+def accept_moves(context: LoopContext, exchange: Exchange) -> None:
+    for index in range(context.block_count):
+        block = block_at(context, index)
+        if block.status == WAITING:
+            block.event.values[0] = at(Cell, exchange.moves, index).value
+            wrong = to_bits(block.state.moving & ~is_legal(block.state, block.event.values[0]))
             if wrong:
                 exchange.illegal = index * WIDTH + lowest_bit(wrong)
                 return
     exchange.illegal = -1
-    for index in range(room.table_count):
-        if table_at(room, index).status == WAITING:
-            table_at(room, index).status = ANSWERED
+    for index in range(context.block_count):
+        if block_at(context, index).status == WAITING:
+            block_at(context, index).status = ANSWERED
 
 
-def describe(room: Room, exchange: Exchange) -> None:
-    for index in range(room.table_count):
-        table = table_at(room, index)
-        waiting = table.status == WAITING
-        moving = table.state.moving & waiting
-        at(Cell, exchange.seats, index).value = where(moving, table.state.seat, -1)
-        at(Cell, exchange.counts, index).value = where(moving, count_legal(table.state), 0)
-        at(Cell, exchange.live, index).value = table.state.live & waiting
+def describe(context: LoopContext, exchange: Exchange) -> None:
+    for index in range(context.block_count):
+        block = block_at(context, index)
+        waiting = block.status == WAITING
+        moving = block.state.moving & waiting
+        at(Cell, exchange.seats, index).value = where(moving, block.state.seat, -1)
+        at(Cell, exchange.counts, index).value = where(moving, count_legal(block.state), 0)
+        at(Cell, exchange.live, index).value = block.state.live & waiting
 
 
-def find_nth_legal(room: Room, exchange: Exchange) -> None:
-    for index in range(room.table_count):
+def find_nth_legal(context: LoopContext, exchange: Exchange) -> None:
+    for index in range(context.block_count):
         cell = at(Cell, exchange.moves, index)
-        cell.value = nth_legal(table_at(room, index).state, cell.value)
+        cell.value = nth_legal(block_at(context, index).state, cell.value)

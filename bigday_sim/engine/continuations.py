@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from bigday_sim.compiler.layout import Memory, address
 from bigday_sim.core.bot import Bot
-from bigday_sim.core.layout import Memory, address
 from bigday_sim.core.view import View
 from bigday_sim.engine import loop
-from bigday_sim.engine.adapters import Watch
-from bigday_sim.engine.pool import Pool, plain_jobs, plain_results
+from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
+from bigday_sim.engine.python_bots import Watch
 
 
 def final_shares(view: View, bot: Bot, seed: int, count: int, watch: Watch) -> Memory:
@@ -16,9 +16,9 @@ def final_shares(view: View, bot: Bot, seed: int, count: int, watch: Watch) -> M
     if view.over:
         shares = [loop.WHOLE_WIN // len(view.winners) * (seat in view.winners) for seat in range(view.players)]
         return np.tile(np.array(shares)[:, np.newaxis], count)
-    pool = Pool(view._setup, [bot], seed, watch)
-    results, by_player = plain_results(view._setup, count)
-    pool.room["origin"], pool.room["origin_lane"] = address(view._state), view._lane
-    pool.load(plain_jobs(count), 1, results)
-    pool.play()
+    runner = BlockRunner(view.game_setup, [bot], seed, watch)
+    results, by_player = plain_results(view.game_setup, count)
+    runner.context["origin"], runner.context["origin_lane"] = address(view.block_state), view.block_lane
+    runner.load(plain_jobs(count), 1, results)
+    runner.play()
     return by_player[loop.SHARE]

@@ -3,8 +3,8 @@
 import traceback
 from pathlib import Path
 
+from bigday_sim.base.errors import PlayError
 from bigday_sim.core.bot import Bot
-from bigday_sim.core.errors import PlayError
 from bigday_sim.core.view import View
 
 ENGINE_FOLDER = str(Path(__file__).parent)

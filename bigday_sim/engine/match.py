@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from bigday_sim.compiler.layout import allocate
 from bigday_sim.core.bot import Bot
-from bigday_sim.core.layout import allocate
 from bigday_sim.core.view import Move, View
 from bigday_sim.engine import loop
-from bigday_sim.engine.adapters import Watch
-from bigday_sim.engine.pool import Pool
+from bigday_sim.engine.block_runner import BlockRunner
+from bigday_sim.engine.python_bots import Watch
 from bigday_sim.engine.records import Record
-from bigday_sim.engine.rules import Rules
+from bigday_sim.rules.document import Rules
 
 
 class Match:
@@ -24,12 +24,12 @@ class Match:
         games_per_deal: int = 1,
         watch: Watch | None = None,
     ) -> None:
-        self._pool = Pool(rules.for_players(len(seats)), seats, seed, watch)
+        self._runner = BlockRunner(rules.for_players(len(seats)), seats, seed, watch)
         job = allocate(loop.Job)
         job["first_deal"], job["rotation"] = divmod(number, games_per_deal)
         job["count"], job["seating"][0, : len(seats)] = 1, range(len(seats))
-        self._pool.load(job, games_per_deal)
-        self._pool.room["single_step"] = True
+        self._runner.load(job, games_per_deal)
+        self._runner.context["single_step"] = True
         self.record = Record.opening(rules, len(seats), [bot.label if bot else "you" for bot in seats])
 
     @property
@@ -39,20 +39,20 @@ class Match:
     @property
     def trace(self) -> int:
         """The checksum of the moves, as a run stores it."""
-        return int(self._pool.tables["trace"][0, 0])
+        return int(self._runner.blocks["trace"][0, 0])
 
     def play_on(self) -> View:
         """Play until the game ends, or it is the caller's move."""
-        tables = self._pool.tables
+        blocks = self._runner.blocks
         while not self.position.over:
-            self._pool.play()
-            if tables["status"][0] == loop.WAITING:
+            self._runner.play()
+            if blocks["status"][0] == loop.WAITING:
                 break
-            self.record.add_event(tables["event"]["values"][0, :, 0].tolist())
+            self.record.add_event(blocks["event"]["values"][0, :, 0].tolist())
         return self.position
 
     def move(self, move: Move | str) -> View:
         """Make the caller's move, and play on."""
-        self._pool.tables["event"]["values"][0, 0, 0] = self.position._legal(move).id
-        self._pool.tables["status"] = loop.ANSWERED
+        self._runner.blocks["event"]["values"][0, 0, 0] = self.position.legal_move(move).id
+        self._runner.blocks["status"] = loop.ANSWERED
         return self.play_on()

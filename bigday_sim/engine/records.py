@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bigday_sim.core.errors import InputError, plain, suggest
-from bigday_sim.core.files import read_text
+from bigday_sim.base.errors import InputError, plain, suggest
+from bigday_sim.base.files import read_text
 from bigday_sim.core.game import Game
 from bigday_sim.core.notation import Written
 from bigday_sim.core.view import Move, View
 from bigday_sim.engine import registry
-from bigday_sim.engine.rules import Rules, RulesLike, load_rules
-from bigday_sim.engine.toml_text import parse_value
+from bigday_sim.engine.load_rules import RulesLike, load_rules
+from bigday_sim.rules.document import Rules
+from bigday_sim.rules.toml_text import parse_value
 
 RECORD_FORMAT = 1
 HEADINGS = ("game", "format", "players", "rules", "set")
@@ -51,7 +52,7 @@ class Record:
 
     @classmethod
     def opening(cls, rules: Rules, players: int, names: Sequence[str] = ()) -> "Record":
-        return cls(rules, rules.game.view._opening(rules.for_players(players)), names=names)
+        return cls(rules, rules.game.view.at_start(rules.for_players(players)), names=names)
 
     def add_event(self, values: Sequence[int]) -> None:
         """Play and write down an event that is known to be possible."""
@@ -64,7 +65,7 @@ class Record:
             self.steps.append(Step(last.before, f"{last.text} {notation.chance_text(view, values)}", last.move))
         elif notation.written(view) is Written.ON_ITS_OWN_LINE:
             self.steps.append(Step(view, notation.chance_text(view, values), None))
-        self.position = view._after_event(values)
+        self.position = view.after_event(values)
 
     def add_line(self, words: list[str]) -> None:
         notation = self.rules.game.notation
@@ -79,9 +80,9 @@ class Record:
                 self.add_event(notation.read_chance(self.position, rest))
             elif rest:
                 raise InputError(f"nothing may follow {move.text!r}; start a comment with #.")
-        self._take_unwritten_steps()
+        self.take_unwritten_steps()
 
-    def _take_unwritten_steps(self) -> None:
+    def take_unwritten_steps(self) -> None:
         while self._next_chance() is Written.NOT_AT_ALL:
             self.add_event([])
 
@@ -105,7 +106,7 @@ class Record:
 
 def read_move(view: View, words: list[str]) -> tuple[Move, list[str]]:
     """The legal move that a line starts with, and the words after it."""
-    notation = view._setup.game.notation
+    notation = view.game_setup.game.notation
     words = notation.standard_words(words)
     by_words = {tuple(move.text.casefold().split()): move for move in view.moves}
     for length in range(min(len(words), max(map(len, by_words))), 0, -1):
@@ -123,7 +124,7 @@ def read_record(path: Path, rules: RulesLike = None, game: str | Game | None = N
         while events and header.read(*events[0]):
             events.pop(0)
         record = header.opening(events[0] if events else (1, ""))
-        record._take_unwritten_steps()
+        record.take_unwritten_steps()
         for header.number, line in events:
             record.add_line(line.casefold().split())
     except InputError as error:

@@ -6,20 +6,19 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
 from hashlib import sha256
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
 
+from bigday_sim.base.errors import InputError, plain, suggest
+from bigday_sim.base.files import read_bytes
+from bigday_sim.base.plugins import BOTS, GAMES, plugins
 from bigday_sim.core.bot import Bot, Style, name_of
-from bigday_sim.core.errors import InputError, plain, suggest
-from bigday_sim.core.files import read_bytes
 from bigday_sim.core.game import Game
 from bigday_sim.engine.faults import own_traceback
 
-GAMES, BOTS = "bigday_sim.games", "bigday_sim.bots"
 DEFAULT_GAME = "big-day"
 BotLike: TypeAlias = str | Bot | Callable[..., Any]
 SETTINGS = re.compile(r":\s*([\w-]+\s*=.*)$")
@@ -27,9 +26,8 @@ user_modules: dict[str, ModuleType] = {}
 """Modules loaded for a bot or a game. Workers may not have them, so they are sent whole."""
 
 
-@cache
-def _entries(group: str) -> tuple[EntryPoint, ...]:
-    return tuple(entry_points(group=group))
+def _entries(group: str) -> list[EntryPoint]:
+    return [entry for entry in plugins() if entry.group == group]
 
 
 def game_names() -> list[str]:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.luck import threefry
 
 

@@ -1,14 +1,13 @@
 """What a result says, apart from how it is shown. All text is plain: each renderer escapes it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import numpy as np
 
 from bigday_sim.stats.intervals import Estimate
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 @dataclass
@@ -27,13 +26,9 @@ class Plot:
     name: str
     """Its file's name, without `.png`."""
     caption: str
-    recipe: "Callable[[Any], Figure]"
-    """Takes the `plots` module, so that Matplotlib is imported only when something is drawn."""
-
-    def draw(self) -> "Figure":
-        from bigday_sim.report import plots
-
-        return self.recipe(plots)
+    kind: str
+    """A function of `plots`, by name, so that Matplotlib is imported only when something is drawn."""
+    arguments: tuple[Any, ...]
 
 
 @dataclass
@@ -75,6 +70,12 @@ def number(estimate: Estimate, scale: float = 1, sign: str = "") -> str:
 def points(estimate: Estimate) -> str:
     """A change in win rate, in percentage points: `+2.1 ±0.4`."""
     return number(estimate, 100, "+")
+
+
+def in_percent(rows: Sequence[Sequence[Estimate]]) -> tuple[Any, float]:
+    """For a heat map: its cells, and how far their intervals reach."""
+    reach = max((each.reach for row in rows for each in row if each.games), default=0)
+    return 100 * np.array([[each.value for each in row] for row in rows]), 100 * reach
 
 
 def listed(words: Sequence[str]) -> str:

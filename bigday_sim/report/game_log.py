@@ -10,7 +10,7 @@ from bigday_sim.report.terminal import literal
 
 def coloured(text: str, view: View, style: str = "") -> Text:
     shown = literal(text, style)
-    for pattern, colour in view._setup.game.notation.colours.items():
+    for pattern, colour in view.game_setup.game.notation.colours.items():
         shown.highlight_regex(pattern, colour)
     return shown
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.report.document import percent
 from bigday_sim.report.style import DIVERGING, INK, NEUTRAL, colours, label, literal, new_figure
 from bigday_sim.stats.intervals import Estimate

@@ -6,9 +6,9 @@ from typing import Any
 import cloudpickle
 
 from bigday_sim._version import __version__
-from bigday_sim.core.errors import InputError, PlayError
+from bigday_sim.base.errors import InputError, PlayError
 from bigday_sim.runs.plan import Plan
-from bigday_sim.runs.remote import Parcels, play_parcel
+from bigday_sim.runs.remote import PickledPlans, play_pickled
 from bigday_sim.runs.workers import Played, Task, Workers
 
 CONNECT_SECONDS = 3
@@ -26,7 +26,7 @@ class Cluster(Workers):
             from distributed import Client
         except ImportError:
             raise InputError('--cluster needs Dask; in a clone of the project, `pip install ".[dask]"`.') from None
-        self._address, self._parcels = address, Parcels()
+        self._address, self._plans = address, PickledPlans()
         try:
             self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError):
@@ -53,7 +53,7 @@ class Cluster(Workers):
     def submit(self, plan: Plan, task: Task) -> "Future[Played]":
         if self._client.status != "running":
             raise PlayError(f"The scheduler at {self._address} has gone.")
-        return self._executor.submit(_play_on_worker, __version__, self._parcels.of(plan), cloudpickle.dumps(task))
+        return self._executor.submit(_play_on_worker, __version__, self._plans.of(plan), cloudpickle.dumps(task))
 
     def check(self) -> None:
         """Dask would wait for ever for a worker to come back."""
@@ -70,7 +70,7 @@ def _mismatch(theirs: str | None, ours: str) -> str:
     return f"{f'bigday-sim {theirs}' if theirs else 'no bigday-sim'}; install {ours} on every worker."
 
 
-def _play_on_worker(version: str, parcel: bytes, task: bytes) -> Played:
+def _play_on_worker(version: str, pickled: bytes, task: bytes) -> Played:
     if version != __version__:  # it joined after the first check
         raise InputError(f"--cluster: a worker has {_mismatch(__version__, version)}")
-    return play_parcel(parcel, cloudpickle.loads(task))
+    return play_pickled(pickled, cloudpickle.loads(task))

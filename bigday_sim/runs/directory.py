@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.files import UNFINISHED, write_atomically
+from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import UNFINISHED, write_atomically
+from bigday_sim.runs.chunk_store import CHUNK_NAME, ChunkStore
 from bigday_sim.runs.manifest import MANIFEST, Manifest, read_manifest
-from bigday_sim.runs.shelf import CHUNK_NAME, Shelf
 
 LOCK = ".lock"
 WITH_ROWS = "games"
@@ -19,8 +19,8 @@ class RunDirectory:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def shelf(self, part: str) -> Shelf:
-        return Shelf(self.path / "summaries" / part, self.path / WITH_ROWS if part == WITH_ROWS else None)
+    def store(self, part: str) -> ChunkStore:
+        return ChunkStore(self.path / "summaries" / part, self.path / WITH_ROWS if part == WITH_ROWS else None)
 
     def write_manifest(self, manifest: Manifest) -> None:
         write_atomically(self.path / MANIFEST, manifest.model_dump_json(indent=1).encode())

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from bigday_sim.core.cpu import WIDTH
+from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.layout import Memory, allocate
 from bigday_sim.core.game import Setup
-from bigday_sim.core.layout import Memory, allocate
 from bigday_sim.engine import loop
-from bigday_sim.engine.pool import plain_results
+from bigday_sim.engine.block_runner import plain_results
 from bigday_sim.stats.intervals import Counts
 
 
@@ -53,8 +53,8 @@ class Grid:
         jobs["seating"][:, : self.players] = self.seated[:, rotation, order].T
         return jobs
 
-    def from_tables(self, values: Memory) -> Memory:
-        """(job, ..., lane), as a pool with a table for each job holds values, to (..., rotation, order, lap)."""
+    def from_blocks(self, values: Memory) -> Memory:
+        """(job, ..., lane), as a runner with a block for each job holds values, to (..., rotation, order, lap)."""
         job, lane = np.nonzero(np.arange(WIDTH) < self.jobs["count"][:, np.newaxis])
         cells = np.zeros((*values.shape[1:-1], int(np.prod(self.shape))), values.dtype)
         cells[..., self.jobs["column"][job] + lane] = np.moveaxis(values[job, ..., lane], 0, -1)

@@ -5,9 +5,9 @@ from itertools import permutations
 
 import numpy as np
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.luck import scramble
-from bigday_sim.engine.adapters import Watch
+from bigday_sim.engine.python_bots import Watch
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.summary import Summary, counted

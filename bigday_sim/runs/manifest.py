@@ -8,17 +8,18 @@ from typing import Any, Self
 from pydantic import BaseModel, Field, ValidationError
 
 from bigday_sim._version import __version__
+from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import read_bytes
+from bigday_sim.compiler.fingerprint import Fingerprint
 from bigday_sim.core.bot import Bot
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.files import read_bytes
 from bigday_sim.core.game import Game
 from bigday_sim.core.luck import MAX_SEED
-from bigday_sim.core.sources import Sources
 from bigday_sim.core.turn import MAX_PLAYERS
 from bigday_sim.runs.plan import MAX_GAMES
 
 RUN_FORMAT = 1
 MANIFEST = "run.json"
+HASHED_BY = f"{sys.implementation.cache_tag}/own-code"
 
 
 class GameFacts(BaseModel):
@@ -40,16 +41,16 @@ class BotEntry(BaseModel):
     name: str
     values: dict[str, Any]
     code: str | None = None
-    """For a user's bot, a hash of its bytecode, after the name of the Python that made it."""
+    """For a user's bot, a hash of its own bytecode, after the name of the method that made it."""
 
     @classmethod
     def of(cls, bot: Bot) -> Self:
         built_in = (getattr(bot.function, "__module__", None) or "").startswith("bigday_agents.")
-        code = None if built_in else f"{sys.implementation.cache_tag} {Sources(bot.function).digest[:16]}"
+        code = None if built_in else f"{HASHED_BY} {Fingerprint(bot.function, own_code=True).digest[:16]}"
         return cls(name=bot.label, values=bot.values, code=code)
 
     def has_other_code_than(self, other: "BotEntry") -> bool:
-        """Hashes from different Pythons cannot be compared. Then only replaying games can tell."""
+        """Hashes made in different ways cannot be compared. Then the stored checksums of the moves decide."""
         mine, theirs = (self.code or "").partition(" "), (other.code or "").partition(" ")
         return mine[0] == theirs[0] and mine[2] != theirs[2]
 
@@ -107,6 +108,8 @@ def read_manifest(folder: Path) -> Manifest:
             raise InputError(
                 f"{path} has format {values['format']!r}, and this bigday-sim reads {RUN_FORMAT}; upgrade it."
             )
+        if "has_rounds" in values["settings"]:  # its first name
+            values["settings"]["has_cards"] = values["settings"].pop("has_rounds")
         return Manifest.model_validate(values)
     except InputError:
         raise

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bigday_sim.core.layout import Memory
-from bigday_sim.engine.adapters import Watch
+from bigday_sim.compiler.layout import Memory
+from bigday_sim.engine.python_bots import Watch
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import MOST_IN_A_CHUNK, Plan
 from bigday_sim.runs.summary import Summary

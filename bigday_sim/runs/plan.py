@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.bot import Bot, Style
-from bigday_sim.core.layout import Memory
 from bigday_sim.engine import loop
-from bigday_sim.engine.adapters import Watch
+from bigday_sim.engine.block_runner import BlockRunner
 from bigday_sim.engine.match import Match
-from bigday_sim.engine.pool import Pool
-from bigday_sim.engine.rules import Rules
+from bigday_sim.engine.python_bots import Watch
+from bigday_sim.rules.document import Rules
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.seating import seating_of, seating_orders
 from bigday_sim.runs.summary import Summary, histogram
@@ -56,7 +56,7 @@ class Plan:
     def prepare(self) -> None:
         """Check and compile all that playing needs, before any clock starts or any file is written."""
         self.orders  # noqa: B018 - refuses a league that is too large
-        Pool(self.rules.for_players(self.players), self.bots, self.seed).compile()
+        BlockRunner(self.rules.for_players(self.players), self.bots, self.seed).compile()
 
     def play(self, span: range, watch: Watch, keep_rows: bool = False) -> Chunk:
         results, summary = self.summarise(Grid(self.orders, len(self.bots), span), watch)
@@ -73,17 +73,17 @@ class Plan:
         return results, tally(results)
 
     def results(self, grid: Grid, watch: Watch) -> Results:
-        results, pool = self.empty_results(grid), self.pool(watch)
-        pool.load(grid.jobs, self.players, results.memory)
-        pool.play()
-        results.decisions = pool.decisions
+        results, runner = self.empty_results(grid), self.runner(watch)
+        runner.load(grid.jobs, self.players, results.memory)
+        runner.play()
+        results.decisions = runner.decisions
         return results
 
     def empty_results(self, grid: Grid) -> Results:
         return Results(grid, self.rules.for_players(self.players))
 
-    def pool(self, watch: Watch) -> Pool:
-        return Pool(self.rules.for_players(self.players), self.bots, self.seed, watch)
+    def runner(self, watch: Watch) -> BlockRunner:
+        return BlockRunner(self.rules.for_players(self.players), self.bots, self.seed, watch)
 
     def match(self, game: int, watch: Watch | None = None) -> Match:
         seats = [self.bots[index] for index in seating_of(game, self.orders)]

@@ -17,17 +17,17 @@ from typing import Any
 import cloudpickle
 from joblib.externals.loky import ProcessPoolExecutor
 
-from bigday_sim.core.errors import InputError, may_end_process
-from bigday_sim.core.sources import is_library
+from bigday_sim.base.errors import InputError, may_end_process
+from bigday_sim.compiler.fingerprint import is_library
+from bigday_sim.engine.bot_instance import StopFlag
 from bigday_sim.engine.registry import user_modules
-from bigday_sim.engine.seated import StopFlag
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.workers import Played, Task, Workers
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-class Parcels:
+class PickledPlans:
     """Plans as bytes, with users' code inside, since a worker may not have their files."""
 
     def __init__(self) -> None:
@@ -55,8 +55,8 @@ def _pack(plan: Plan) -> bytes:
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        _NamingFiles(parcel := io.BytesIO()).dump(plan)
-        return parcel.getvalue()
+        _NamingFiles(pickled := io.BytesIO()).dump(plan)
+        return pickled.getvalue()
     except Exception as error:
         raise InputError(
             f"A bot cannot be sent to other processes ({error}); open files and locks inside it, or use --jobs 1."
@@ -67,24 +67,24 @@ def _pack(plan: Plan) -> bytes:
 
 
 @lru_cache(maxsize=2)
-def _unpack(parcel: bytes) -> Plan:
-    plan: Plan = cloudpickle.loads(parcel)
+def _unpack(pickled: bytes) -> Plan:
+    plan: Plan = cloudpickle.loads(pickled)
     plan.prepare()
     return plan
 
 
-def play_parcel(parcel: bytes, task: Task) -> Played:
-    return task.play(_unpack(parcel), StopFlag())
+def play_pickled(pickled: bytes, task: Task) -> Played:
+    return task.play(_unpack(pickled), StopFlag())
 
 
 class Processes(Workers):
     def __init__(self, size: int) -> None:
-        self.size, self._parcels = size, Parcels()
-        self._executor = ProcessPoolExecutor(size, initializer=_settle_in, initargs=(os.getpid(),), env=ONE_THREAD)
+        self.size, self._plans = size, PickledPlans()
+        self._executor = ProcessPoolExecutor(size, initializer=_start_worker, initargs=(os.getpid(),), env=ONE_THREAD)
 
     def submit(self, plan: Plan, task: Task) -> "Future[Played]":
         with _ctrl_c_held():
-            return self._executor.submit(play_parcel, self._parcels.of(plan), task)
+            return self._executor.submit(play_pickled, self._plans.of(plan), task)
 
     def close(self) -> None:
         self._executor.shutdown(wait=True, kill_workers=True)
@@ -103,7 +103,7 @@ def _ctrl_c_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _settle_in(parent: int) -> None:
+def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     may_end_process.set()
     sys.stdout = sys.stderr  # a bot's prints must not spoil --json

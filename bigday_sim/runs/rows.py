@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.engine.loop import WHOLE_WIN
 from bigday_sim.runs.grid import Results
 
@@ -15,9 +15,7 @@ def to_parquet(results: Results, names: Sequence[str], score_unit: float) -> byt
     grid = results.grid
     entries = grid.in_order(np.broadcast_to(grid.seated[..., np.newaxis].astype(np.int8), results.score.shape))
     distinct = list(dict.fromkeys(names))
-    bots = (
-        entries if len(distinct) == len(names) else np.array([distinct.index(name) for name in names], np.int8)[entries]
-    )
+    bots = np.array([distinct.index(name) for name in names], np.int8)[entries] if distinct != names else entries
     columns = {
         "game": _arrow(np.arange(grid.span.start, grid.span.stop).repeat(grid.players)),
         "seat": _arrow(np.tile(np.arange(grid.players, dtype=np.int8), len(grid.span))),

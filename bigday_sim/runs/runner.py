@@ -8,27 +8,27 @@ from typing import TypeVar
 
 import numpy as np
 
-from bigday_sim.core.errors import InputError, PlayError
-from bigday_sim.engine.adapters import Watch
-from bigday_sim.runs.guard import guarded
-from bigday_sim.runs.pace import Pace
+from bigday_sim.base.errors import InputError, PlayError
+from bigday_sim.engine.python_bots import Watch
+from bigday_sim.runs.chunk_size import ChunkSize
+from bigday_sim.runs.chunk_store import ChunkStore
 from bigday_sim.runs.plan import Chunk, Plan
-from bigday_sim.runs.shelf import Shelf
 from bigday_sim.runs.summary import Summary
+from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.runs.workers import Played, Task, Threads, Workers
 
 Value = TypeVar("Value")
 POLL_SECONDS = 0.1
 QUIET_SECONDS = 5
 """With no chunk for this long, the workers are asked whether they are still there."""
-PROBE_SECONDS, PROBE_GAMES = 0.3, 20_000
+PROBE_SECONDS, PROBE_GAMES = 1.0, 20_000
 
 
 class Runner:
     def __init__(self, jobs: int, cluster: str | None, move_timeout: float) -> None:
         self._jobs, self._cluster, self._move_timeout = jobs, cluster, move_timeout
         self._workers: dict[bool, Workers] = {}
-        self._pace: Pace | None = None
+        self._chunk_size: ChunkSize | None = None
         self.seconds, self.games_played = 0.0, 0
 
     def close(self) -> None:
@@ -50,10 +50,12 @@ class Runner:
                 self._workers[remote] = Threads(self._jobs)
         return self._workers[remote]
 
-    def total(self, plan: Plan, games: range, shelf: Shelf | None, advance: Callable[[int, bool], None]) -> Summary:
+    def total(
+        self, plan: Plan, games: range, store: ChunkStore | None, advance: Callable[[int, bool], None]
+    ) -> Summary:
         """The summary of these games. `advance(games, played_now)` is told of each chunk."""
         total, gaps, reached = Summary(), [], games.start
-        for chunk in shelf.sound_chunks(games, plan.players) if shelf else ():
+        for chunk in store.sound_chunks(games, plan.players) if store else ():
             total.add(chunk.summary)
             advance(len(chunk.span), False)
             gaps.append(range(reached, chunk.span.start))
@@ -62,51 +64,51 @@ class Runner:
         whole = max(games.stop // plan.players * plan.players, reached)
         gaps += [range(reached, whole), range(whole, games.stop)]
 
-        keep_rows = bool(shelf and shelf.rows)
+        keep_rows = bool(store and store.rows)
         if keep_rows:
             import bigday_sim.runs.rows  # noqa: F401 - before the clock starts
         started = None
         for chunk, seconds in self._play(plan, deque(filter(None, gaps)), keep_rows):
             started = started or time.perf_counter() - seconds
-            if shelf:
-                shelf.put(chunk)
+            if store:
+                store.put(chunk)
             total.add(chunk.summary)
             advance(len(chunk.span), True)
             self.games_played += len(chunk.span)
         self.seconds += time.perf_counter() - started if started else 0
         return total
 
-    def plays_as_stored(self, plan: Plan, shelf: Shelf) -> bool:
+    def plays_as_stored(self, plan: Plan, store: ChunkStore) -> bool:
         """Replay the first stored games for a moment, to see that the bots still make the same moves."""
         started, watch = time.perf_counter(), Watch()
 
         def same(chunk: Chunk) -> bool:
-            again = guarded(lambda: plan.play(chunk.span, watch), watch, self._move_timeout)
+            again = with_watchdog(lambda: plan.play(chunk.span, watch), watch, self._move_timeout)
             return np.array_equal(again.traces, chunk.traces)
 
-        for span in shelf.spans():
+        for span in store.spans():
             if span.start > PROBE_GAMES or time.perf_counter() - started > PROBE_SECONDS:
                 break
-            if (chunk := shelf.get(span, check_rows=False)) and not same(chunk):
+            if (chunk := store.get(span, check_rows=False)) and not same(chunk):
                 return False
         return True
 
     def _play(self, plan: Plan, gaps: deque[range], keep_rows: bool) -> Iterator[Played]:
         """Only a few tasks are out at a time, which keeps memory flat."""
-        if not self._pace or self._pace.plan is not plan:
-            self._pace = Pace(plan)
-        workers, pace = self.workers_for(plan), self._pace
+        if not self._chunk_size or self._chunk_size.plan is not plan:
+            self._chunk_size = ChunkSize(plan)
+        workers, chunk_size = self.workers_for(plan), self._chunk_size
         pending: set[Future[Played]] = set()
         last_news = time.perf_counter()
         while gaps or pending:
             while gaps and len(pending) < workers.size + (workers.size + 1) // 2:
-                size, gap = pace.next_size(sum(map(len, gaps)), workers.size), gaps.popleft()
+                size, gap = chunk_size.next_size(sum(map(len, gaps)), workers.size), gaps.popleft()
                 gaps.extendleft(filter(None, [gap[size:]]))
                 pending.add(_from_workers(workers.submit, plan, Task(gap[:size], keep_rows, self._move_timeout)))
             done, pending = wait(pending, POLL_SECONDS, FIRST_COMPLETED)
             for future in sorted(done, key=lambda each: each.cancelled() or each.exception() is not None):
                 chunk, seconds = _from_workers(future.result)
-                pace.note(len(chunk.span), seconds)
+                chunk_size.note(len(chunk.span), seconds)
                 last_news = time.perf_counter()
                 yield chunk, seconds
             if time.perf_counter() - last_news > QUIET_SECONDS:

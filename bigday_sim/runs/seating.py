@@ -11,8 +11,8 @@ from math import comb
 
 import numpy as np
 
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.layout import Memory
+from bigday_sim.base.errors import InputError
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.luck import FOR_SEATING, LOW_32, threefry
 
 MAX_BOTS = 32

@@ -10,27 +10,27 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from bigday_sim.core.errors import InputError, suggest
-from bigday_sim.core.files import numbered_names, writing
+from bigday_sim.base.errors import InputError, suggest
+from bigday_sim.base.files import numbered_names, writing
+from bigday_sim.runs.chunk_store import ChunkStore
 from bigday_sim.runs.csv_text import as_text
-from bigday_sim.runs.shelf import Shelf
 
 SPREADSHEET_ROWS = 1_048_575
 
 
 class StoredRows:
-    def __init__(self, shelf: Shelf, players: int) -> None:
-        self._shelf, self._players = shelf, players
+    def __init__(self, store: ChunkStore, players: int) -> None:
+        self._store, self._players = store, players
 
     def tables(self, games: range | None = None) -> Iterator[pa.Table]:
         """Each chunk that has any of `games`, and always the first, so that there are columns."""
-        for index, span in enumerate(self._shelf.spans()):
+        for index, span in enumerate(self._store.spans()):
             if index == 0 or games is None or (span.start < games.stop and games.start < span.stop):
                 try:
-                    with pq.ParquetFile(self._shelf.rows_file(span), page_checksum_verification=True) as file:
+                    with pq.ParquetFile(self._store.rows_file(span), page_checksum_verification=True) as file:
                         yield file.read()
                 except (OSError, pa.ArrowException):
-                    raise self._shelf.damaged(span) from None
+                    raise self._store.damaged(span) from None
 
     def matching(self, wanted: Mapping[str, Any]) -> pa.Table:
         games = wanted.get("game")

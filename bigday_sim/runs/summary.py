@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 
 
 @dataclass

@@ -1,16 +1,15 @@
 """Where chunks are played. Compiled bots use threads; see `remote` for the rest."""
 
-import os
 import time
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from bigday_sim.engine.adapters import Watch
-from bigday_sim.engine.seated import StopFlag
-from bigday_sim.runs.guard import guarded
+from bigday_sim.engine.bot_instance import StopFlag
+from bigday_sim.engine.python_bots import Watch
 from bigday_sim.runs.plan import Chunk, Plan
+from bigday_sim.runs.watchdog import with_watchdog
 
 Played: TypeAlias = tuple[Chunk, float]
 """A chunk, and the seconds that it took."""
@@ -28,7 +27,7 @@ class Task:
         def work() -> Chunk:
             return plan.play(self.span, watch, self.keep_rows)
 
-        chunk = guarded(work, watch, self.move_timeout) if plan.needs_python else work()
+        chunk = with_watchdog(work, watch, self.move_timeout) if plan.needs_python else work()
         return chunk, time.perf_counter() - started
 
 
@@ -57,13 +56,3 @@ class Threads(Workers):
     def close(self) -> None:
         self._stop.set()
         self._executor.shutdown(wait=False, cancel_futures=True)
-
-
-def usable_cores() -> int:
-    """Those that this process may use, within any container's quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if cores <= 2:  # not worth importing joblib for
-        return cores
-    from joblib import cpu_count
-
-    return min(cores, cpu_count())

@@ -5,7 +5,7 @@ A histogram has forgotten its deals, so these intervals count each deal as one g
 
 import numpy as np
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.stats.intervals import Estimate, critical_value
 
 

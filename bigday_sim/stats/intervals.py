@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 
 ALPHA = 0.05
 DEALS, COUNT, TOTAL, COUNT_SQUARED, TOTAL_BY_COUNT, TOTAL_SQUARED = range(6)

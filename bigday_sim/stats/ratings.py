@@ -6,7 +6,7 @@ group of deals at a time (the jackknife).
 
 import numpy as np
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.stats.intervals import critical_value
 
 GROUPS = 32

@@ -8,7 +8,7 @@ reaches 2 / alpha is at most alpha. Fixed stakes make wealth depend only on the 
 
 import numpy as np
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.stats.intervals import ALPHA
 
 STAKES = 0.95 / 2.0 ** np.arange(9)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack
 
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.layout import round_up
-from bigday_sim.engine.adapters import Watch
+from bigday_sim.base.errors import InputError
+from bigday_sim.compiler.layout import round_up
 from bigday_sim.engine.loop import WHOLE_WIN
+from bigday_sim.engine.python_bots import Watch
 from bigday_sim.engine.registry import BotLike
 from bigday_sim.report.document import Document, Plot, numbered, percent
 from bigday_sim.runs.grid import Grid, Results
@@ -16,9 +16,9 @@ from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.summary import Summary, histogram
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.stats.sequential import betting_interval
-from bigday_sim.studies.result import Result, entry, frame
-from bigday_sim.studies.study import Options, Study
-from bigday_sim.studies.values import Count, fraction, game_count
+from bigday_sim.studies.common.arguments import Count, fraction, game_count
+from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
+from bigday_sim.studies.common.study import Options, Study
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -93,7 +93,7 @@ class Comparison(Result):
         bots = self._manifest.names
         return entry(verdict=self.verdict, games=self.games, win_rate=self._looks[-1], bots=bots, margin=self._margin)
 
-    def _document(self) -> Document:
+    def document(self) -> Document:
         first, second = numbered(self._manifest.names)
         sentence = {
             "first": f"{first} is better than {second}.",
@@ -103,13 +103,11 @@ class Comparison(Result):
         }[self.verdict]
         sample = f"{self.games:,} games at {self._manifest.players} players"
         share = f"{first} took {percent(self._looks[-1])} of the wins."
-        document = self._new_document("comparison", sample, [sentence, share])
+        document = new_document(self._manifest, "comparison", sample, [sentence, share])
         document.notes.insert(0, "The interval allows for stopping as soon as the answer was clear.")
         games, axes = [look.games for look in self._looks], ("games", "% of the wins")
-        title, footnote = f"{first} against {second}", self._footnote(sample)
+        title, footnote = f"{first} against {second}", footnote_for(self._manifest, sample)
         caption = "The first bot's share of the wins as games were added."
         series = {"": {first: self._looks}}
-        document.plots = [
-            Plot("looks", caption, lambda plots: plots.bands(title, footnote, axes, games, series, 100, 50))
-        ]
+        document.plots = [Plot("looks", caption, "bands", (title, footnote, axes, games, series, 100, 50))]
         return document

@@ -5,13 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from bigday_sim.core.errors import InputError
+from bigday_sim.base.errors import InputError
 from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
 from bigday_sim.runs.manifest import Manifest, read_manifest
 from bigday_sim.runs.summary import Summary
-from bigday_sim.studies.balance import result as balance
-from bigday_sim.studies.balance import roster
-from bigday_sim.studies.result import Result
+from bigday_sim.studies.balance.findings import games_for
+from bigday_sim.studies.balance.result import BalanceResult
+from bigday_sim.studies.common.result import Result
 from bigday_sim.studies.sweep import result as sweep
 from bigday_sim.studies.tournament.result import TournamentResult
 
@@ -34,19 +34,17 @@ def load(folder: str | PathLike[str]) -> Any:
 def _result(directory: RunDirectory, run: Manifest) -> Result:
     @cache
     def finished(part: str, games: int) -> Summary:
-        summary = directory.shelf(part).total()
+        summary = directory.store(part).total()
         if summary.sums["games"] != games:
             raise LookupError(part)
         return summary
 
     if run.study == "tournament":
-        return TournamentResult(run, directory.shelf(WITH_ROWS).total(), directory)
+        return TournamentResult(run, directory.store(WITH_ROWS).total(), directory)
     if run.study == "sweep":
         return sweep.SweepResult(run, lambda part: finished(part, sweep.games_for(part, run)))
-    if run.study == "balance" and "roster" in run.settings:
-        return roster.RosterResult(run, finished(roster.PART, run.games))
     if run.study == "balance":
-        return balance.BalanceResult(run, lambda part: finished(part.name, balance.games_for(part, run)))
+        return BalanceResult(run, lambda part: finished(part.name, games_for(part, run)))
     raise InputError(
         f"{directory.path} holds a {run.study} run, and only a tournament, a balance or a sweep can be loaded; "
         "its report.html and summary.json have its result."

@@ -5,19 +5,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
+from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.core.bot import Bot
-from bigday_sim.core.errors import InputError, whole_number
 from bigday_sim.engine import registry
-from bigday_sim.engine.adapters import Watch
+from bigday_sim.engine.load_rules import rules_from
 from bigday_sim.engine.match import Match
+from bigday_sim.engine.python_bots import Watch
 from bigday_sim.engine.records import Record, read_record
 from bigday_sim.engine.registry import BotLike
-from bigday_sim.engine.rules import Rules
+from bigday_sim.rules.document import Rules
 from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
-from bigday_sim.runs.guard import guarded
 from bigday_sim.runs.manifest import BotEntry, Manifest, read_manifest
 from bigday_sim.runs.plan import MAX_GAMES, Plan
-from bigday_sim.studies.study import Options, Study
+from bigday_sim.runs.watchdog import with_watchdog
+from bigday_sim.studies.common.study import Options, Study
 
 
 def replay(
@@ -52,31 +53,31 @@ def _play(study: Study, plan: Plan, number: int) -> Match:
     watch = Watch()
     match = plan.match(number, watch)
     with study.explaining_faults(plan):
-        guarded(match.play_on, watch, study.move_timeout)
+        with_watchdog(match.play_on, watch, study.move_timeout)
     return match
 
 
 def _stored_game(folder: Path, number: int, named: Sequence[BotLike], options: Options) -> Record:
     from bigday_sim.runs.stored_rows import StoredRows
 
-    run, shelf = read_manifest(folder), RunDirectory(folder).shelf(WITH_ROWS)
+    run, store = read_manifest(folder), RunDirectory(folder).store(WITH_ROWS)
     if run.study != "tournament":
         raise InputError(f"{folder} holds a {run.study} run, and only a tournament keeps its games.")
     if options.get("rules") or options.get("changes") or options.get("cards"):
         raise InputError(f"{folder} has its own rules; leave out --rules, --cards and --set.")
-    span = next((span for span in shelf.spans() if number in span), None)
+    span = next((span for span in store.spans() if number in span), None)
     if span is None:
         raise InputError(f"--id {number}: {folder} has no such game; its games are 0 to {run.games - 1:,}.")
-    chunk = shelf.get(span, check_rows=True)
+    chunk = store.get(span, check_rows=True)
     if chunk is None:
-        raise shelf.damaged(span)
+        raise store.damaged(span)
 
-    rules = Rules(run.rules, f"{folder}'s rules", options.get("game"))
+    rules = rules_from(run.rules, f"{folder}'s rules", options.get("game"))
     study = Study("replay", options | {"rules": rules, "seed": run.seed})
     match = _play(
         study, Plan(rules, _same_bots(run, study.line_up(named) if named else (), rules), run.players, run.seed), number
     )
-    scores = StoredRows(shelf, run.players).matching({"game": number})["score"].to_pylist()
+    scores = StoredRows(store, run.players).matching({"game": number})["score"].to_pylist()
     if match.trace != chunk.traces[number - span.start] or list(match.position.scores) != scores:
         raise _changed(f"game {number} no longer replays as it was stored, so a bot's behaviour has changed")
     return match.record

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 
-from bigday_sim.core.errors import InputError, whole_number
+from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.core.view import Move
 from bigday_sim.engine.records import Record, Step
 from bigday_sim.engine.registry import BotLike
@@ -13,10 +13,10 @@ from bigday_sim.report.document import Document, Plot, Table, number, percent
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import Plan
 from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.analyst import SECOND_LOOK, SUSPECTS, Analyst
+from bigday_sim.studies.common.move_values import SECOND_LOOK, SUSPECTS, MoveValues
+from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
+from bigday_sim.studies.common.study import Options, Study
 from bigday_sim.studies.replay import replay
-from bigday_sim.studies.result import Result, entry, frame
-from bigday_sim.studies.study import Options, Study
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -51,13 +51,13 @@ def review(
     manifest = study.manifest(plan, count, [source, "--review", "--review-bot", *plan.names, "--playouts", count])
     study.prepare(plan, manifest)
 
-    analyst = Analyst(study, line_up[0], count)
-    chances = analyst.each("Reviewing", analyst.chances, [*(step.before for step in moves), game.position])
+    valuer = MoveValues(study, line_up[0], count)
+    chances = valuer.each("Reviewing", valuer.chances, [*(step.before for step in moves), game.position])
     choices = [turn for turn, step in enumerate(moves) if len(step.before.moves) > 1]
-    first_look = analyst.each("Trying other moves", lambda turn, watch: analyst.suspect(moves[turn], watch), choices)
+    first_look = valuer.each("Trying other moves", lambda turn, watch: valuer.suspect(moves[turn], watch), choices)
     losses = sorted(zip(first_look, choices, strict=True), key=lambda each: -each[0][0])[:SUSPECTS]
     suspects = [(turn, better) for (loss, better), turn in losses if loss > 0]
-    costs = analyst.each("Checking", lambda pair, watch: analyst.cost(moves[pair[0]], pair[1], watch), suspects)
+    costs = valuer.each("Checking", lambda pair, watch: valuer.cost(moves[pair[0]], pair[1], watch), suspects)
     mistakes = [
         Mistake(turn + 1, moves[turn], better, cost)
         for (turn, better), (cost, clear) in zip(suspects, costs, strict=True)
@@ -107,7 +107,7 @@ class Review(Result):
     def _facts(self) -> dict[str, Any]:
         return {"bot": self._manifest.names[0], "chances": self._chance_entries(), "mistakes": self._main_entries()}
 
-    def _document(self) -> Document:
+    def document(self) -> Document:
         run = self._manifest
         sample = f"{run.games:,} playouts by {run.names[0]} from each position"
         seats = range(run.players)
@@ -115,8 +115,8 @@ class Review(Result):
             f"Seat {seat} began with a chance of {percent(self._chances[0][seat])}."
             for seat in self._record.position.winners
         ]
-        document = self._new_document(
-            "review", sample, verdict + ["No move was clearly a mistake."] * (not self._mistakes)
+        document = new_document(
+            self._manifest, "review", sample, verdict + ["No move was clearly a mistake."] * (not self._mistakes)
         )
         rows = [
             [
@@ -146,11 +146,9 @@ class Review(Result):
         )
         series = {"": {f"seat {seat}": [row[seat] for row in self._chances] for seat in seats}}
         axes = "moves played", "chance of winning, %"
-        footnote, moves = self._footnote(sample), range(len(self._chances))
+        footnote, moves = footnote_for(self._manifest, sample), range(len(self._chances))
         caption = "Each player's chance of winning, move by move."
-        document.plots = [
-            Plot("chances", caption, lambda plots: plots.bands("Who was winning", footnote, axes, moves, series, 100))
-        ]
+        document.plots = [Plot("chances", caption, "bands", ("Who was winning", footnote, axes, moves, series, 100))]
         return document
 
 

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING, Any, Unpack
 
-from bigday_sim.core.errors import InputError
+from bigday_sim.base.errors import InputError
 from bigday_sim.core.probes import Solution
 from bigday_sim.engine import registry
 from bigday_sim.report.document import Document, Table
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import Plan
-from bigday_sim.studies.result import Result, frame
-from bigday_sim.studies.study import Options, Study
+from bigday_sim.studies.common.result import Result, frame, new_document
+from bigday_sim.studies.common.study import Options, Study
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -52,10 +52,13 @@ class Solved(Result):
         seats = [{"seat": seat, "win_rate": rate} for seat, rate in enumerate(self._solution.seats)]
         return {**self.figures, "seats": seats, "policy": self._solution.policy}
 
-    def _document(self) -> Document:
+    def document(self) -> Document:
         solution = self._solution
-        document = self._new_document(
-            "exact solution", "", [f"{solution.meanings[k]} is {v:.8f}." for k, v in self.figures.items()]
+        document = new_document(
+            self._manifest,
+            "exact solution",
+            "",
+            [f"{solution.meanings[k]} is {v:.8f}." for k, v in self.figures.items()],
         )
         document.subtitle = f"{self._manifest.players} players. Every figure is exact, not sampled."
         seats = [[f"seat {seat}", f"{rate:.6%}"] for seat, rate in enumerate(solution.seats)]

@@ -5,11 +5,11 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Unpack
 
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.files import write_atomically, writing
+from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import write_atomically, writing
 from bigday_sim.engine.registry import installed_bots
-from bigday_sim.studies.study import Options, Study
-from bigday_sim.studies.values import Count, PlayerCounts, game_count, player_counts
+from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, player_counts
+from bigday_sim.studies.common.study import Options, Study
 
 
 def train(

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack
 
+from bigday_sim.base.errors import InputError, mapping
 from bigday_sim.core.bot import Bot
-from bigday_sim.core.errors import InputError, mapping
 from bigday_sim.core.parameters import Parameter, Range
 from bigday_sim.engine.registry import BotLike, find_bot
 from bigday_sim.report.document import Document, Table, listed, percent, points
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import Plan
-from bigday_sim.studies.paired import Paired
-from bigday_sim.studies.result import Result, entry, frame
-from bigday_sim.studies.search import Interval, Search, Space, Values
-from bigday_sim.studies.study import Bots, Options, Study
-from bigday_sim.studies.values import Count, bounds, game_count
+from bigday_sim.studies.common.arguments import Count, bounds, game_count
+from bigday_sim.studies.common.optimise import Interval, Optimiser, Space, Values
+from bigday_sim.studies.common.paired import Paired
+from bigday_sim.studies.common.result import Result, entry, frame, new_document
+from bigday_sim.studies.common.study import Bots, Options, Study
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -49,15 +49,12 @@ def tune(
     before = {name: start.values[name] for name in space}
     first = plan(before, study.seed)
     words = [*first.names, "--players", seats, "--games", count, "--trials", trials]
-    words += [
-        word
-        for key, span in (vary or {}).items()
-        for word in ("--vary", "{}={:g}..{:g}".format(key, *bounds(key, span)))
-    ]
+    for key, span in (vary or {}).items():
+        words += ["--vary", "{}={:g}..{:g}".format(key, *bounds(key, span))]
     manifest = study.manifest(first, count, words)
     with study.running(manifest, {"": first}, out):
         study.aim_for(manifest)
-        search = Search(study, space, plan, lambda _, paired: -paired.rates("bots")[0].value, count)
+        search = Optimiser(study, space, plan, lambda _, paired: -paired.rates("bots")[0].value, count)
         best = search.best(before, trials)
         return study.finish(Tuning(manifest, _with(start, best), before, search.confirm(before, best)))
 
@@ -119,13 +116,13 @@ class Tuning(Result):
         values = {name: self.bot.values[name] for name in self._before}
         return entry(bot=self.name, values=values, improved=self.improved, confirming_games=self._gain.games, **rates)
 
-    def _document(self) -> Document:
+    def document(self) -> Document:
         run = self._manifest
         change = f"it wins {percent(self._after_rate)}, against {percent(self._before_rate)} before"
         verdict = [self.name, f"On {self._gain.games:,} fresh games {change}: {points(self._gain)} points."]
         verdict += [] if self.improved else ["That is no clear gain; try more --trials or --games."]
         sample = f"{run.games:,} games a trial at {run.players} players, against {listed(run.names[1:])}"
-        document = self._new_document(f"tuning {run.names[0]}", sample, verdict)
+        document = new_document(self._manifest, f"tuning {run.names[0]}", sample, verdict)
         rows = [list(map(str, row.values())) for row in self._main_entries()]
         document.tables = [Table("Parameters", ["parameter", "before", "after"], rows)]
         return document

@@ -12,7 +12,7 @@ import numpy as np
 from bigday_agents.mcts import mcts
 from bigday_agents.search.workspace import prepare_search
 from bigday_sim import Batch, balance, tournament
-from bigday_sim.core.native import Native
+from bigday_sim.compiler.native import Native
 
 
 def played(*bots: Any, jobs: int | None = 1, **options: Any) -> dict[str, Any]:
@@ -37,8 +37,8 @@ def playouts_a_second(games: int, jobs: int | None = 1) -> float:
     """With `mcts` in all four seats, from the first move to the last."""
     searches = []
 
-    def prepare(seated: Any) -> Any:
-        searches.append(prepare_search(seated))
+    def prepare(instance: Any) -> Any:
+        searches.append(prepare_search(instance))
         return searches[-1]
 
     seconds = played(replace(mcts, prepare=prepare), players=4, games=games, jobs=jobs)["seconds"]

@@ -7,7 +7,7 @@ import bigday_sim
 import reference
 from bigday_sim import InputError, load_rules, tournament
 from bigday_sim.engine import loop
-from bigday_sim.engine.pool import Pool, plain_jobs
+from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
 from bigday_sim.engine.registry import installed_bots
 from support import DATA, ONE_MOVE_FROM_A_WIN, next_move, position, write
 
@@ -66,17 +66,17 @@ def test_a_file_that_holds_no_weights_is_refused(content):
 def test_changing_the_hidden_future_changes_no_built_in_bots_move(game):
     setup = load_rules(game=game).for_players(2)
     for bot in installed_bots(setup.game):
-        pool, moves_compared = Pool(setup, [bot.using(sims=40) if bot.name == "mcts" else bot], 7), 0
-        pool.load(plain_jobs(8), 1)
-        pool.room["single_step"] = True
-        pool.play()
-        while pool.tables["status"][0] != loop.FINISHED and moves_compared < 40:
-            other, state = pool.fork(), pool.tables["state"]
-            other.tables["luck"]["key"] ^= np.uint32(0xDEADBEEF)
+        runner, moves_compared = BlockRunner(setup, [bot.using(sims=40) if bot.name == "mcts" else bot], 7), 0
+        runner.load(plain_jobs(8), 1)
+        runner.context["single_step"] = True
+        runner.play()
+        while runner.blocks["status"][0] != loop.FINISHED and moves_compared < 40:
+            other, state = runner.fork(), runner.blocks["state"]
+            other.blocks["luck"]["key"] ^= np.uint32(0xDEADBEEF)
             choosing = (state["moving"][0] != 0) & (state["seat"][0] >= 0)
-            pool.play()
+            runner.play()
             other.play()
-            real, imagined = (each.tables["event"]["values"][0, 0, choosing] for each in (pool, other))
+            real, imagined = (each.blocks["event"]["values"][0, 0, choosing] for each in (runner, other))
             assert (real == imagined).all(), bot.name
             moves_compared += choosing.any()
         assert moves_compared
@@ -88,4 +88,4 @@ def test_a_view_holds_neither_the_dice_to_come_nor_the_order_of_the_deck():
     lines = played.to_text().splitlines()
     for count in 2, 20, 40:
         typed_in = position("\n".join(lines[: len(lines) - len(played.steps) + count]))
-        assert typed_in._state.tobytes() == played.steps[count].before._state.tobytes()
+        assert typed_in.block_state.tobytes() == played.steps[count].before.block_state.tobytes()

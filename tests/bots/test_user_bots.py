@@ -97,7 +97,7 @@ def test_a_bot_from_a_module_or_from_another_packages_entry_point(cli, monkeypat
     write("theirs-1.0.dist-info/METADATA", "Name: theirs\nVersion: 1.0\n")
     write("theirs-1.0.dist-info/entry_points.txt", "[bigday_sim.bots]\nlast-one = their_bots:last\n")
     monkeypatch.syspath_prepend(Path.cwd())
-    monkeypatch.setattr(registry, "_entries", registry._entries.__wrapped__)
+    monkeypatch.setattr(registry, "plugins", registry.plugins.__wrapped__)
     by_module, by_name = cli("tournament their_bots:last Last_One --games 40 --jobs 1 --json").json["bots"]
     assert by_module["mean_score"] == by_name["mean_score"]
     assert {"name": "last-one", "help": "Takes the last.", "parameters": {"place": -1}} in cli("bots --json").json
@@ -106,14 +106,14 @@ def test_a_bot_from_a_module_or_from_another_packages_entry_point(cli, monkeypat
 def test_changing_a_view_does_not_change_the_game():
     def vandal(view, rng):
         move = view.moves[0]
-        view._state["sheets"]["money"][..., view._lane] = 999
+        view.block_state["sheets"]["money"][..., view.block_lane] = 999
         view.me.services["cake"].append(6)
         return move
 
     @numpy_bot
     def numpy_vandal(positions, rng):
         moves = positions.legal.argmax(axis=1)
-        positions.money[:] = positions._states["sheets"]["money"] = 999
+        positions.money[:] = positions.block_states["sheets"]["money"] = 999
         return moves
 
     honest = tournament(first_move, "balanced", games=100, jobs=1).bots.mean_score.tolist()

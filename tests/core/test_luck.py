@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from bigday_sim.core.layout import Struct, Words, allocate, array
+from bigday_sim.compiler.layout import Struct, Words, allocate, array
+from bigday_sim.compiler.native import native
 from bigday_sim.core.luck import fresh_seed, scale, threefry
-from bigday_sim.core.native import native
 
 # Random123's known-answer values for Threefry-2x32-20: key, counter, result.
 KNOWN = [

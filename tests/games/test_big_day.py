@@ -11,7 +11,7 @@ from scipy.stats import chisquare
 import bigday_sim
 import plain_rules
 from bigday_sim import Batch, load_rules
-from bigday_sim.engine.adapters import Watch
+from bigday_sim.engine.python_bots import Watch
 from bigday_sim.engine.registry import find_bot
 from bigday_sim.runs.grid import Grid
 from bigday_sim.runs.plan import Plan

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pig
 import pytest
 
-from bigday_sim import InputError, PlayError, compare, sweep, tournament
+from bigday_sim import InputError, PlayError, balance, compare, review, sweep, tournament, tune
 from bigday_sim.core.luck import Luck
 from bigday_sim.core.turn import Event
 from bigday_sim.game_kit import simple_game
@@ -14,7 +14,7 @@ from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.games.big_day.state import BigDay, Rules
 from bigday_sim.kernels import as_ints
 from bigday_sim.testing import check_game
-from support import ROOT
+from support import ROOT, write
 
 
 @pytest.mark.parametrize("game", ["big-day", "ship-captain-crew", "dice-duel", pig.pig])
@@ -59,6 +59,13 @@ def test_the_studies_work_on_a_users_game():
     assert compare("mcts:sims=32", "random", game=pig.pig, changes={"options.goal": 30}).verdict == "first"
     lengths = sweep(pig.hold_at, vary={"options.goal": "20,100"}, measures="rounds", game=pig.pig, games=500)
     assert lengths.table.value.is_monotonic_increasing
+    short = {"game": pig.pig, "changes": {"options.goal": 30}}
+    verdict = balance(pig.hold_at, games=4000, check=False, **short)
+    assert verdict.to_dict()["flags"] == ["favours-seat"] and verdict.seats.win_rate.idxmax() == 0
+    timid = pig.hold_at.using(points=2)
+    assert tune(timid, pig.hold_at, vary={"points": (2, 30)}, trials=9, games=500, **short).improved
+    record = write("game.txt", "game pig\nplayers 2\nset options.goal = 6\nroll\ndice 6\nroll\ndice 1")
+    assert review(record, bot=pig.hold_at, game=pig.pig).mistakes.better.tolist() == ["hold"]
     with pytest.raises(InputError, match="goal must be at most 1,000"):
         tournament(game=pig.pig, changes={"options.goal": 1001})
 

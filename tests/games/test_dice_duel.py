@@ -4,7 +4,7 @@ import pytest
 
 import bigday_sim
 from bigday_sim import InputError, balance, compare, load_rules, tournament
-from bigday_sim.engine.toml_text import inline
+from bigday_sim.rules.toml_text import inline
 from support import legal, next_move, position
 
 GAME = "dice-duel"
@@ -196,6 +196,12 @@ def test_the_bots_rank_as_expected():
     assert tournament("mcts:sims=64", "random", game=GAME, games=60).bots.win_rate_low.iloc[0] > 0.5
 
 
-@pytest.mark.parametrize("flag", ["--against x.toml", "--threshold swingy=3", "--check mcts", "--players 4"])
+@pytest.mark.parametrize("flag", ["--against x.toml", "--check mcts", "--players 4"])
 def test_a_flag_that_a_tier_list_cannot_use_is_refused(cli, flag):
     assert f"leave out {flag.split()[0]}." in cli(f"balance --game {GAME} {flag}", code=2).err
+
+
+def test_a_roster_has_thresholds_as_a_deck_does(cli):
+    facts = cli(f"balance --game {GAME} --games 20k --threshold too_strong=30 --json").json
+    assert all(each["flags"] == ["too-strong"] for each in facts["fighters"])
+    assert "choose from too_strong, too_weak" in cli(f"balance --game {GAME} --threshold dead=3", code=2).err

@@ -10,8 +10,8 @@ from bigday_sim.engine.registry import find_bot
 from bigday_sim.games.ship_captain_crew.solution import variants_of
 from bigday_sim.games.ship_captain_crew.turn_odds import SCORES, Variants, arrivals, best_turn
 from bigday_sim.runs.plan import Plan
-from bigday_sim.studies.standings import Standings
-from bigday_sim.studies.study import Study
+from bigday_sim.studies.common.standings import Standings
+from bigday_sim.studies.common.study import Study
 from support import legal, next_move, position
 
 GAME = "ship-captain-crew"
@@ -106,12 +106,12 @@ def test_simulated_turns_agree_with_the_solver(variants):
 
 
 def first_turn(rules, best, rng):
-    view = rules.game.view._opening(rules.for_players(2))
+    view = rules.game.view.at_start(rules.for_players(2))
     while not view.turns_taken:
         if view.to_move is None:
-            view = view._after_event(rng.integers(1, 7, 5))
+            view = view.after_event(rng.integers(1, 7, 5))
         else:
-            view = view._after_event([best[view.rolls_left, view.cargo[0] - 1, view.cargo[1] - 1]])
+            view = view.after_event([best[view.rolls_left, view.cargo[0] - 1, view.cargo[1] - 1]])
     return view.to_beat
 
 

@@ -25,6 +25,8 @@ SHORTER = {
     r" balance (?!.*(--no-check|--game ))": "--check-games 200",
     r" (tune|rebalance) ": "--trials 3",
 }
+CLAIMS = {"bots.md": ["planner is better than balanced"], "balance.md": ["Live Band"]}
+"""What a page says that its commands will show."""
 
 
 def run_command(cli, line):
@@ -47,7 +49,7 @@ def run_command(cli, line):
 def test_a_page_runs(page, cli, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr(sys, "stdin", io.StringIO("1\nhint\nquit\n"))
-    names = {}
+    names, printed = {}, ""
     for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
         if file := re.match(r"# (\S+\.\w+)\n", code):
             Path(file[1]).write_text(code, encoding="utf-8")
@@ -56,9 +58,8 @@ def test_a_page_runs(page, cli, monkeypatch):
         elif language == "sh":
             shown = {line: run_command(cli, line) for line in code.splitlines()}
             assert all(shown.values())
-            assert all(
-                "planner is better than balanced" in text for line, text in shown.items() if "compare pl" in line
-            )
+            printed += "".join(shown.values())
+    assert [claim for claim in CLAIMS.get(page.name, ()) if claim not in printed] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -78,7 +79,9 @@ def test_the_guide_shows_the_example_file():
 
 @pytest.mark.parametrize("module", ["", ".kernels", ".game_kit", ".testing", ".rl", ".big_day"])
 def test_every_public_name_is_described(module):
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    texts = (page.read_text(encoding="utf-8") for page in PAGES)
+    code = " ".join(span for text in texts for span in re.findall(r"```python\n.*?```|`[^`\n]+`", text, re.DOTALL))
+    manual = re.sub(r'""".*?"""|#.*?\n', "", code)  # only code counts: many names are also English words
     public = __import__(f"bigday_sim{module}", fromlist=["__all__"])
     assert all(getattr(public, name) is not None for name in public.__all__)
     assert [name for name in public.__all__ if not re.search(rf"\b{name}\b", manual)] == []

@@ -25,9 +25,26 @@ def test_the_default_deck_has_no_flag_but_the_game_favours_a_seat(default):
     assert facts["flags"] == ["favours-seat"] and not any(each["flags"] for each in facts["cards"])
     swings = [each["swing"] for each in facts["cards"]]
     assert swings == sorted(swings, reverse=True) and swings[-1] > 0.1 and swings[0] < 0.3
-    assert np.allclose(default.cards.swing, default.cards.reward_effect - default.cards.penalty_effect)
     assert sum(ending["rate"] for ending in facts["endings"]) == pytest.approx(1)
     assert facts["half_time_leader_wins"] > 0.3 and default.areas.cost_low["money"] > 0.1
+
+
+def test_swing_is_what_the_stored_games_show_when_a_card_decides_one_round():
+    """With one round and no other stake, voiding the card leaves the scores without its points."""
+    prize = {"name": "Prize", "measure": "guests", "points": 100, "reward": 0, "penalty": 0}
+    wins, groups, plain = 0, 0, {"options.max_rounds": 1, "cards": [prize | {"points": 0}]}
+    changes = plain | {"cards": [prize]}
+    for game in range(100):
+        record = bigday_sim.replay(id=game, bots=["random"], players=4, changes=changes)
+        voided = bigday_sim.replay(write("game.txt", record.to_text()), rules=load_rules(changes=plain)).position
+        real, guests = record.position, np.array([sheet.pink_guests + sheet.blue_guests for sheet in voided.sheets])
+        gain = [(s in real.winners) / len(real.winners) - (s in voided.winners) / len(voided.winners) for s in range(4)]
+        members = np.array([guests == guests.max(), guests == guests.min()]) * (np.ptp(guests) > 0)
+        wins, groups = wins + members @ gain, groups + members.sum(axis=1)
+    found = card(balance("random", changes=changes, games=400, check=False), "Prize")
+    reward, penalty = wins / groups
+    assert [found["reward_effect"], found["penalty_effect"]] == pytest.approx([reward, penalty]) and reward > 0.3
+    assert found["swing"] == pytest.approx(reward - penalty)
 
 
 def test_the_default_precision(default):
@@ -115,7 +132,29 @@ def test_a_sweep_of_two_keys_with_every_measure():
     vary = {"options.all_tied": "both,nothing", "cards.Cake.reward": [1, 2]}
     result = sweep(vary=vary, measures=MEASURES, games=400)
     assert set(result.table.measure) == set(result.plot_names) == set(MEASURES)
-    assert (result.table.value_low <= result.table.value_high).all()
+    point = result.table[(result.table["options.all_tied"] == "nothing") & (result.table["cards.Cake.reward"] == 2)]
+    alone = balance(changes={"options.all_tied": "nothing", "cards.Cake.reward": 2}, games=400, check=False)
+    facts, cake = alone.to_dict(), card(alone, "Cake")
+    areas = balance(changes={"options.all_tied": "nothing", "cards.Cake.reward": 2}, games=800, check=False).areas
+    expected = {
+        "win_rates": alone.bots.win_rate,
+        "seats": alone.seats.win_rate,
+        "spread": [facts["strategy_spread"], facts["seat_spread"]],
+        "rounds": [facts["mean_rounds"]],
+        "margin": [facts["mean_margin"]],
+        "endings": [ending["rate"] for ending in facts["endings"]],
+        "half_time": [facts["half_time_leader_wins"]],
+        "swing": [cake["swing"]],
+        "reward": [cake["reward_effect"]],
+        "penalty": [cake["penalty_effect"]],
+        "all_tied": [cake["all_tied_rate"]],
+        "bot_effects": [bot["effect"] for bot in cake["bots"]],
+        "seat_effects": [seat["effect"] for seat in cake["seats"]],
+        "length_effect": [cake["rounds_effect"]],
+        "areas": areas.cost,
+    }
+    for name in MEASURES:
+        assert point.value[point.measure == name].tolist() == pytest.approx(list(expected[name])), name
 
 
 def test_rebalance_levels_the_seats_with_start_money_and_keeps_the_comments(cli):

@@ -9,7 +9,7 @@ import bigday_sim
 from bigday_sim import InputError, compare, tournament, tune
 from bigday_sim.game_kit import State, array, simple_game
 from bigday_sim.runs import stored_rows
-from bigday_sim.studies.values import game_count
+from bigday_sim.studies.common.arguments import game_count
 from support import HEURISTICS, findings, rows_of
 
 

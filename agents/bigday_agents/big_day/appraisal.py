@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from bigday_agents.big_day.prices import TYPICAL_PIPS, Prices
-from bigday_sim.core.lanes import anywhere, as_ints, lowest_bit, where
-from bigday_sim.core.layout import Ints, Mask
-from bigday_sim.core.mind import Mind
-from bigday_sim.core.pointers import at
-from bigday_sim.games.big_day import state
+from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
+from bigday_sim.compiler.layout import Ints, Mask
+from bigday_sim.compiler.pointers import at
+from bigday_sim.core.bot_context import BotContext
+from bigday_sim.games.big_day import measures, state
 from bigday_sim.games.big_day.rounds import fewest_empty_hearts
 from bigday_sim.games.big_day.sheet import ANY_SERVICE
 from bigday_sim.games.big_day.state import BOXES, CHAPEL, GREEN, MONEY, NEVER, PARTY, REROLL, BigDay, Rules, Sheet
@@ -21,7 +21,7 @@ class Choice(NamedTuple):
     move: Ints
 
 
-def best_move(game: BigDay, rules: Rules, mind: Mind, poor: int) -> Ints:
+def best_move(game: BigDay, rules: Rules, mind: BotContext, poor: int) -> Ints:
     prices, sheet = at(Prices, mind.memory), game.sheets[game.player]
     clock, stakes = fewest_empty_hearts(game), open_stakes(game, prices)
     best = Choice(as_ints(-NEVER), as_ints(0))
@@ -31,9 +31,9 @@ def best_move(game: BigDay, rules: Rules, mind: Mind, poor: int) -> Ints:
         service = favourite_service(game, rules, mind, side, clock, stakes)
         lean = mind.habits[0] & side  # half the time, blue wins a tie with pink
         rate, to_finish = chapel_prospects(sheet, rules, prices, side)
-        for_chapel = helps(game, 1 << state.GUESTS | 1 << state.SIDE_GUESTS + side, stakes)
+        for_chapel = helps(game, 1 << measures.GUESTS | 1 << measures.SIDE_GUESTS + side, stakes)
         for_chapel += rare_chapel_help(game, side, stakes) + lean
-        party = party_worth(sheet, rules, prices, side, clock) + helps(game, 1 << state.PARTY_MEMBERS + side, stakes)
+        party = party_worth(sheet, rules, prices, side, clock) + helps(game, 1 << measures.PARTY_MEMBERS + side, stakes)
         for die in range(2 * side, 2 * side + game.offered):
             pips, rerolls = hoped_for(game, die, poor)
             worth = service.worth + lean + prices.service_pip * pips
@@ -43,7 +43,7 @@ def best_move(game: BigDay, rules: Rules, mind: Mind, poor: int) -> Ints:
             worth = rate * guests + where(finishes, prices.chapel_row, 0) + for_chapel
             best = better(best, option(game, die, 1 << CHAPEL, CHAPEL, worth, rerolls & ~finishes))
             best = better(best, option(game, die, 1 << PARTY, PARTY, party + lean, False))
-    for_money = helps(game, 1 << state.UNSPENT | 1 << state.TOTAL_MONEY, stakes)
+    for_money = helps(game, 1 << measures.UNSPENT | 1 << measures.TOTAL_MONEY, stakes)
     for die in range(2 * GREEN, 2 * GREEN + game.offered):
         pips, rerolls = hoped_for(game, die, poor)
         best = better(best, option(game, die, 1 << MONEY, MONEY, prices.money_pip * pips + for_money, rerolls))
@@ -85,8 +85,8 @@ def open_stakes(game: BigDay, prices: Prices) -> Ints:
     return where(abs(behind) <= IN_REACH, stakes, stakes >> 3)
 
 
-def helps(game: BigDay, measures: int, stakes: Ints) -> Ints:
-    return where(game.card.measures & measures != 0, stakes, 0)
+def helps(game: BigDay, bits: int, stakes: Ints) -> Ints:
+    return where(game.card.measures & bits != 0, stakes, 0)
 
 
 def asks(game: BigDay, rare_measure: int) -> Mask:
@@ -95,10 +95,10 @@ def asks(game: BigDay, rare_measure: int) -> Mask:
 
 def rare_chapel_help(game: BigDay, side: int, stakes: Ints) -> Ints:
     guests = game.sheets[game.player].guests
-    return where(asks(game, state.GUEST_GAP), where(guests[side] >= guests[1 - side], stakes, -stakes), 0)
+    return where(asks(game, measures.GUEST_GAP), where(guests[side] >= guests[1 - side], stakes, -stakes), 0)
 
 
-def favourite_service(game: BigDay, rules: Rules, mind: Mind, side: int, clock: Ints, stakes: Ints) -> Choice:
+def favourite_service(game: BigDay, rules: Rules, mind: BotContext, side: int, clock: Ints, stakes: Ints) -> Choice:
     """The best open service of a colour, apart from the die's pips. A habit breaks ties."""
     prices, sheet = at(Prices, mind.memory), game.sheets[game.player]
     allowed = game.legal[2 * side] | game.legal[2 * side + 1]
@@ -113,14 +113,16 @@ def favourite_service(game: BigDay, rules: Rules, mind: Mind, side: int, clock: 
         worth = where(completes, prices.service_paid * sheet.paid[service] + prices.service_complete[service], worth)
         worth += helps(game, 1 << service, stakes)
         if rare:
-            worth += where(completes & (asks(game, state.COMPLETE_SERVICES) | asks(game, state.HEARTS)), stakes, 0)
-            worth += where(asks(game, state.OPEN_SERVICES), stakes * ((boxes == 0) - completes), 0)
+            worth += where(
+                completes & (asks(game, measures.COMPLETE_SERVICES) | asks(game, measures.HEARTS)), stakes, 0
+            )
+            worth += where(asks(game, measures.OPEN_SERVICES), stakes * ((boxes == 0) - completes), 0)
         worth = where(allowed & 1 << service != 0, worth, -NEVER)
         liking = mind.habits[service] & ~7 | service  # so that the strongest habit names its service
         if_level = where(worth == best_worth, max(liking, best_liking), best_liking)
         best_liking = where(worth > best_worth, liking, if_level)
         best_worth = max(worth, best_worth)
-    return Choice(best_worth - helps(game, 1 << state.UNSPENT, stakes), best_liking & 7)
+    return Choice(best_worth - helps(game, 1 << measures.UNSPENT, stakes), best_liking & 7)
 
 
 def chapel_prospects(sheet: Sheet, rules: Rules, prices: Prices, side: int) -> tuple[Ints, Ints]:

@@ -8,9 +8,9 @@ from typing import Annotated
 
 from bigday_agents.big_day.appraisal import best_move
 from bigday_agents.big_day.prices import price_the_sheet
+from bigday_sim.compiler.layout import Ints
 from bigday_sim.core.bot import prepared_bot
-from bigday_sim.core.layout import Ints
-from bigday_sim.core.mind import Mind
+from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.parameters import Range
 from bigday_sim.games.big_day.state import BigDay, Rules
 
@@ -23,7 +23,7 @@ heuristic = prepared_bot("big-day", prepare=price_the_sheet)
 def greedy_money(
     game: BigDay,
     rules: Rules,
-    mind: Mind,
+    mind: BotContext,
     money: Taste = 250,
     chapel: Taste = 100,
     services: Taste = 40,
@@ -40,7 +40,7 @@ def greedy_money(
 def chapel_rusher(
     game: BigDay,
     rules: Rules,
-    mind: Mind,
+    mind: BotContext,
     money: Taste = 90,
     chapel: Taste = 200,
     services: Taste = 40,
@@ -57,7 +57,7 @@ def chapel_rusher(
 def service_hoarder(
     game: BigDay,
     rules: Rules,
-    mind: Mind,
+    mind: BotContext,
     money: Taste = 155,
     chapel: Taste = 40,
     services: Taste = 200,
@@ -74,7 +74,7 @@ def service_hoarder(
 def balanced(
     game: BigDay,
     rules: Rules,
-    mind: Mind,
+    mind: BotContext,
     money: Taste = 100,
     chapel: Taste = 100,
     services: Taste = 100,

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from bigday_sim.core.layout import Memory, Short, Struct, allocate, array
-from bigday_sim.engine.seated import SeatedBot
+from bigday_sim.compiler.layout import Memory, Short, Struct, allocate, array
+from bigday_sim.engine.bot_instance import BotInstance
 from bigday_sim.games.big_day.state import BOXES, MAX_CARDS, SERVICES
 
 DOLLAR = 0.5
@@ -35,8 +35,8 @@ class Prices(Struct):
     """By card, for a move that helps in an open contest."""
 
 
-def price_the_sheet(seated: SeatedBot) -> Memory:
-    return _prices(seated.setup.rules, **seated.bot.values)
+def price_the_sheet(instance: BotInstance) -> Memory:
+    return _prices(instance.setup.rules, **instance.bot.values)
 
 
 @lru_cache(maxsize=64)

@@ -2,12 +2,12 @@
 
 from bigday_agents.search.tree import NO_NODE, ROOT, expand, follow_chance, node_at, select
 from bigday_agents.search.workspace import WAVE, Search
-from bigday_sim.core.cpu import WIDTH
-from bigday_sim.core.lanes import anywhere, as_floats, as_ints, as_words, in_lane, lowest_bit, to_bits, where
-from bigday_sim.core.layout import Mask, Words
+from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.lanes import anywhere, as_floats, as_ints, as_words, in_lane, lowest_bit, to_bits, where
+from bigday_sim.compiler.layout import Mask, Words
+from bigday_sim.compiler.pointers import address_of, at, by_lane, call, copy_bytes, size_of
+from bigday_sim.core.bot_context import BotContext, seed_mind
 from bigday_sim.core.luck import scramble, threefry
-from bigday_sim.core.mind import Mind, seed_mind
-from bigday_sim.core.pointers import address_of, at, by_lane, call, copy_bytes, size_of
 from bigday_sim.core.turn import CHANCE, EVENT_SIZE, OVER, Turn
 
 UNWRITTEN = -32768
@@ -71,7 +71,7 @@ def imagine_luck(search: Search, samples: Words) -> None:
 
 def seat_policy(search: Search) -> None:
     for seat in range(search.code.players):
-        copy_bytes(address_of(search.minds[seat]), search.policy, size_of(Mind))
+        copy_bytes(address_of(search.minds[seat]), search.policy, size_of(BotContext))
 
 
 def ask_policy(search: Search, game: Turn) -> None:

@@ -1,11 +1,11 @@
 """Shares a decision's playouts among its moves by sequential halving (Karnin and others, 2013). Compiled."""
 
 from bigday_agents.search.playouts import ask_policy, imagine_luck, play_wave
-from bigday_agents.search.tree import ROOT, expand, node_at, replant
+from bigday_agents.search.tree import ROOT, expand, node_at, reset_tree
 from bigday_agents.search.workspace import WAVE, Search
-from bigday_sim.core.lanes import as_words, in_lane
-from bigday_sim.core.layout import Address
-from bigday_sim.core.pointers import at, is_set
+from bigday_sim.compiler.lanes import as_words, in_lane
+from bigday_sim.compiler.layout import Address
+from bigday_sim.compiler.pointers import at, is_set
 from bigday_sim.core.turn import Turn
 
 
@@ -35,7 +35,7 @@ def list_candidates(search: Search) -> int:
     game = at(Turn, search.root)
     imagine_luck(search, as_words(0))
     ask_policy(search, game)
-    replant(search.tree)
+    reset_tree(search.tree)
     expand(search.tree, ROOT, game, 0, in_lane(search.event.values[0], 0))
     root = node_at(search.tree, ROOT)
     for index in range(root.children):

@@ -2,9 +2,9 @@
 
 from math import sqrt
 
-from bigday_sim.core.lanes import lowest_bit
-from bigday_sim.core.layout import Address, Struct
-from bigday_sim.core.pointers import at, by_lane, clear
+from bigday_sim.compiler.lanes import lowest_bit
+from bigday_sim.compiler.layout import Address, Struct
+from bigday_sim.compiler.pointers import at, by_lane, clear
 from bigday_sim.core.turn import CHANCE, MOVES_PER_WORD, Turn
 
 ROOT, NO_NODE = 0, -1
@@ -45,7 +45,7 @@ def node_at(tree: Tree, index: int) -> Node:
     return at(Node, tree.nodes, index)
 
 
-def replant(tree: Tree) -> None:
+def reset_tree(tree: Tree) -> None:
     tree.size = 0
     add_node(tree, NO_NODE, CHANCE, 0)
     for slot in range(tree.outcome_slots):

@@ -1,14 +1,14 @@
 """A search's memory, which Python prepares once for a thread."""
 
 from bigday_agents.search.tree import Node, Slot, Tree
+from bigday_sim.base.errors import InputError
+from bigday_sim.compiler.layout import Address, Memory, Struct, allocate, array
 from bigday_sim.core.bot import Style
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.layout import Address, Memory, Struct, allocate, array
+from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.luck import Luck
-from bigday_sim.core.mind import Mind
 from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, Code, Event, Outcome
+from bigday_sim.engine.bot_instance import BotInstance
 from bigday_sim.engine.registry import find_bot, names_code
-from bigday_sim.engine.seated import SeatedBot
 
 WAVE = 32
 """Playouts begun before any is counted. It is fixed, so that the search is the same at any lane width."""
@@ -49,26 +49,26 @@ class Search(Struct):
     luck: Luck
     event: Event
     outcome: Outcome
-    minds: list[Mind] = array(MAX_PLAYERS)
+    minds: list[BotContext] = array(MAX_PLAYERS)
 
 
-def prepare_search(seated: SeatedBot) -> Memory:
-    game, values = seated.setup.game, seated.bot.values
+def prepare_search(instance: BotInstance) -> Memory:
+    game, values = instance.setup.game, instance.bot.values
     name, sims = str(values["playout"]) or game.playout_bot, int(values["sims"])
     # The name may come from someone else's run, so it must never load a file or a module.
     policy = None if names_code(name) else find_bot(name, game)
-    if not policy or policy.style is not Style.COMPILED or policy.function is seated.bot.function:
+    if not policy or policy.style is not Style.COMPILED or policy.function is instance.bot.function:
         raise InputError(f"mcts: playout must be an installed, compiled bot other than mcts, not {name!r}.")
 
     search = allocate(Search)
-    search["code"], search["policy"] = seated.setup.code, seated.helper(policy)
+    search["code"], search["policy"] = instance.setup.code, instance.helper(policy)
     for block in "root", "block":
-        search[block] = seated.keep(allocate(game.mechanics.state))
+        search[block] = instance.keep(allocate(game.mechanics.state))
     tree = search["tree"]
     tree["capacity"] = 2 * sims + (WAVE + 2) * game.mechanics.moves
-    tree["nodes"] = seated.keep(allocate(Node, int(tree["capacity"][0])))
+    tree["nodes"] = instance.keep(allocate(Node, int(tree["capacity"][0])))
     tree["outcome_slots"] = 2 << sims.bit_length()
-    tree["outcomes"] = seated.keep(allocate(Slot, int(tree["outcome_slots"][0])))
+    tree["outcomes"] = instance.keep(allocate(Slot, int(tree["outcome_slots"][0])))
     search["most_moves"], search["even_margin"] = game.mechanics.moves, EVEN_MARGIN / game.score_unit
     for name in "exploration", "patience", "outcomes", "margin":
         search[name] = values[name]

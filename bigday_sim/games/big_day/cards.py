@@ -1,32 +1,12 @@
 """The in-law cards. Compiled, on lanes."""
 
-from bigday_sim.core.lanes import anywhere, as_ints, as_words, where
-from bigday_sim.core.layout import Ints, Mask
+from bigday_sim.compiler.lanes import anywhere, as_ints, as_words, where
+from bigday_sim.compiler.layout import Ints, Mask
+from bigday_sim.compiler.pointers import clear
 from bigday_sim.core.luck import LOW_32, Luck, draw_words, scramble
-from bigday_sim.core.pointers import clear
-from bigday_sim.games.big_day.sheet import collect, cross_out_hearts, fill_hearts, rerolls_in_hand
-from bigday_sim.games.big_day.state import (
-    BLUE,
-    BOXES,
-    COMPLETE_SERVICES,
-    GUEST_GAP,
-    GUESTS,
-    HEARTS,
-    NEVER,
-    NO_GOAL,
-    OPEN_SERVICES,
-    PARTY_MEMBERS,
-    PINK,
-    REROLLS,
-    SERVICES,
-    SIDE_GUESTS,
-    TOTAL_MONEY,
-    UNSPENT,
-    BigDay,
-    Card,
-    Rules,
-    Sheet,
-)
+from bigday_sim.games.big_day.measures import common_amounts, rare_amounts, sum_of
+from bigday_sim.games.big_day.sheet import collect, cross_out_hearts, fill_hearts
+from bigday_sim.games.big_day.state import NEVER, NO_GOAL, BigDay, Card, Rules, Sheet
 
 CARDS_PER_WORD = 15
 FOR_SHUFFLING = 1
@@ -63,32 +43,11 @@ def turn_up(game: BigDay, rules: Rules, index: Ints) -> None:
         game.sheets[seat].standing = standing(game.sheets[seat], rules, card)
 
 
-def counted(measures: Ints, measure: int, amount: Ints) -> Ints:
-    return where(measures & 1 << measure != 0, amount, 0)
-
-
 def standing(sheet: Sheet, rules: Rules, card: Card) -> Ints:
-    asked = card.measures
-    amount = counted(asked, UNSPENT, sheet.money) + counted(asked, TOTAL_MONEY, sheet.total_money)
-    amount += counted(asked, GUESTS, sheet.guests[PINK] + sheet.guests[BLUE])
-    for service in range(SERVICES):
-        amount += counted(asked, service, sheet.paid[service])
-    for side in range(2):
-        amount += counted(asked, SIDE_GUESTS + side, sheet.guests[side])
-        amount += counted(asked, PARTY_MEMBERS + side, sheet.party[side])
+    amount = sum_of(card.measures, common_amounts(sheet))
     if anywhere(card.rare_measures != 0):
-        amount += rare_amount(sheet, rules, card.rare_measures)
+        amount += sum_of(card.rare_measures, rare_amounts(sheet, rules))
     return card.sign * amount
-
-
-def rare_amount(sheet: Sheet, rules: Rules, asked: Ints) -> Ints:
-    amount = counted(asked, GUEST_GAP, abs(sheet.guests[PINK] - sheet.guests[BLUE]))
-    amount += counted(asked, REROLLS, rerolls_in_hand(sheet, rules)) + counted(asked, HEARTS, sheet.hearts)
-    for service in range(SERVICES):
-        boxes = sheet.boxes[service]
-        amount += counted(asked, COMPLETE_SERVICES, as_ints(boxes == BOXES))
-        amount += counted(asked, OPEN_SERVICES, as_ints((boxes > 0) & (boxes < BOXES)))
-    return amount
 
 
 def best_and_worst(game: BigDay) -> tuple[Ints, Ints]:

@@ -7,6 +7,7 @@ from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.games.big_day import rounds, scoring, state
 from bigday_sim.games.big_day.model import BigDayModel
 from bigday_sim.games.big_day.notation import BigDayNotation
+from bigday_sim.games.big_day.packing import pack
 from bigday_sim.games.big_day.probe import InLawProbe
 from bigday_sim.games.big_day.view import BigDayView, observe
 
@@ -22,6 +23,7 @@ BIG_DAY = Game(
     players=range(2, state.MAX_PLAYERS + 1),
     default_rules=files(__package__).joinpath("default.toml").read_text(encoding="utf-8"),
     model=BigDayModel,
+    pack=pack,
     mechanics=Mechanics(
         state=state.BigDay,
         rules=state.Rules,

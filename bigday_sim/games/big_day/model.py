@@ -1,12 +1,13 @@
 """The Big Day's rules file. Its limits keep every number in the engine within 16 bits."""
 
+import re
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictStr, model_validator
 
-from bigday_sim.core.layout import Memory
-from bigday_sim.core.model import RulesModel, Section, one_of, whole
 from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.measures import MEASURES
+from bigday_sim.rules.model import Columns, RulesModel, Section, one_of, whole
 
 MAX_CIRCLES = 100
 MAX_CASH = 100
@@ -20,7 +21,7 @@ Circles = Annotated[int, whole(1, MAX_CIRCLES)]
 Cash = Annotated[int, whole(0, MAX_CASH)]
 Points = Annotated[int, whole(-MAX_POINTS, MAX_POINTS)]
 Hearts = Annotated[int, whole(0, state.MAX_HEARTS)]
-Measure = Annotated[str, one_of(*state.MEASURES, *state.RARE_MEASURES)]
+Measure = Annotated[str, one_of(*MEASURES)]
 
 
 def _start_money(value: Any) -> Any:
@@ -131,7 +132,17 @@ def _valid_deck(cards: tuple[InLawCard, ...]) -> tuple[InLawCard, ...]:
     return cards
 
 
+def _read_cell(key: str, text: str) -> Any:
+    if key != "measure":
+        return text if key == "name" else None
+    measures = [part.strip(" \"'“”") for part in re.split(r"[,;+&/|\n]| and ", text.strip("[]"))]
+    return measures if len(measures) > 1 else measures[0]
+
+
 class BigDayModel(RulesModel):
+    card_columns = Columns(
+        ("name", "measure"), {"card": "name", "card_name": "name", "measures": "measure"}, _read_cell
+    )
     per_seat: ClassVar[tuple[str, ...]] = ("options.start_money",)
 
     options: Options = Options()
@@ -146,11 +157,6 @@ class BigDayModel(RulesModel):
     def deck(self) -> list[InLawCard]:
         """The cards, with each copy on its own."""
         return [card for card in self.cards for _ in range(card.copies)]
-
-    def pack(self, players: int) -> Memory:
-        from bigday_sim.games.big_day.packing import pack
-
-        return pack(self, players)
 
     @model_validator(mode="after")
     def _scores_fit(self) -> Self:

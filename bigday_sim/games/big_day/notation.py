@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import ClassVar
 
-from bigday_sim.core.errors import InputError, suggest
+from bigday_sim.base.errors import InputError, suggest
 from bigday_sim.core.notation import Notation, Written
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.drawing import draw_sheet, draw_table
@@ -20,23 +20,23 @@ class BigDayNotation(Notation):
     colours: ClassVar = {r"\bG[1-6]\b": "green", r"\bP[1-6]\b": "magenta", r"\bB[1-6]\b": "blue", "♥+": "red"}
 
     def move_text(self, view: BigDayView, move: int) -> str:
-        return die_move(move, int(view._state["offer"][0, move >> 4, view._lane])).text
+        return die_move(move, int(view.block_state["offer"][0, move >> 4, view.block_lane])).text
 
     def written(self, view: BigDayView) -> Written:
         placed = {state.REROLLING: Written.AFTER_THE_MOVE, state.RESOLVING: Written.NOT_AT_ALL}
-        return placed.get(view._turn("phase"), Written.ON_ITS_OWN_LINE)
+        return placed.get(view.block_field("phase"), Written.ON_ITS_OWN_LINE)
 
     def chance_text(self, view: BigDayView, values: Sequence[int]) -> str:
-        if view._turn("phase") == state.TURNING_CARD:
+        if view.block_field("phase") == state.TURNING_CARD:
             return f"card {view.rules.deck[values[0]].name}"
-        if view._turn("phase") == state.REROLLING:
+        if view.block_field("phase") == state.REROLLING:
             return str(values[0])
         return "roll " + " ".join(str(Die(state.COLOURS[die // 2], values[die])) for die in (4, 5, 0, 1, 2, 3))
 
     def read_chance(self, view: BigDayView, words: list[str]) -> list[int]:
-        if view._turn("phase") == state.TURNING_CARD:
+        if view.block_field("phase") == state.TURNING_CARD:
             return [_read_card(view, words)]
-        if view._turn("phase") == state.ROLLING:
+        if view.block_field("phase") == state.ROLLING:
             return _read_roll(words)
         if len(words) != 1 or words[0] not in list("123456"):
             raise InputError("a reroll ends with the number rolled, from 1 to 6, as in `B2 reroll 4`.")
@@ -75,7 +75,7 @@ def _read_card(view: BigDayView, words: list[str]) -> int:
     typed, names = " ".join(words[1:]), [card.name for card in view.rules.deck]
     for alike in same_name, lambda name: same_name(name).translate(STRAIGHT_QUOTES):
         if copies := [index for index, name in enumerate(names) if alike(name) == alike(typed)]:
-            left = [index for index in view._indices_left() if index in copies]
+            left = [index for index in view.indices_left() if index in copies]
             if not left:
                 still = ", ".join(dict.fromkeys(card.name for card in view.cards_left))
                 raise InputError(f"the card {names[copies[0]]} is not left in the deck, which holds {still}.")

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.layout import Memory, allocate
-from bigday_sim.games.big_day import state
+from bigday_sim.base.errors import InputError
+from bigday_sim.compiler.layout import Memory, allocate
+from bigday_sim.games.big_day import measures, state
 from bigday_sim.games.big_day.model import BigDayModel, ChapelRow, InLawCard, Row, same_name
 
 
@@ -58,7 +58,7 @@ def _pack_deck(deck: Any, cards: Sequence[InLawCard]) -> None:
     copies = [(card, copy) for card in cards for copy in range(card.copies)]
     deck["size"] = len(copies)
     for index, (card, copy) in enumerate(copies):
-        for field, names in ("measures", state.MEASURES), ("rare_measures", state.RARE_MEASURES):
+        for field, names in ("measures", measures.COMMON), ("rare_measures", measures.RARE):
             deck[field][index] = sum(1 << bit for bit, name in enumerate(names) if name in card.measure)
         deck["sign"][index] = 1 if card.wants == "most" else -1
         deck["goal"][index] = state.NO_GOAL if card.goal is None else card.goal

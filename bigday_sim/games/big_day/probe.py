@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.probes import CardProbe, Resolution
 from bigday_sim.games.big_day.cards import verdict
 from bigday_sim.games.big_day.state import RESOLVING
@@ -20,7 +20,8 @@ class InLawProbe(CardProbe):
         options: Any = packed.view(np.recarray)
         rewarded, punished = verdict(card, options, standings, best, worst)  # the kernel, run by NumPy
         kinds = np.repeat(np.arange(len(rules.cards)), [each.copies for each in rules.cards])
-        return Resolution(kinds[states["card"]["index"]], (best == worst)[:, 0], rewarded, punished)
+        winners, losers = rewarded & ~punished, punished & ~rewarded
+        return Resolution(kinds[states["card"]["index"]], (best == worst)[:, 0], winners, losers)
 
     def void(self, states: Memory) -> None:
         for stake in "reward", "cash", "points", "penalty":

@@ -1,30 +1,13 @@
 """The course of a game: the roll, the draft, the last die, the card and the end. Compiled, on lanes."""
 
-from bigday_sim.core.lanes import anywhere, as_ints, where
-from bigday_sim.core.layout import Ints, Mask
+from bigday_sim.compiler.lanes import anywhere, as_ints, where
+from bigday_sim.compiler.layout import Ints, Mask
 from bigday_sim.core.luck import Luck, draw_word, draw_words, roll_from
 from bigday_sim.core.turn import CHANCE, OVER, Event
+from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.cards import resolve_card, standing, top_card, turn_up
 from bigday_sim.games.big_day.sheet import collect, has_reroll, open_uses, use_die, uses_for_pips
-from bigday_sim.games.big_day.state import (
-    BY_CARD,
-    BY_DIE,
-    BY_ROUND_LIMIT,
-    DICE,
-    DISCARD,
-    LAST_DIE,
-    PASS,
-    PICKING,
-    PICKS,
-    REROLL,
-    REROLLING,
-    RESOLVING,
-    ROLLING,
-    TURNING_CARD,
-    BigDay,
-    Rules,
-    Sheet,
-)
+from bigday_sim.games.big_day.state import DICE, DISCARD, PASS, PICKS, REROLL, BigDay, Rules, Sheet
 
 FOR_ROLLING = 0
 
@@ -39,14 +22,14 @@ def start(game: BigDay, rules: Rules) -> None:
 
 def draw(game: BigDay, rules: Rules, luck: Luck, event: Event) -> None:
     """Luck is keyed by the round, the turn and the attempt, so it does not depend on what players did."""
-    if game.phase == REROLLING:
+    if game.phase == state.REROLLING:
         event.values[0], _ = roll_from(draw_word(luck, game.round, 8 * game.attempt + game.turn), 6)
-    elif game.phase == ROLLING:
+    elif game.phase == state.ROLLING:
         first, second = draw_words(luck, game.round, FOR_ROLLING)
         for colour in range(3):
             event.values[2 * colour], first = roll_from(first, 6)
             event.values[2 * colour + 1], second = roll_from(second, 6)
-    elif game.phase == TURNING_CARD:
+    elif game.phase == state.TURNING_CARD:
         event.values[0] = top_card(game, rules, luck)
 
 
@@ -54,13 +37,13 @@ def apply(game: BigDay, rules: Rules, event: Event) -> None:
     if game.seat != CHANCE:
         take_die(game, event.values[0])
         reroll_or_use(game, rules)
-    elif game.phase == REROLLING:
+    elif game.phase == state.REROLLING:
         game.pips = where(game.moving, event.values[0], game.pips)
         offer_die_in_hand(game)
-    elif game.phase == TURNING_CARD:
+    elif game.phase == state.TURNING_CARD:
         turn_up(game, rules, event.values[0])
-        await_chance(game, ROLLING, game.live)
-    elif game.phase == ROLLING:
+        await_chance(game, state.ROLLING, game.live)
+    elif game.phase == state.ROLLING:
         lay_out_dice(game, event)
         begin_turn(game)
     else:
@@ -77,7 +60,7 @@ def await_chance(game: BigDay, phase: int, games: Mask) -> None:
 
 def begin_round(game: BigDay, rules: Rules) -> None:
     game.turn, game.player = 0, game.round % game.players
-    await_chance(game, TURNING_CARD if rules.deck.size else ROLLING, game.live)
+    await_chance(game, state.TURNING_CARD if rules.deck.size else state.ROLLING, game.live)
 
 
 def lay_out_dice(game: BigDay, roll: Event) -> None:
@@ -89,20 +72,20 @@ def lay_out_dice(game: BigDay, roll: Event) -> None:
 
 def begin_turn(game: BigDay) -> None:
     game.seat, game.moving, game.attempt = game.player, game.live, 0
-    game.phase = PICKING if game.turn < PICKS else LAST_DIE
+    game.phase = state.PICKING if game.turn < PICKS else state.LAST_DIE
     game.offered = 2 if game.turn < PICKS else 1
     for die in range(DICE):
         game.offer[die] = game.table[die]
 
 
 def offer_die_in_hand(game: BigDay) -> None:
-    game.seat, game.phase, game.offered = game.player, PICKING, 1
+    game.seat, game.phase, game.offered = game.player, state.PICKING, 1
     for colour in range(3):
         game.offer[2 * colour], game.offer[2 * colour + 1] = where(game.colour == colour, game.pips, 0), 0
 
 
 def find_legal_moves(game: BigDay, rules: Rules) -> None:
-    sheet, last_die = game.sheets[game.player], game.phase == LAST_DIE
+    sheet, last_die = game.sheets[game.player], game.phase == state.LAST_DIE
     with_any_die = as_ints(1 << PASS) if last_die else where(has_reroll(sheet, rules), 1 << REROLL, 0)
     with_no_use = 0 if last_die else 1 << DISCARD
     for colour in range(3):
@@ -137,7 +120,7 @@ def reroll_or_use(game: BigDay, rules: Rules) -> None:
     if anywhere(rerolls):
         sheet.rerolls_used += rerolls
         game.attempt += 1
-        await_chance(game, REROLLING, rerolls)
+        await_chance(game, state.REROLLING, rerolls)
     else:
         use_die(sheet, rules, game.colour, game.pips, where(game.live, game.use, PASS))
         sheet.standing = standing(sheet, rules, game.card)
@@ -146,23 +129,23 @@ def reroll_or_use(game: BigDay, rules: Rules) -> None:
 
 def end_turn(game: BigDay, rules: Rules) -> None:
     if game.turn < PICKS:
-        end_games(game, game.sheets[game.player].empty_hearts == 0, BY_DIE)
+        end_games(game, game.sheets[game.player].empty_hearts == 0, state.BY_DIE)
     game.turn += 1
     game.player = game.round % game.players if game.turn == PICKS else left_of(game, game.player)
     if game.turn < PICKS + game.players:
         begin_turn(game)
     else:  # the last die counts as used by all at the same moment
-        end_games(game, anyone_out_of_hearts(game), BY_DIE)
-        await_chance(game, RESOLVING, game.live)
+        end_games(game, anyone_out_of_hearts(game), state.BY_DIE)
+        await_chance(game, state.RESOLVING, game.live)
 
 
 def end_round(game: BigDay, rules: Rules) -> None:
     if rules.deck.size:
         resolve_card(game, rules)
-        end_games(game, anyone_out_of_hearts(game), BY_CARD)
+        end_games(game, anyone_out_of_hearts(game), state.BY_CARD)
     game.round += 1
     if game.round == rules.max_rounds:
-        end_games(game, game.live, BY_ROUND_LIMIT)
+        end_games(game, game.live, state.BY_ROUND_LIMIT)
     begin_round(game, rules)
 
 

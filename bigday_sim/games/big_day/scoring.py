@@ -1,7 +1,7 @@
 """Scores and tie-breaks. Compiled, on lanes. Scores are in half points, for `money_rounding = "exact"`."""
 
-from bigday_sim.core.lanes import anywhere, as_ints, where
-from bigday_sim.core.layout import Ints
+from bigday_sim.compiler.lanes import anywhere, as_ints, where
+from bigday_sim.compiler.layout import Ints
 from bigday_sim.core.turn import Outcome
 from bigday_sim.games.big_day.state import BLUE, BOXES, PINK, SERVICES, BigDay, Rules, Sheet
 

@@ -1,27 +1,16 @@
 """What a die does to a score sheet. Compiled, on lanes: each line plays a whole block of games."""
 
-from bigday_sim.core.lanes import anywhere, as_ints, where
-from bigday_sim.core.layout import Ints, Mask
-from bigday_sim.games.big_day.state import (
-    BLUE,
-    BOXES,
-    CHAPEL,
-    GREEN,
-    MONEY,
-    PARTY,
-    PARTY_PIPS,
-    PINK,
-    SERVICES,
-    Rules,
-    Sheet,
-)
+from bigday_sim.compiler.lanes import anywhere, as_ints, where
+from bigday_sim.compiler.layout import Ints, Mask
+from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.state import BLUE, BOXES, CHAPEL, MONEY, PARTY, PINK, SERVICES, Rules, Sheet
 
 ANY_SERVICE = (1 << SERVICES) - 1
 
 
 def open_uses(sheet: Sheet, rules: Rules, colour: int) -> Ints:
     """A bit for each use that has room for a die of this colour."""
-    if colour == GREEN:
+    if colour == state.GREEN:
         return where(sheet.total_money < rules.money.circles, 1 << MONEY, 0)
     uses = as_ints(0)
     for service in range(SERVICES):
@@ -34,7 +23,7 @@ def open_uses(sheet: Sheet, rules: Rules, colour: int) -> Ints:
 def uses_for_pips(sheet: Sheet, uses: Ints, pips: Ints) -> Ints:
     """Those of the open uses that a die showing `pips` can take."""
     uses = where(pips > sheet.money, uses & ~ANY_SERVICE, uses)
-    return where(pips > PARTY_PIPS, uses & ~(1 << PARTY), uses)
+    return where(pips > state.PARTY_PIPS, uses & ~(1 << PARTY), uses)
 
 
 def has_reroll(sheet: Sheet, rules: Rules) -> Mask:

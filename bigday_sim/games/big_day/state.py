@@ -1,6 +1,6 @@
 """The Big Day's pieces, as compiled code reads them."""
 
-from bigday_sim.core.layout import Ints, Mask, Short, Struct, array
+from bigday_sim.compiler.layout import Ints, Mask, Short, Struct, array
 from bigday_sim.core.turn import MOVES_PER_WORD, Turn
 
 MAX_PLAYERS = 5
@@ -24,12 +24,6 @@ SERVICES = len(SERVICE_NAMES)
 CHAPEL, PARTY, MONEY, DISCARD, PASS, REROLL = range(SERVICES, len(USES))
 MOVES = DICE * MOVES_PER_WORD
 """A move is 16 * die + use."""
-
-MEASURES = (*SERVICE_NAMES, "pink_guests", "blue_guests", "bridesmaids", "best_men", "money", "total_money", "guests")
-SIDE_GUESTS, PARTY_MEMBERS, UNSPENT, TOTAL_MONEY, GUESTS = 6, 8, 10, 11, 12
-"""Bits of `Card.measures`. The services come first, and the first two here take a colour added."""
-RARE_MEASURES = ("services", "open_services", "guest_gap", "rerolls", "hearts")
-COMPLETE_SERVICES, OPEN_SERVICES, GUEST_GAP, REROLLS, HEARTS = range(len(RARE_MEASURES))
 
 TURNING_CARD, ROLLING, PICKING, REROLLING, LAST_DIE, RESOLVING = range(6)
 """The phases of a round."""

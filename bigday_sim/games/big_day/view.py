@@ -7,7 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
+from bigday_sim.core.game import Setup
 from bigday_sim.core.positions import Positions
 from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.core.view import Move, View
@@ -60,7 +61,7 @@ class PlayerSheet:
         self._view, self.seat = view, seat
 
     def _read(self, name: str) -> Any:
-        return self._view._state["sheets"][name][0, self.seat, ..., self._view._lane].tolist()
+        return self._view.block_state["sheets"][name][0, self.seat, ..., self._view.block_lane].tolist()
 
     @property
     def score(self) -> float:
@@ -119,16 +120,16 @@ class PlayerSheet:
         return self._read("standing")
 
     def __repr__(self) -> str:
-        return f"<sheet of seat {self.seat}: {self._view._details(self.seat)}>"
+        return f"<sheet of seat {self.seat}: {self._view.seat_details(self.seat)}>"
 
 
 class BigDayView(View):
-    _seat: int | None = None
+    mover: int | None = None
 
     @property
     def seat(self) -> int:
         """Whose view this is: the player to move, or the one who made the move given to `after`."""
-        return self._turn("player") if self._seat is None else self._seat
+        return self.block_field("player") if self.mover is None else self.mover
 
     @cached_property
     def sheets(self) -> tuple[PlayerSheet, ...]:
@@ -146,71 +147,74 @@ class BigDayView(View):
     @property
     def card(self) -> InLawCard | None:
         """The face-up card."""
-        if not self.rules.cards or self._turn("phase") == state.TURNING_CARD:
+        if not self.rules.cards or self.block_field("phase") == state.TURNING_CARD:
             return None
-        return self.rules.deck[self._state["card"]["index"][0, self._lane]]
+        return self.rules.deck[self.block_state["card"]["index"][0, self.block_lane]]
 
     @property
     def cards_left(self) -> tuple[InLawCard, ...]:
         """Those that the next card is drawn from, in the order of the rules file."""
         deck = self.rules.deck
-        return tuple(deck[index] for index in self._indices_left())
+        return tuple(deck[index] for index in self.indices_left())
 
     @property
     def dice(self) -> tuple[Die, ...]:
         """The dice on the table, without one that the player holds."""
-        if self._turn("phase") in (state.TURNING_CARD, state.ROLLING):
+        if self.block_field("phase") in (state.TURNING_CARD, state.ROLLING):
             return ()
-        table = self._state["table"][0, :, self._lane].tolist()
+        table = self.block_state["table"][0, :, self.block_lane].tolist()
         return tuple(Die(state.COLOURS[die // 2], pips) for die, pips in enumerate(table) if pips)
 
     @property
     def held(self) -> Die | None:
         """The die that the player has rerolled and must now use."""
-        if self._turn("phase") != state.PICKING or not self._turn("attempt"):
+        if self.block_field("phase") != state.PICKING or not self.block_field("attempt"):
             return None
-        return Die(state.COLOURS[self._state["colour"][0, self._lane]], int(self._state["pips"][0, self._lane]))
+        return Die(
+            state.COLOURS[self.block_state["colour"][0, self.block_lane]],
+            int(self.block_state["pips"][0, self.block_lane]),
+        )
 
     @property
     def last_die(self) -> bool:
         """Whether this is the die that everyone may use."""
-        return self._turn("phase") == state.LAST_DIE
+        return self.block_field("phase") == state.LAST_DIE
 
     @cached_property
     def moves(self) -> tuple[DieMove, ...]:
-        return _moves_for(self._state["offer"][0, :, self._lane].tolist(), self._legal_words())
+        return _moves_for(self.block_state["offer"][0, :, self.block_lane].tolist(), self.legal_words())
 
     @classmethod
-    def _each(cls, positions: Positions) -> Iterator[Self]:
-        moves = map(_moves_for, positions._field("offer").tolist(), positions._field("legal").tolist())
-        for view in super()._each(positions):
+    def for_lanes(cls, setup: Setup, states: Memory, blocks: Memory, lanes: Memory) -> Iterator[Self]:
+        moves = map(_moves_for, *(states[name][blocks, :, lanes].tolist() for name in ("offer", "legal")))
+        for view in super().for_lanes(setup, states, blocks, lanes):
             view.moves = next(moves)
             yield view
 
     def after(self, move: Move | str) -> "BigDayView":
         view = super().after(move)
-        view._seat = self.to_move
+        view.mover = self.to_move
         return view
 
-    def _indices_left(self) -> list[int]:
-        drawn = self._state["drawn"][0, :, self._lane].tolist()
+    def indices_left(self) -> list[int]:
+        drawn = self.block_state["drawn"][0, :, self.block_lane].tolist()
         places = (divmod(index, CARDS_PER_WORD) for index in range(len(self.rules.deck)))
         return [index for index, (word, bit) in enumerate(places) if not drawn[word] >> bit & 1]
 
-    def _details(self, seat: int) -> dict[str, Any]:
+    def seat_details(self, seat: int) -> dict[str, Any]:
         names = "money total_money rerolls hearts crossed pink_guests blue_guests bridesmaids best_men services"
         return {name: getattr(self.sheets[seat], name) for name in names.split()}
 
 
 def observe(positions: Positions) -> dict[str, Memory]:
-    player = positions._seen_from(positions._field("player"))
+    player = positions.seen_from(positions.read_field("player"))
     names = "money total_money hearts empty_hearts guests party boxes paid card_points standing rerolls_used"
-    arrays = {name: positions._from_seat(positions._field("sheets", name), player) for name in names.split()}
+    arrays = {name: positions.from_seat(positions.read_field("sheets", name), player) for name in names.split()}
     rules: Any = positions.rules
     arrays["rerolls"] = arrays["total_money"] // rules.options.reroll_every - arrays.pop("rerolls_used")
-    arrays["offer"], arrays["table"] = positions._field("offer"), positions._field("table")
-    arrays["round"], arrays["turn"] = positions._field("rolls"), positions._field("turn")
+    arrays["offer"], arrays["table"] = positions.read_field("offer"), positions.read_field("table")
+    arrays["round"], arrays["turn"] = positions.read_field("rolls"), positions.read_field("turn")
     deck = np.arange(len(rules.deck))
-    arrays["card"] = positions._field("card", "index")[:, np.newaxis] == deck
-    arrays["cards_left"] = positions._field("drawn")[:, deck // CARDS_PER_WORD] >> deck % CARDS_PER_WORD & 1 == 0
+    arrays["card"] = positions.read_field("card", "index")[:, np.newaxis] == deck
+    arrays["cards_left"] = positions.read_field("drawn")[:, deck // CARDS_PER_WORD] >> deck % CARDS_PER_WORD & 1 == 0
     return arrays

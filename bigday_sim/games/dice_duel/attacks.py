@@ -1,6 +1,6 @@
 """Which attacks a player has. Compiled."""
 
-from bigday_sim.core.lanes import count_bits, lowest_bit
+from bigday_sim.compiler.lanes import count_bits, lowest_bit
 from bigday_sim.games.dice_duel.state import ATTACKING, MAX_DICE, PASS, Corner, Duel, Fighter, ask, offer
 
 

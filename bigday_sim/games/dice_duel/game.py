@@ -3,10 +3,10 @@
 from importlib.resources import files
 from typing import Any
 
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.game import Game
-from bigday_sim.core.layout import Memory
 from bigday_sim.core.probes import RosterProbe
-from bigday_sim.core.serial.lift import CUT_OFF, SerialRules, lift
+from bigday_sim.core.scalar.lift import CUT_OFF, ScalarRules, lift
 from bigday_sim.games.dice_duel import rules, state
 from bigday_sim.games.dice_duel.model import DuelModel
 from bigday_sim.games.dice_duel.notation import DuelNotation
@@ -33,8 +33,9 @@ DICE_DUEL = Game(
     usual_players=2,
     default_rules=files(__package__).joinpath("default.toml").read_text(encoding="utf-8"),
     model=DuelModel,
+    pack=DuelModel.pack,
     mechanics=lift(
-        SerialRules(
+        ScalarRules(
             state.Duel,
             state.Rules,
             state.MAX_CHOICES,

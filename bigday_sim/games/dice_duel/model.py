@@ -4,11 +4,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictStr, model_validator
 
-from bigday_sim.core.errors import InputError, plain, suggest
-from bigday_sim.core.layout import Memory
-from bigday_sim.core.model import RulesModel, Section, one_of, whole
-from bigday_sim.core.serial.simple import pack_options
+from bigday_sim.base.errors import InputError, plain, suggest
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.games.dice_duel import state
+from bigday_sim.rules.model import RulesModel, Section, one_of, pack_options, whole
 
 MAX_ROUNDS = 1000
 Size = Annotated[int, whole(1, state.MAX_SIZE)]

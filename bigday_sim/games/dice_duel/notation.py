@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from bigday_sim.core.errors import InputError, suggest
-from bigday_sim.core.lanes import count_bits
+from bigday_sim.base.errors import InputError, suggest
+from bigday_sim.compiler.lanes import count_bits
 from bigday_sim.core.notation import Notation, Written
 from bigday_sim.games.dice_duel import state
 from bigday_sim.games.dice_duel.view import Die, DuelView, listed_order
@@ -15,13 +15,14 @@ DIE = re.compile(r"d(\d{1,2}):(\d{1,2})|r(\d{1,2})")
 
 class DuelNotation(Notation):
     def move_text(self, view: DuelView, move: int) -> str:
-        choice, team = int(view._game["menu"][move]), view.seat % 2
+        choice, team = int(view.game_fields["menu"][move]), view.seat % 2
         if view.phase == state.ATTACKING:
             if choice == state.PASS:
                 return "pass"
-            return f"{_shown(view._dice(team, choice & 255))} take {_shown(view._dice(1 - team, 1 << (choice >> 8)))}"
+            attackers, target = view.dice_among(team, choice & 255), view.dice_among(1 - team, 1 << (choice >> 8))
+            return f"{_shown(attackers)} take {_shown(target)}"
         if view.phase == state.POWERING_UP:
-            return "power " + (" ".join(f"d{die.size}" for die in sorted(view._dice(team, choice))) or "none")
+            return "power " + (" ".join(f"d{die.size}" for die in sorted(view.dice_among(team, choice))) or "none")
         if view.phase == state.GOING_AGAIN:
             return "again" if choice else "done"
         return f"{'tag' if view.phase == state.TAGGING else 'swing'} {choice}"
@@ -40,7 +41,7 @@ class DuelNotation(Notation):
         if view.phase == state.DEALING:
             left = view.rules.names
             return "fighters " + ", ".join(left.pop(face - 1) for face in values[: view.players])
-        dice = iter(map(Die, view._sides, values))
+        dice = iter(map(Die, view.sides_to_roll, values))
         groups = " vs ".join(_shown(sorted(next(dice) for _ in sides)) for sides in _hands(view))
         return f"{_keyword(view)} {groups}"
 
@@ -53,11 +54,11 @@ class DuelNotation(Notation):
             if all(faces):
                 return [face for hand in faces for face in hand]
         raise InputError(
-            f"these dice are rolled next; at the highest, that is `{self.chance_text(view, view._sides)}`."
+            f"these dice are rolled next; at the highest, that is `{self.chance_text(view, view.sides_to_roll)}`."
         )
 
     def draw_seat(self, view: DuelView, seat: int) -> str:
-        details = view._details(seat)
+        details = view.seat_details(seat)
         reserve = " ".join(f"d{size}" for size in details["reserve"]) or "none"
         first = (
             f"  Seat {seat}  {details['fighter'] or '(not dealt)'}  rounds won {view.scores[seat]}  reserve {reserve}"
@@ -75,8 +76,12 @@ def _keyword(view: DuelView) -> str:
 
 def _hands(view: DuelView) -> list[list[int]]:
     """The sizes of the dice in the air: both teams' at the start of a round, else the attacker's."""
-    first = int(count_bits(view._game["corners"]["in_play"][0]))
-    return [view._sides[:first], view._sides[first:]] if view.phase == state.OPENING else [view._sides]
+    first = int(count_bits(view.game_fields["corners"]["in_play"][0]))
+    return (
+        [view.sides_to_roll[:first], view.sides_to_roll[first:]]
+        if view.phase == state.OPENING
+        else [view.sides_to_roll]
+    )
 
 
 def _read_die(word: str) -> Die:

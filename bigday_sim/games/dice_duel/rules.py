@@ -1,21 +1,10 @@
 """The course of a match, one game at a time. Compiled."""
 
-from bigday_sim.core.pointers import address_of, copy_bytes, size_of
-from bigday_sim.core.serial.state import roll
+from bigday_sim.compiler.pointers import address_of, copy_bytes, size_of
+from bigday_sim.core.scalar.state import roll
 from bigday_sim.games.dice_duel import state
 from bigday_sim.games.dice_duel.attacks import offer_attacks
-from bigday_sim.games.dice_duel.state import (
-    MAX_DICE,
-    RESERVE,
-    STARTING,
-    SWING,
-    Corner,
-    Duel,
-    Fighter,
-    Rules,
-    ask,
-    offer,
-)
+from bigday_sim.games.dice_duel.state import MAX_DICE, Corner, Duel, Fighter, Rules, ask, offer
 
 
 def start(game: Duel, rules: Rules) -> None:
@@ -67,7 +56,7 @@ def play(game: Duel, rules: Rules, move: int) -> None:
         power_up(game, fighter, choice)
     else:
         for die in range(MAX_DICE):
-            if fighter.kinds[die] == SWING:
+            if fighter.kinds[die] == state.SWING:
                 fighter.sizes[die] = choice
         power_up_or_fight(game, team)
 
@@ -97,7 +86,7 @@ def begin_round(game: Duel) -> None:
     for team in range(2):
         corner = game.corners[team]
         fighter = game.fighters[corner.seat]
-        corner.in_play = dice_of(fighter, STARTING) | dice_of(fighter, SWING)
+        corner.in_play = dice_of(fighter, state.STARTING) | dice_of(fighter, state.SWING)
         corner.waiting, corner.captured = dice_of(fighter, state.RECRUIT), 0
         for die in range(MAX_DICE):
             corner.faces[die] = fighter.sizes[die] if corner.waiting >> die & 1 else 0
@@ -208,7 +197,7 @@ def power_up_or_fight(game: Duel, team: int) -> None:
         return
     ask(game, state.POWERING_UP, seat)
     offer(game, 0)
-    reserve = dice_of(fighter, RESERVE)
+    reserve = dice_of(fighter, state.RESERVE)
     for die in range(MAX_DICE):
         if is_first_of_its_size(fighter, reserve, die):
             offer(game, 1 << die)
@@ -228,8 +217,8 @@ def power_up(game: Duel, fighter: Fighter, dice: int) -> None:
     fighter.power_ups += 1
     for die in range(MAX_DICE):
         if dice >> die & 1:
-            fighter.kinds[die] = STARTING
-    if dice_of(fighter, SWING):
+            fighter.kinds[die] = state.STARTING
+    if dice_of(fighter, state.SWING):
         ask(game, state.SWINGING, game.seat)
         for size in range(state.SMALLEST_SWING, state.LARGEST_SWING + 1):
             offer(game, size)

@@ -1,7 +1,7 @@
 """Dice Duel's pieces, as compiled code reads them."""
 
-from bigday_sim.core.layout import Short, Struct, array
-from bigday_sim.core.serial.state import State
+from bigday_sim.compiler.layout import Short, Struct, array
+from bigday_sim.core.scalar.state import State
 from bigday_sim.core.turn import MAX_PLAYERS
 
 MAX_DICE, MAX_ROSTER, MAX_SIZE = 8, 100, 30

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.positions import Positions
-from bigday_sim.core.serial.text import SerialView
+from bigday_sim.core.scalar.text import ScalarView
 from bigday_sim.games.dice_duel import state
 
 
@@ -17,45 +17,45 @@ class Die(NamedTuple):
         return f"d{self.size}:{self.face}" if self.face else f"r{self.size}"
 
 
-class DuelView(SerialView):
+class DuelView(ScalarView):
     """A team is 0 or 1, and a seat's team is the seat modulo 2."""
 
     @property
     def fighters(self) -> list[str]:
         """By seat. Empty until they are dealt."""
-        numbers = self._game["fighters"]["number"][: self.players] if self.phase != state.DEALING else []
+        numbers = self.game_fields["fighters"]["number"][: self.players] if self.phase != state.DEALING else []
         return [self.rules.roster[number].name for number in numbers]
 
     @property
     def fighting(self) -> list[int]:
         """The seat that fights for each team."""
-        return self._game["corners"]["seat"].tolist()
+        return self.game_fields["corners"]["seat"].tolist()
 
     def dice_of(self, team: int) -> list[Die]:
         """Those in play, and the waiting recruits."""
-        corner = self._game["corners"][team]
-        return self._dice(team, int(corner["in_play"] | corner["waiting"]))
+        corner = self.game_fields["corners"][team]
+        return self.dice_among(team, int(corner["in_play"] | corner["waiting"]))
 
     def reserve_of(self, seat: int) -> list[int]:
-        fighter = self._game["fighters"][seat]
+        fighter = self.game_fields["fighters"][seat]
         return sorted(fighter["sizes"][fighter["kinds"] == state.RESERVE].tolist())
 
     @property
     def points(self) -> list[float]:
         """By team, as if the round ended here."""
-        corners = self._game["corners"]
-        kept = (sum(die.size for die in self._dice(team, corners["in_play"][team])) for team in range(2))
+        corners = self.game_fields["corners"]
+        kept = (sum(die.size for die in self.dice_among(team, corners["in_play"][team])) for team in range(2))
         return [taken + own / 2 for taken, own in zip(corners["captured"].tolist(), kept, strict=True)]
 
-    def _dice(self, team: int, bits: int) -> list[Die]:
-        corner = self._game["corners"][team]
-        sizes, faces = self._game["fighters"]["sizes"][corner["seat"]].tolist(), corner["faces"].tolist()
+    def dice_among(self, team: int, bits: int) -> list[Die]:
+        corner = self.game_fields["corners"][team]
+        sizes, faces = self.game_fields["fighters"]["sizes"][corner["seat"]].tolist(), corner["faces"].tolist()
         dice = (die for die in range(state.MAX_DICE) if bits >> die & 1)
         return sorted(
             (Die(sizes[die], 0 if corner["waiting"] >> die & 1 else faces[die]) for die in dice), key=listed_order
         )
 
-    def _details(self, seat: int) -> dict[str, Any]:
+    def seat_details(self, seat: int) -> dict[str, Any]:
         fights = bool(self.fighters) and seat in self.fighting
         return {
             "fighter": self.fighters[seat] if self.fighters else None,
@@ -71,14 +71,14 @@ def listed_order(die: Die) -> tuple[bool, int, int]:
 
 def observe(positions: Positions) -> dict[str, Memory]:
     """The two corners, the mover's first, and the `menu` that says what each move id means."""
-    seat, rows = positions._seen_from(positions._field("games", "seat")), list(range(len(positions)))
-    corners, fighters = positions._field("games", "corners"), positions._field("games", "fighters")
+    seat, rows = positions.seen_from(positions.read_field("games", "seat")), list(range(len(positions)))
+    corners, fighters = positions.read_field("games", "corners"), positions.read_field("games", "fighters")
     corners = corners[[rows, rows], [seat % 2, 1 - seat % 2]].T
     fighters = fighters[[rows, rows], corners["seat"].T].T
     arrays = {name: corners[name] for name in ("wins", "captured", "faces")}
     arrays |= {name: corners[name][..., None] >> list(range(state.MAX_DICE)) & 1 for name in ("in_play", "waiting")}
     arrays |= {name: fighters[name] for name in ("sizes", "kinds", "ability", "uses")}
     return arrays | {
-        "phase": positions._field("games", "phase"),
-        "menu": positions._field("games", "menu") * positions.legal,
+        "phase": positions.read_field("games", "phase"),
+        "menu": positions.read_field("games", "menu") * positions.legal,
     }

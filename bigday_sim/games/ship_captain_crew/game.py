@@ -7,13 +7,11 @@ from typing import Annotated, Any
 from pydantic import StrictBool
 
 from bigday_sim.core.game import Game
-from bigday_sim.core.layout import Memory
-from bigday_sim.core.model import RulesModel, Section, whole
-from bigday_sim.core.serial.lift import CUT_OFF, SerialRules, lift
-from bigday_sim.core.serial.simple import pack_options
-from bigday_sim.core.serial.text import SerialNotation, SerialView, observe_fields
+from bigday_sim.core.scalar.lift import CUT_OFF, ScalarRules, lift
+from bigday_sim.core.scalar.text import ScalarNotation, ScalarView, observe_fields
 from bigday_sim.games.ship_captain_crew import rules
 from bigday_sim.games.ship_captain_crew.solution import solve
+from bigday_sim.rules.model import RulesModel, Section, pack_options, whole
 
 MAX_ROUNDS = 1000
 
@@ -30,11 +28,8 @@ class Options(Section):
 class Model(RulesModel):
     options: Options = Options()
 
-    def pack(self, players: int) -> Memory:
-        return pack_options(self.options, rules.Rules)
 
-
-class VoyageNotation(SerialNotation):
+class VoyageNotation(ScalarNotation):
     """`roll 6 4 2 2 1` for the dice thrown, and `stop`, `reroll` or `keep 5` for a choice."""
 
     def move_text(self, view: Any, move: int) -> str:
@@ -62,12 +57,13 @@ SHIP_CAPTAIN_CREW = Game(
     players=range(2, 9),
     default_rules=files(__package__).joinpath("default.toml").read_text(encoding="utf-8"),
     model=Model,
+    pack=lambda model, players: pack_options(model.options, rules.Rules),
     mechanics=lift(
-        SerialRules(
+        ScalarRules(
             rules.Voyage, rules.Rules, rules.MOVES, rules.start, rules.play, rules.rolled, rules.score, rules.legal
         )
     ),
-    view=SerialView,
+    view=ScalarView,
     notation=VoyageNotation(),
     observe=observe_fields,
     default_bots=("optimal", "threshold", "random"),

@@ -1,8 +1,8 @@
 """The rules, one game at a time. Compiled."""
 
-from bigday_sim.core.lanes import count_bits, lowest_bit
-from bigday_sim.core.layout import Short, Struct, array
-from bigday_sim.core.serial.state import State, roll
+from bigday_sim.compiler.lanes import count_bits, lowest_bit
+from bigday_sim.compiler.layout import Short, Struct, array
+from bigday_sim.core.scalar.state import State, roll
 from bigday_sim.core.turn import MAX_PLAYERS
 
 DICE, ROLLS, ROLES = 5, 3, 3

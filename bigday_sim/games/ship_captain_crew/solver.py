@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bigday_sim.core.layout import Memory
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.games.ship_captain_crew.rules import ROLLS
 from bigday_sim.games.ship_captain_crew.turn_odds import SCORES, Variants, best_turn
 

@@ -5,10 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from bigday_sim.core.errors import InputError, plain, suggest
-from bigday_sim.engine.card_files import read_cards
-from bigday_sim.engine.rules import Rules
-from bigday_sim.studies.balance.experiments import deck_of
+from bigday_sim.base.errors import InputError, plain, suggest
+from bigday_sim.rules.card_files import read_cards
+from bigday_sim.rules.document import Rules
+from bigday_sim.studies.common.experiments import deck_of
 
 CardValues: TypeAlias = dict[str, Any]
 CardSource: TypeAlias = str | PathLike[str] | Mapping[str, Any]
@@ -20,10 +20,10 @@ def read_candidates(rules: Rules, sources: Iterable[CardSource]) -> list[CardVal
     for source in sources:
         if not rules.game.cards:
             raise InputError(f"{rules.game.title} has no cards, so --add and --replace do not apply.")
-        given = [dict(source)] if isinstance(source, Mapping) else read_cards(Path(source))
+        given = [dict(source)] if isinstance(source, Mapping) else read_cards(Path(source), rules.game)
         named = "the candidate card" if isinstance(source, Mapping) else str(source)
         if not given:
-            raise InputError(f"{named} has no cards; write each as [[cards]], with its name and measure.")
+            raise InputError(f"{named} has no cards; write each as [[cards]].")
         cards = deck_of(rules.with_values(named, cards=[*cards, *given]))
     return cards
 

@@ -1,19 +1,17 @@
 """What a balance run found at one table size. It reads only the manifest and the summaries."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from bigday_sim.report.document import numbered
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import ALPHA, Estimate
-from bigday_sim.studies.balance.flags import DEAD, FAVOURS_SEAT, FAVOURS_STRATEGY, SWINGY, Thresholds
-from bigday_sim.studies.balance.measures import Effects, Swing
-from bigday_sim.studies.paired import Paired
+from bigday_sim.studies.balance.flags import Thresholds
+from bigday_sim.studies.common.experiments import fork_games
 
 HELD, FAILED, UNTOLD, UNTESTED = "held", "failed", "could not be told", "not tested"
 
@@ -22,7 +20,7 @@ class Part(NamedTuple):
     """One experiment of a run."""
 
     kind: str
-    """`effects`, `forks` or `areas`."""
+    """`effects`, `forks`, `areas` or `roster`."""
     players: int
     candidate: int | None = None
     """Which candidate card is in the deck, as its last card."""
@@ -34,11 +32,13 @@ class Part(NamedTuple):
     @property
     def name(self) -> str:
         details = [f"{field}-{value}" for field, value in self._asdict().items() if value not in (None, "")]
-        return "-".join([self.kind, *details[1:]])
+        return "-".join([self.kind, *details[1:]]) if self.kind != "roster" else self.kind
 
 
 @dataclass(frozen=True)
-class Card:
+class Component:
+    """A card or a fighter: what is judged."""
+
     name: str
     index: int
     candidate: int | None
@@ -47,7 +47,7 @@ class Card:
 @dataclass
 class Flag:
     name: str
-    card: Card | None
+    component: Component | None
     """None for the whole game."""
     who: int | None = None
     """The bot or the seat."""
@@ -55,140 +55,44 @@ class Flag:
     second_opinion: Estimate | None = None
 
 
-class Difference(NamedTuple):
-    """Between the rules and those they are set against."""
+class Findings(ABC):
+    """A subclass measures one kind of component. Flags, thresholds and the correction are the same for all."""
 
-    measure: str
-    is_rate: bool
-    these: Estimate
-    other: Estimate
-    change: Estimate
-    clear: bool
+    components: list[Component]
+    """Ranked."""
+    comparisons: int
 
-
-class Findings:
     def __init__(self, run: Manifest, players: int, fetch: Callable[[Part], Summary]) -> None:
         self.run, self.players, self.fetch = run, players, fetch
-        self.bots, self.thresholds = numbered(run.names), Thresholds(**run.options["thresholds"])
-        deck, candidates = run.settings["cards"], run.settings["candidates"]
-        self._cards = [Card(name, index, None) for index, name in enumerate(deck)]
-        self._cards += [Card(card["name"], len(deck), number) for number, card in enumerate(candidates)]
-        self.whole = Paired(fetch(Part("effects", players)), run.game.score_unit)
-        each = len(self.bots) + players
-        versions = len(self._cards) + bool(run.settings["against"])
-        self.comparisons = len(run.settings["players"]) * (versions * (each + 2) + each)
-        self.alpha = ALPHA / self.comparisons
+        self.bots, self.thresholds = numbered(run.names), Thresholds(**run.options.get("thresholds", {}))
 
-    def swing(self, card: Card, alpha: float = ALPHA) -> Swing:
-        return Swing.of(self.fetch(Part("forks", self.players, card.candidate)), card.index, alpha)
+    @abstractmethod
+    def judge(self) -> list[tuple[Flag, bool | None]]:
+        """Each flag that could be raised: True or False where its whole interval says so, and otherwise None."""
 
-    def effects(self, card: Card, alpha: float = ALPHA) -> Effects:
-        version = 1 + card.index if card.candidate is None else 1
-        return Effects.of(self.fetch(Part("effects", self.players, card.candidate)), version, alpha)
-
-    @cached_property
-    def cards(self) -> list[Card]:
-        """By the size of their swing, largest first."""
-        return sorted(self._cards, key=lambda card: -abs(self.swing(card).swing.value))
-
-    @cached_property
-    def flags(self) -> list[Flag]:
-        return [flag for flag, answer in self._answers if answer]
-
-    def flag_names(self, card: Card | None) -> list[str]:
-        return list(dict.fromkeys(flag.name for flag in self.flags if flag.card == card))
-
-    def undecided(self, card: Card | None) -> list[str]:
-        """The flags that more games might raise, since an interval straddles the threshold."""
-        names = (flag.name for flag, answer in self._answers if flag.card == card and answer is None)
-        return [name for name in dict.fromkeys(names) if name not in self.flag_names(card)]
+    @property
+    def alpha(self) -> float:
+        return ALPHA / max(self.comparisons, 1)
 
     @cached_property
     def _answers(self) -> list[tuple[Flag, bool | None]]:
-        whole = Paired(self.fetch(Part("effects", self.players)), alpha=self.alpha)
-        return [answer for card in self.cards for answer in self._card_answers(card)] + [
-            (Flag(name, None, who), self.thresholds.wins_too_often(rate, self.players))
-            for name, of in ((FAVOURS_STRATEGY, "bots"), (FAVOURS_SEAT, "seats"))
-            for who, rate in enumerate(whole.rates(of))
-        ]
+        return self.judge()
 
-    def _card_answers(self, card: Card) -> list[tuple[Flag, bool | None]]:
-        swing, effects, limits = self.swing(card, self.alpha), self.effects(card, self.alpha), self.thresholds
-        if dead := limits.is_dead(swing):
-            return [(Flag(DEAD, card), dead)]
-        return [
-            (Flag(DEAD, card), dead),
-            (Flag(SWINGY, card), limits.is_swingy(swing)),
-            *((Flag(FAVOURS_STRATEGY, card, bot), limits.favours_bot(effects, bot)) for bot in range(len(self.bots))),
-            *((Flag(FAVOURS_SEAT, card, seat), limits.favours(effects, seat)) for seat in range(self.players)),
-        ]
+    @property
+    def flags(self) -> list[Flag]:
+        return [flag for flag, answer in self._answers if answer]
 
-    def check_flags(self) -> None:
-        """The strong bot plays every seat. It has no one strategy, so to test a favoured bot it takes
-        the place of that bot's weakest rival instead."""
-        alpha, limits = ALPHA / max(len(self.flags), 1), self.thresholds
-        for flag in self.flags:
-            who, place = flag.who or 0, self._weakest_rival(flag) if flag.name == FAVOURS_STRATEGY else "all"
-            kind = "forks" if flag.name in (DEAD, SWINGY) else "effects"
-            where = (flag.card.candidate, place, flag.card.index) if flag.card else (None, place, None)
-            summary = self.fetch(Part(kind, self.players, *where))
-            of = "bots" if flag.name == FAVOURS_STRATEGY else "seats"
-            if flag.card is None:
-                answer = limits.wins_too_often(Paired(summary, alpha=alpha).rates(of)[who], self.players)
-                flag.second_opinion = Paired(summary).rates(of)[who]
-            elif kind == "forks":
-                test = limits.is_dead if flag.name == DEAD else limits.is_swingy
-                answer = test(Swing.of(summary, flag.card.index, alpha))
-                flag.second_opinion = Swing.of(summary, flag.card.index).swing
-            else:
-                answer = (limits.favours_bot if of == "bots" else limits.favours)(Effects.of(summary, 1, alpha), who)
-                flag.second_opinion = Paired(summary).rate_changes(of, 1)[who]
-            flag.check = UNTOLD if answer is None else HELD if answer else FAILED
+    def flag_names(self, component: Component | None) -> list[str]:
+        return list(dict.fromkeys(flag.name for flag in self.flags if flag.component == component))
 
-    def _weakest_rival(self, flag: Flag) -> str:
-        rates = self.effects(flag.card).win_rates if flag.card else self.whole.rates("bots")
-        return str(np.argmin([2 if bot == flag.who else np.nan_to_num(rate.value) for bot, rate in enumerate(rates)]))
-
-    @cached_property
-    def areas(self) -> list[dict[str, Any]]:
-        """The good bot's win rate when free, and when forbidden each area."""
-        if not self.run.settings["areas"]:
-            return []
-        paired = Paired(self.fetch(Part("areas", self.players)))
-        return [
-            {
-                "area": area,
-                "free": paired.rates("bots")[0],
-                "forbidden": paired.rates("bots", version)[0],
-                "cost": paired.rate_changes("bots", version)[0],
-            }
-            for version, area in enumerate(self.run.settings["areas"], 1)
-        ]
-
-    @cached_property
-    def differences(self) -> list[Difference]:
-        if not self.run.settings["against"]:
-            return []
-        version, whole = 1 + len(self.run.settings["cards"]), self.whole
-        labels = {"bots": self.bots, "seats": [f"seat {seat}" for seat in range(self.players)]}
-        strict = Paired(self.fetch(Part("effects", self.players)), self.run.game.score_unit, self.alpha)
-        found = [
-            Difference(label, True, these, other, change, _excludes_zero(corrected))
-            for of, names in labels.items()
-            for label, these, other, change, corrected in zip(
-                names,
-                whole.rates(of),
-                whole.rates(of, version),
-                whole.rate_changes(of, version),
-                strict.rate_changes(of, version),
-                strict=True,
-            )
-        ]
-        for of in "rounds", "margin":
-            estimates = whole.mean(of), whole.mean(of, version), whole.mean_change(of, version)
-            found.append(Difference(of, False, *estimates, _excludes_zero(strict.mean_change(of, version))))
-        return found
+    def undecided(self, component: Component | None) -> list[str]:
+        """The flags that more games might raise, since an interval straddles the threshold."""
+        names = (flag.name for flag, answer in self._answers if flag.component == component and answer is None)
+        return [name for name in dict.fromkeys(names) if name not in self.flag_names(component)]
 
 
-def _excludes_zero(estimate: Estimate) -> bool:
-    return estimate.low > 0 or estimate.high < 0
+def games_for(part: Part, run: Manifest) -> int:
+    games = run.settings["check_games"] if part.check else run.games
+    if part.kind == "forks":
+        return fork_games(games, run.settings["deck"])
+    return max(games // 2, 1) if part.kind == "areas" else games

@@ -1,13 +1,15 @@
 """When a measure is a flag. Each test gives True or False where the whole interval says so, else None."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 
-from bigday_sim.core.errors import InputError, plain, suggest
+from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.balance.measures import Effects, Swing
+from bigday_sim.studies.common.effects import Effects, Swing
 
 DEAD, SWINGY, FAVOURS_STRATEGY, FAVOURS_SEAT = "dead", "swingy", "favours-strategy", "favours-seat"
+TOO_STRONG, TOO_WEAK = "too-strong", "too-weak"
+FOR_ROSTERS = ("too_strong", "too_weak")
 
 
 @dataclass(frozen=True)
@@ -20,20 +22,23 @@ class Thresholds:
     favours_strategy: float = 5
     favours_seat: float = 2
     whole_game: float = 5
+    too_strong: float = 58
+    too_weak: float = 42
 
     @classmethod
-    def read(cls, given: Mapping[str, float | str]) -> "Thresholds":
-        names, values = [field.name for field in fields(cls)], {}
+    def read(cls, given: Mapping[str, float | str], roster: bool) -> dict[str, float]:
+        """All those that apply to a roster, or to a deck."""
+        values = {name: value for name, value in asdict(cls()).items() if (name in FOR_ROSTERS) == roster}
         for name, value in given.items():
-            if plain(name) not in names:
-                raise InputError(f"--threshold: there is no {name!r}; {suggest(name, names)}")
+            if plain(name) not in values:
+                raise InputError(f"--threshold: there is no {name!r}; {suggest(name, values)}")
             try:
                 values[plain(name)] = float(value)
             except ValueError:
                 values[plain(name)] = -1
             if not 0 <= values[plain(name)] <= 200:
                 raise InputError(f"--threshold {name} must be a number of points from 0 to 200, not {value!r}.")
-        return cls(**values)
+        return values
 
     def is_dead(self, card: Swing) -> bool | None:
         return _either(_opposite(_beyond(card.swing, self.dead)), above(card.all_tied, self.tied))
@@ -48,6 +53,9 @@ class Thresholds:
 
     def favours(self, card: Effects, seat: int) -> bool | None:
         return above(card.seats[seat], self.favours_seat)
+
+    def is_too_weak(self, rate: Estimate) -> bool | None:
+        return _opposite(above(rate, self.too_weak))
 
     def wins_too_often(self, rate: Estimate, players: int) -> bool | None:
         return above(rate, 100 / players + self.whole_game)

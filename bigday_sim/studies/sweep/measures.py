@@ -7,8 +7,8 @@ from bigday_sim.report.document import numbered
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.balance.measures import Effects, Swing, half_time_leader
-from bigday_sim.studies.paired import Paired
+from bigday_sim.studies.common.effects import Effects, Swing, half_time_leader
+from bigday_sim.studies.common.paired import Paired
 
 Series = dict[str, Estimate]
 

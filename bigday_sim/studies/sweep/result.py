@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from bigday_sim.report.document import Document, Plot, Table, listed, number
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.summary import Summary
-from bigday_sim.studies.balance.experiments import fork_games
-from bigday_sim.studies.result import Result, entry, frame
+from bigday_sim.studies.common.experiments import fork_games
+from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
 from bigday_sim.studies.sweep.measures import MEASURES, Series
 
 if TYPE_CHECKING:
@@ -58,15 +58,15 @@ class SweepResult(Result):
     def _facts(self) -> dict[str, Any]:
         return {"vary": self._vary, "bots": self._manifest.names, "rows": self._main_entries()}
 
-    def _document(self) -> Document:
+    def document(self) -> Document:
         run = self._manifest
         sample = f"{run.games:,} games for each point at {run.players} players, on the same dice"
-        document = self._new_document(
-            f"sweep of {listed(list(self._vary))}", sample, list(map(self._sentence, self._series))
+        document = new_document(
+            self._manifest, f"sweep of {listed(list(self._vary))}", sample, list(map(self._sentence, self._series))
         )
         document.notes.insert(0, f"It rests on {listed(run.names)}.")
         document.tables = list(map(self._table, self._series))
-        document.plots = [self._plot(name, self._footnote(sample)) for name in self._series]
+        document.plots = [self._plot(name, footnote_for(self._manifest, sample)) for name in self._series]
         return document
 
     def _sentence(self, name: str) -> str:
@@ -110,6 +110,4 @@ class SweepResult(Result):
         places = [value if type(value) is int else shown(value) for value in positions]
         caption = f"{measure.title} against {listed(list(self._vary))}, with 95% bands."
         axes = key, measure.unit
-        return Plot(
-            name, caption, lambda plots: plots.bands(measure.title, footnote, axes, places, panels, measure.scale)
-        )
+        return Plot(name, caption, "bands", (measure.title, footnote, axes, places, panels, measure.scale))

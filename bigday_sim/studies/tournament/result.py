@@ -4,14 +4,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bigday_sim.core.errors import InputError, suggest
+from bigday_sim.base.errors import InputError, suggest
 from bigday_sim.report.document import Document, numbered
 from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.summary import Summary
-from bigday_sim.studies.result import Result, entry, frame
-from bigday_sim.studies.standings import Standings
+from bigday_sim.studies.common.result import Result, entry, frame
+from bigday_sim.studies.common.standings import Standings
 from bigday_sim.studies.tournament.league import League
+from bigday_sim.studies.tournament.report import Findings, report
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -84,7 +85,7 @@ class TournamentResult(Result):
 
         if not self._directory:
             raise InputError("This tournament kept no rows; run it with --out DIR (in Python, out=DIR).")
-        return StoredRows(self._directory.shelf(WITH_ROWS), self._manifest.players)
+        return StoredRows(self._directory.store(WITH_ROWS), self._manifest.players)
 
     @cached_property
     def _league(self) -> League | None:
@@ -137,7 +138,5 @@ class TournamentResult(Result):
             facts |= {"head_to_head": self._pair_entries(), "cycle": [self._names[b] for b in self._league.cycle]}
         return facts
 
-    def _document(self) -> Document:
-        from bigday_sim.studies.tournament.write_up import write_up
-
-        return write_up(self)
+    def document(self) -> Document:
+        return report(Findings(self._manifest, self._names, self._standings, self._league), *self._timing or (None, 0))

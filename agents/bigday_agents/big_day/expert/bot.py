@@ -1,16 +1,15 @@
 """The strongest quick bot."""
 
-from typing import Any
-
 from bigday_agents.big_day.expert.lookahead import best_move
-from bigday_agents.big_day.expert.weights import other_rules, prepare_brain
+from bigday_agents.big_day.expert.training import learn_weights
+from bigday_agents.big_day.expert.weights import other_rules, prepare_workspace
+from bigday_sim.compiler.layout import Ints
 from bigday_sim.core.bot import Bot, Style
-from bigday_sim.core.layout import Ints
-from bigday_sim.core.mind import Mind
+from bigday_sim.core.bot_context import BotContext
 from bigday_sim.games.big_day.state import BigDay, Rules
 
 
-def choose(game: BigDay, rules: Rules, mind: Mind, weights: str = "") -> Ints:
+def choose(game: BigDay, rules: Rules, mind: BotContext, weights: str = "") -> Ints:
     """Tries every move, and every face of a reroll, and takes the position that its network values most.
 
     The network is learned by self-play. `weights` is a file from `bigday-sim train`, for other rules.
@@ -18,10 +17,4 @@ def choose(game: BigDay, rules: Rules, mind: Mind, weights: str = "") -> Ints:
     return best_move(game, rules, mind)
 
 
-def learn(*arguments: Any) -> bytes:
-    from bigday_agents.big_day.expert.training import learn_weights
-
-    return learn_weights(*arguments)
-
-
-expert = Bot(choose, Style.COMPILED, "expert", "big-day", prepare_brain, caveat=other_rules, learn=learn)
+expert = Bot(choose, Style.COMPILED, "expert", "big-day", prepare_workspace, caveat=other_rules, learn=learn_weights)

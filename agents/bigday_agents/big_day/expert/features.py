@@ -4,10 +4,11 @@ They come in three groups, by how often they change while a player weighs moves:
 sheet, the dice left on the table, and the rest. Changing any feature needs a new `WEIGHTS_FORMAT`.
 """
 
-from bigday_sim.core.lanes import as_ints, where
-from bigday_sim.core.layout import Ints, Short, Struct, array
+from bigday_sim.compiler.lanes import as_ints, where
+from bigday_sim.compiler.layout import Ints, Short, Struct, array
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.cards import is_drawn, standing, verdict
+from bigday_sim.games.big_day.measures import COMMON, common_amounts
 from bigday_sim.games.big_day.scoring import score_parts
 from bigday_sim.games.big_day.sheet import rerolls_in_hand
 from bigday_sim.games.big_day.state import BLUE, BOXES, DICE, NEVER, PICKS, PINK, SERVICES, BigDay, Rules, Sheet
@@ -15,7 +16,7 @@ from bigday_sim.games.big_day.state import BLUE, BOXES, DICE, NEVER, PICKS, PINK
 SHEET_FEATURES, TABLE_FEATURES, OTHER_FEATURES = 61, DICE, 40
 FIRST_TABLE, FIRST_OTHER = SHEET_FEATURES, SHEET_FEATURES + TABLE_FEATURES
 FEATURES = FIRST_OTHER + OTHER_FEATURES
-MEASURES = len(state.MEASURES)
+MEASURES = len(COMMON)
 MAX_STAKES = 60
 
 
@@ -47,13 +48,6 @@ def score_of(sheet: Sheet, rules: Rules) -> Ints:
     return services + chapel + party + money_rows + unspent + cards
 
 
-def amounts(sheet: Sheet) -> tuple[Ints, ...]:
-    """In the order of `state.MEASURES`."""
-    paid, pink, blue = sheet.paid, sheet.guests[PINK], sheet.guests[BLUE]
-    services = paid[0], paid[1], paid[2], paid[3], paid[4], paid[5]
-    return (*services, pink, blue, sheet.party[PINK], sheet.party[BLUE], sheet.money, sheet.total_money, pink + blue)
-
-
 def survey(field: Field, game: BigDay, rules: Rules) -> None:
     field.best_score, field.clock, field.best_standing, field.worst_standing = -NEVER, NEVER, -NEVER, NEVER
     for measure in range(MEASURES):
@@ -64,7 +58,7 @@ def survey(field: Field, game: BigDay, rules: Rules) -> None:
         field.clock = min(field.clock, rival.empty_hearts)
         field.best_standing = max(field.best_standing, rival.standing)
         field.worst_standing = min(field.worst_standing, rival.standing)
-        for measure, amount in enumerate(amounts(rival)):
+        for measure, amount in enumerate(common_amounts(rival)):
             field.most[measure] = max(field.most[measure], amount)
             field.least[measure] = min(field.least[measure], amount)
     for card in range(rules.deck.size):
@@ -146,7 +140,7 @@ def cards(sheet: Sheet, game: BigDay, rules: Rules, field: Field) -> tuple[Ints,
     rewarded, punished = verdict(card, rules, mine, max(mine, field.best_standing), min(mine, field.worst_standing))
     lead, stakes = (clamp(mine - where(card.has_goal, card.goal, field.best_standing), 6), field.stakes[card.index])
     ahead, level, margins, last = as_ints(0), as_ints(0), as_ints(0), as_ints(0)
-    for measure, amount in enumerate(amounts(sheet)):
+    for measure, amount in enumerate(common_amounts(sheet)):
         to_come, over = field.to_come[measure], amount - field.most[measure]
         ahead, level = ahead + where(over > 0, to_come, 0), level + where(over == 0, to_come, 0)
         margins += to_come * clamp(over, 6)

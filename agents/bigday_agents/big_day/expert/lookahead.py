@@ -13,10 +13,10 @@ from bigday_agents.big_day.expert.features import (
     survey,
 )
 from bigday_agents.big_day.expert.network import HIDDEN, Changes, Network, Sums, add_changes, value_of
-from bigday_sim.core.lanes import anywhere, as_floats, as_ints, where
-from bigday_sim.core.layout import Address, Floats, Ints, Mask, Single, Struct, array
-from bigday_sim.core.mind import Mind
-from bigday_sim.core.pointers import address_of, at, copy_bytes, size_of
+from bigday_sim.compiler.lanes import anywhere, as_floats, as_ints, where
+from bigday_sim.compiler.layout import Address, Floats, Ints, Mask, Single, Struct, array
+from bigday_sim.compiler.pointers import address_of, at, copy_bytes, size_of
+from bigday_sim.core.bot_context import BotContext
 from bigday_sim.games.big_day.sheet import open_uses, rerolls_in_hand, use_die, uses_for_pips
 from bigday_sim.games.big_day.state import CHAPEL, DICE, DISCARD, PARTY, REROLL, SERVICES, BigDay, Rules, Sheet
 
@@ -27,7 +27,7 @@ REROLL_COST = 0.003
 """The value of keeping a further reroll, for planning past the first."""
 
 
-class Lesson(Struct):
+class Sample(Struct):
     """One turn of self-play: the position that the player chose, for the trainer to learn from."""
 
     features: Features
@@ -36,14 +36,14 @@ class Lesson(Struct):
     seat: int
 
 
-class Brain(Struct):
+class Workspace(Struct):
     network: Network
     field: Field
-    whims: Single
+    exploration: Single
     """In training, how far a player's habits pull it towards one area for a whole game."""
-    lessons: Address
+    samples: Address
     """In training, room for every turn of the longest game."""
-    lesson_count: int
+    sample_count: int
     sheet: Sheet
     nothing: Features
     before: Features
@@ -59,20 +59,20 @@ class Brain(Struct):
     """For each face of a reroll, a bit for each use that it could take."""
 
 
-def best_move(game: BigDay, rules: Rules, mind: Mind) -> Ints:
-    brain = at(Brain, mind.memory)
-    size_up(brain, game, rules)
+def best_move(game: BigDay, rules: Rules, mind: BotContext) -> Ints:
+    work = at(Workspace, mind.memory)
+    size_up(work, game, rules)
     best, best_value, best_liking = as_ints(0), as_floats(WORST), as_floats(WORST)
     for colour in range(3):
         if not anywhere(game.moving & (game.legal[2 * colour] | game.legal[2 * colour + 1] != 0)):
             continue
         for lower in range(game.offered):
-            describe_table(brain.after, game, as_ints(2 * colour + lower))
+            describe_table(work.after, game, as_ints(2 * colour + lower))
             add_features(
-                brain.tables[lower], brain.zeros, brain, brain.nothing, range(FIRST_TABLE, FIRST_OTHER), game.moving
+                work.tables[lower], work.zeros, work, work.nothing, range(FIRST_TABLE, FIRST_OTHER), game.moving
             )
         if anywhere(game.moving & (game.legal[2 * colour] & 1 << REROLL != 0)):
-            value_faces(brain, game, rules, colour)
+            value_faces(work, game, rules, colour)
         for lower in range(game.offered):
             die = 2 * colour + lower
             for use in range(REROLL + 1):
@@ -80,66 +80,66 @@ def best_move(game: BigDay, rules: Rules, mind: Mind) -> Ints:
                 if not anywhere(legal):
                     continue
                 if use == REROLL:
-                    value = reroll_value(brain.faces[lower], rerolls_in_hand(game.sheets[game.player], rules))
+                    value = reroll_value(work.faces[lower], rerolls_in_hand(game.sheets[game.player], rules))
                 else:
-                    imagine(brain, game, rules, legal, colour, game.offer[die], use, 0)
-                    value = value_of(brain.network, brain.sums, brain.tables[lower])
-                liking = value + whim(brain, mind, use)
+                    imagine(work, game, rules, legal, colour, game.offer[die], use, 0)
+                    value = value_of(work.network, work.sums, work.tables[lower])
+                liking = value + exploration_bonus(work, mind, use)
                 wins = legal & (liking > best_liking)
                 best, best_liking = where(wins, 16 * die + use, best), where(wins, liking, best_liking)
                 best_value = max(best_value, where(legal, value, WORST))
-    if brain.lessons:
-        note_lesson(brain, game, rules, best, best_value)
+    if work.samples:
+        note_sample(work, game, rules, best, best_value)
     return best
 
 
-def add_features(target: Sums, start: Sums, brain: Brain, old: Features, among: range, wanted: Mask) -> None:
-    add_changes(target, start, brain.network, brain.after, old, among, wanted, brain.changes)
+def add_features(target: Sums, start: Sums, work: Workspace, old: Features, among: range, wanted: Mask) -> None:
+    add_changes(target, start, work.network, work.after, old, among, wanted, work.changes)
 
 
-def size_up(brain: Brain, game: BigDay, rules: Rules) -> None:
+def size_up(work: Workspace, game: BigDay, rules: Rules) -> None:
     """What all of this turn's moves have in common."""
-    survey(brain.field, game, rules)
-    describe_rest(brain.after, game, rules, brain.field)
+    survey(work.field, game, rules)
+    describe_rest(work.after, game, rules, work.field)
     for unit in range(HIDDEN):
-        brain.base.units[unit] = brain.network.biases[unit]
-    add_features(brain.base, brain.base, brain, brain.nothing, range(FIRST_OTHER, FEATURES), game.moving)
-    try_die(brain, game, rules, as_ints(0), as_ints(0), as_ints(DISCARD), 0)
-    add_features(brain.base, brain.base, brain, brain.nothing, range(SHEET_FEATURES), game.moving)
-    copy_bytes(address_of(brain.before), address_of(brain.after), size_of(Features))
+        work.base.units[unit] = work.network.biases[unit]
+    add_features(work.base, work.base, work, work.nothing, range(FIRST_OTHER, FEATURES), game.moving)
+    try_die(work, game, rules, as_ints(0), as_ints(0), as_ints(DISCARD), 0)
+    add_features(work.base, work.base, work, work.nothing, range(SHEET_FEATURES), game.moving)
+    copy_bytes(address_of(work.before), address_of(work.after), size_of(Features))
 
 
-def try_die(brain: Brain, game: BigDay, rules: Rules, colour: Ints, pips: Ints, use: Ints, rerolls: int) -> None:
-    copy_bytes(address_of(brain.sheet), address_of(game.sheets[game.player]), size_of(Sheet))
-    brain.sheet.rerolls_used += rerolls
-    use_die(brain.sheet, rules, colour, pips, use)
-    describe_sheet(brain.after, brain.sheet, game, rules, brain.field)
+def try_die(work: Workspace, game: BigDay, rules: Rules, colour: Ints, pips: Ints, use: Ints, rerolls: int) -> None:
+    copy_bytes(address_of(work.sheet), address_of(game.sheets[game.player]), size_of(Sheet))
+    work.sheet.rerolls_used += rerolls
+    use_die(work.sheet, rules, colour, pips, use)
+    describe_sheet(work.after, work.sheet, game, rules, work.field)
 
 
 def imagine(
-    brain: Brain, game: BigDay, rules: Rules, legal: Mask, colour: int, pips: Ints, use: int, rerolls: int
+    work: Workspace, game: BigDay, rules: Rules, legal: Mask, colour: int, pips: Ints, use: int, rerolls: int
 ) -> None:
-    try_die(brain, game, rules, as_ints(colour), pips, where(legal, use, DISCARD), rerolls)
-    add_features(brain.sums, brain.base, brain, brain.before, range(SHEET_FEATURES), legal)
+    try_die(work, game, rules, as_ints(colour), pips, where(legal, use, DISCARD), rerolls)
+    add_features(work.sums, work.base, work, work.before, range(SHEET_FEATURES), legal)
 
 
-def value_faces(brain: Brain, game: BigDay, rules: Rules, colour: int) -> None:
+def value_faces(work: Workspace, game: BigDay, rules: Rules, colour: int) -> None:
     """The best that each face would bring, after rerolling either die of this colour."""
     sheet, may = game.sheets[game.player], game.moving & (game.legal[2 * colour] & 1 << REROLL != 0)
     room = open_uses(sheet, rules, colour)
     for face in range(6):
         uses = uses_for_pips(sheet, room, as_ints(face + 1))
-        brain.uses[face] = where(may, where(uses != 0, uses, 1 << DISCARD), 0)
-        brain.faces[0][face] = brain.faces[1][face] = WORST
+        work.uses[face] = where(may, where(uses != 0, uses, 1 << DISCARD), 0)
+        work.faces[0][face] = work.faces[1][face] = WORST
     for use in range(DISCARD + 1):
         for face in range(6):
-            legal = brain.uses[face] & 1 << use != 0
+            legal = work.uses[face] & 1 << use != 0
             if anywhere(legal):
                 if use != PARTY or face == 0:  # any die that joins the party does what a 1 does
-                    imagine(brain, game, rules, legal, colour, as_ints(face + 1), use, 1)
+                    imagine(work, game, rules, legal, colour, as_ints(face + 1), use, 1)
                 for lower in range(game.offered):
-                    value = where(legal, value_of(brain.network, brain.sums, brain.tables[lower]), WORST)
-                    brain.faces[lower][face] = max(brain.faces[lower][face], value)
+                    value = where(legal, value_of(work.network, work.sums, work.tables[lower]), WORST)
+                    work.faces[lower][face] = max(work.faces[lower][face], value)
 
 
 def reroll_value(faces: list[Floats], rerolls: Ints) -> Floats:
@@ -153,21 +153,21 @@ def reroll_value(faces: list[Floats], rerolls: Ints) -> Floats:
     return value
 
 
-def whim(brain: Brain, mind: Mind, use: int) -> Floats:
+def exploration_bonus(work: Workspace, mind: BotContext, use: int) -> Floats:
     tie_break = mind.habits[use % SERVICES] * TIE_BREAK
-    return tie_break + mind.habits[max(use - CHAPEL + 1, 0)] * brain.whims if use < DISCARD else as_floats(0)
+    return tie_break + mind.habits[max(use - CHAPEL + 1, 0)] * work.exploration if use < DISCARD else as_floats(0)
 
 
-def note_lesson(brain: Brain, game: BigDay, rules: Rules, move: Ints, value: Floats) -> None:
-    brain.lesson_count += game.attempt == 0
-    lesson, pips = at(Lesson, brain.lessons, brain.lesson_count - 1), as_ints(0)
+def note_sample(work: Workspace, game: BigDay, rules: Rules, move: Ints, value: Floats) -> None:
+    work.sample_count += game.attempt == 0
+    sample, pips = at(Sample, work.samples, work.sample_count - 1), as_ints(0)
     for die in range(DICE):
         pips = where(move >> 4 == die, game.offer[die], pips)
-    try_die(brain, game, rules, move >> 5, pips, move & 15, 0)
-    describe_table(brain.after, game, move >> 4)
+    try_die(work, game, rules, move >> 5, pips, move & 15, 0)
+    describe_table(work.after, game, move >> 4)
     for feature in range(FEATURES):
-        lesson.features.values[feature] = where(
-            game.moving, brain.after.values[feature], lesson.features.values[feature]
+        sample.features.values[feature] = where(
+            game.moving, work.after.values[feature], sample.features.values[feature]
         )
-    lesson.value = where(game.moving, value, lesson.value)
-    lesson.played, lesson.seat = game.live, game.player
+    sample.value = where(game.moving, value, sample.value)
+    sample.played, sample.seat = game.live, game.player

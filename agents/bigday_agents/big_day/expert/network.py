@@ -4,8 +4,8 @@ It uses only IEEE multiplication and addition in a fixed order, so every process
 """
 
 from bigday_agents.big_day.expert.features import FEATURES, Features
-from bigday_sim.core.lanes import anywhere, as_floats
-from bigday_sim.core.layout import Floats, Mask, Single, Struct, array
+from bigday_sim.compiler.lanes import anywhere, as_floats
+from bigday_sim.compiler.layout import Floats, Mask, Single, Struct, array
 
 HIDDEN = 48
 

@@ -1,20 +1,19 @@
 """Games of the network against itself, turned into examples by temporal differences: TD(λ) (Sutton, 1988)."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from bigday_agents.big_day.expert.bot import expert
 from bigday_agents.big_day.expert.features import FEATURES
-from bigday_agents.big_day.expert.lookahead import Lesson
-from bigday_agents.big_day.expert.weights import Weights, new_brain
-from bigday_sim.core.cpu import WIDTH
+from bigday_agents.big_day.expert.lookahead import Sample, best_move
+from bigday_agents.big_day.expert.weights import Weights, new_workspace
+from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.layout import Memory, address, allocate
+from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.game import Setup
-from bigday_sim.core.layout import Memory, address, allocate
 from bigday_sim.engine import loop
-from bigday_sim.engine.adapters import Watch
-from bigday_sim.engine.pool import Pool, plain_jobs, plain_results
+from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
+from bigday_sim.engine.python_bots import Watch
 from bigday_sim.games.big_day.state import PICKS
 
 TRACE_DECAY = 0.7
@@ -29,22 +28,24 @@ class Examples(NamedTuple):
 
 
 def self_play(
-    setup: Setup, weights: Weights, whims: float, spread: float, seed: int, deals: range, watch: Watch
+    setup: Setup, weights: Weights, exploration: float, spread: float, seed: int, deals: range, watch: Watch
 ) -> Examples:
     """`spread` is the lead, in half points, that counts as a clear one."""
-    rules, brain = setup.rules.model_dump()["options"], new_brain(setup, weights)
-    lessons = allocate(Lesson, rules["max_rounds"] * (PICKS + setup.players))
-    brain["whims"], brain["lessons"] = whims / 32768, address(lessons)
-    pool = Pool(setup, [replace(expert, prepare=lambda seated: brain)], seed, watch)
+    rules, workspace = setup.rules.model_dump()["options"], new_workspace(setup, weights)
+    samples = allocate(Sample, rules["max_rounds"] * (PICKS + setup.players))
+    workspace["exploration"], workspace["samples"] = exploration / 32768, address(samples)
+    runner = BlockRunner(
+        setup, [Bot(best_move, Style.COMPILED, "expert", "big-day", lambda instance: workspace)], seed, watch
+    )
     results, by_player = plain_results(setup, WIDTH)
     blocks = []
     for first in deals[::WIDTH]:
-        brain["lesson_count"] = 0
-        pool.load(plain_jobs(WIDTH, first), 1, results)
-        pool.play()
+        workspace["sample_count"] = 0
+        runner.load(plain_jobs(WIDTH, first), 1, results)
+        runner.play()
         worth = _final_worth(by_player[loop.SCORE], by_player[loop.SHARE], spread)
         blocks.append(
-            Examples(*_examples(lessons[: brain["lesson_count"][0]], worth), by_player[loop.SCORE].ravel().copy())
+            Examples(*_examples(samples[: workspace["sample_count"][0]], worth), by_player[loop.SCORE].ravel().copy())
         )
     return Examples(*map(np.concatenate, zip(*blocks, strict=True)))
 
@@ -55,12 +56,12 @@ def _final_worth(scores: Memory, shares: Memory, spread: float) -> Memory:
     return WIN_WEIGHT * shares / loop.WHOLE_WIN + (1 - WIN_WEIGHT) * np.tanh(lead / spread)
 
 
-def _examples(lessons: Memory, worth: Memory) -> tuple[Memory, Memory]:
+def _examples(samples: Memory, worth: Memory) -> tuple[Memory, Memory]:
     """Each chosen position should be worth what its player's later positions, and the end, turned out to be."""
-    played, values = lessons["played"] != 0, lessons["value"]
+    played, values = samples["played"] != 0, samples["value"]
     targets = np.empty(values.shape, np.float32)
-    for turn, seat in reversed(list(enumerate(lessons["seat"].tolist()))):
+    for turn, seat in reversed(list(enumerate(samples["seat"].tolist()))):
         targets[turn] = worth[seat]
         worth[seat] += (1 - TRACE_DECAY) * np.where(played[turn], values[turn] - worth[seat], 0)
-    features = np.ascontiguousarray(lessons["features"]["values"].transpose(2, 0, 1)).reshape(-1, FEATURES)
+    features = np.ascontiguousarray(samples["features"]["values"].transpose(2, 0, 1)).reshape(-1, FEATURES)
     return features[played.T.ravel()], targets.T[played.T]

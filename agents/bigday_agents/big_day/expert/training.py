@@ -9,14 +9,14 @@ from bigday_agents.big_day.expert.features import FEATURES
 from bigday_agents.big_day.expert.network import HIDDEN
 from bigday_agents.big_day.expert.self_play import Examples, self_play
 from bigday_agents.big_day.expert.weights import Weights, encode
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.game import Setup
-from bigday_sim.core.layout import Memory
-from bigday_sim.engine.adapters import Watch
+from bigday_sim.engine.python_bots import Watch
 
 SHARDS, GAMES_PER_SHARD = 4, 128
 BATCH = 1024
 FIRST_RATE, LAST_RATE = 3e-3, 5e-5
-FIRST_WHIMS = 0.06
+FIRST_EXPLORATION = 0.06
 CLEAR_LEAD = 2.5
 """In standard deviations of a player's score."""
 
@@ -30,19 +30,20 @@ def _learn(setup: Setup, games: int, seed: int, jobs: int, advance: Callable[[in
     watch, per_round = Watch(), SHARDS * GAMES_PER_SHARD
     rounds, workers = -(-games // per_round), ThreadPoolExecutor(jobs)
 
-    def play(number: int, weights: Weights, whims: float, spread: float) -> Examples:
+    def play(number: int, weights: Weights, exploration: float, spread: float) -> Examples:
         starts = range(number * per_round, (number + 1) * per_round, GAMES_PER_SHARD)
         shards = workers.map(
-            lambda at: self_play(setup, weights, whims, spread, seed, range(at, at + GAMES_PER_SHARD), watch), starts
+            lambda at: self_play(setup, weights, exploration, spread, seed, range(at, at + GAMES_PER_SHARD), watch),
+            starts,
         )
         return Examples(*map(np.concatenate, zip(*shards, strict=True)))
 
     try:
-        sample = play(rounds, _greedy_for_points(), whims=6.0, spread=1.0)
+        sample = play(rounds, _greedy_for_points(), exploration=6.0, spread=1.0)
         learner, spread = Learner(sample.features, seed), CLEAR_LEAD * max(float(sample.scores.std()), 1)
         for number in range(rounds):
             left = 1 - number / rounds
-            examples = play(number, learner.weights(), FIRST_WHIMS * left**2, spread)
+            examples = play(number, learner.weights(), FIRST_EXPLORATION * left**2, spread)
             learner.study(examples, LAST_RATE + (FIRST_RATE - LAST_RATE) * left**2)
             advance(min(per_round, games - number * per_round))
         return learner.weights()

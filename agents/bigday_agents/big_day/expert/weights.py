@@ -11,14 +11,14 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from bigday_agents.big_day.expert.features import MAX_STAKES
-from bigday_agents.big_day.expert.lookahead import Brain
+from bigday_agents.big_day.expert.lookahead import Workspace
 from bigday_agents.big_day.expert.network import Network
-from bigday_sim.core.errors import InputError
-from bigday_sim.core.files import read_bytes
+from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import read_bytes
+from bigday_sim.compiler.layout import Memory, allocate, layout_of
 from bigday_sim.core.game import Setup
-from bigday_sim.core.layout import Memory, allocate, layout_of
 from bigday_sim.core.parameters import Value
-from bigday_sim.engine.seated import SeatedBot
+from bigday_sim.engine.bot_instance import BotInstance
 
 WEIGHTS_FORMAT = 1
 Weights: TypeAlias = dict[str, Memory]
@@ -88,16 +88,16 @@ def other_rules(setup: Setup, values: Mapping[str, Value]) -> str | None:
     return None
 
 
-def prepare_brain(seated: SeatedBot) -> Memory:
-    return new_brain(seated.setup, find_weights(seated.setup, seated.bot.values)[1])
+def prepare_workspace(instance: BotInstance) -> Memory:
+    return new_workspace(instance.setup, find_weights(instance.setup, instance.bot.values)[1])
 
 
-def new_brain(setup: Setup, weights: Weights) -> Memory:
+def new_workspace(setup: Setup, weights: Weights) -> Memory:
     rules: Any = setup.rules
-    brain = allocate(Brain)
+    workspace = allocate(Workspace)
     for name, values in weights.items():
-        brain["network"][name] = values
+        workspace["network"][name] = values
     heart = 1 + fmean(rules.happiness.cash) * rules.options.in_law_pays
     stakes = [card.reward * heart + card.cash + card.points for card in rules.deck]
-    brain["field"]["stakes"][0, : len(stakes)] = np.clip(np.rint(stakes), -MAX_STAKES, MAX_STAKES)
-    return brain
+    workspace["field"]["stakes"][0, : len(stakes)] = np.clip(np.rint(stakes), -MAX_STAKES, MAX_STAKES)
+    return workspace

@@ -1,0 +1,1 @@
+"""Turns Python functions on lanes into machine code, and caches it. It knows no game."""

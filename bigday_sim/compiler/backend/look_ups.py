@@ -1,0 +1,62 @@
+"""`table[lanes]`: each game's own entry of a table, by shuffles where the processor has them."""
+
+from collections.abc import Callable
+
+from llvmlite import ir
+from numba.core import cgutils
+
+from bigday_sim.compiler.backend.vectors import I16, I32, I64, INTS, intrinsic
+from bigday_sim.compiler.cpu import HAS_AVX2, HAS_AVX512, WIDTH
+
+PAGE = 32 if HAS_AVX512 else 8
+"""The entries that one shuffle chooses among."""
+
+USUAL_ENTRIES = 32 if HAS_AVX512 else 24
+"""Tables are sized for the limits, but real rules use only their first entries."""
+
+
+def look_up(builder: ir.IRBuilder, table: ir.Value, length: int, indices: ir.Value) -> ir.Value:
+    if not HAS_AVX2 or length % 32 or length > 256:
+        return _lane_by_lane(builder, table, _clamped(builder, indices, length))
+    found = cgutils.alloca_once_value(builder, _from_pages(builder, table, USUAL_ENTRIES, indices))
+    beyond = builder.icmp_unsigned(">=", indices, INTS.vector(USUAL_ENTRIES))
+    with cgutils.if_unlikely(builder, intrinsic(builder, f"llvm.vector.reduce.or.v{WIDTH}i1", ir.IntType(1), beyond)):
+        builder.store(_from_pages(builder, table, length, _clamped(builder, indices, length)), found)
+    return builder.load(found)
+
+
+def _clamped(builder: ir.IRBuilder, indices: ir.Value, length: int) -> ir.Value:
+    last = INTS.vector(length - 1)
+    return builder.select(builder.icmp_unsigned("<", indices, last), indices, last)
+
+
+def _lane_by_lane(builder: ir.IRBuilder, table: ir.Value, indices: ir.Value) -> ir.Value:
+    entries, found = builder.bitcast(table, I16.as_pointer()), INTS.vector(None)
+    for lane in map(I32, range(WIDTH)):
+        index = builder.zext(builder.extract_element(indices, lane), I64)
+        found = builder.insert_element(found, builder.load(builder.gep(entries, [index])), lane)
+    return found
+
+
+def _from_pages(builder: ir.IRBuilder, table: ir.Value, length: int, indices: ir.Value) -> ir.Value:
+    pages, shuffle = builder.bitcast(table, ir.VectorType(I16, PAGE).as_pointer()), _shuffler(builder, indices)
+    picks = [shuffle(builder.load(builder.gep(pages, [I32(page)]), align=1)) for page in range(length // PAGE)]
+    found = picks[0]
+    for page, picked in enumerate(picks[1:], 1):
+        found = builder.select(builder.icmp_signed(">=", indices, INTS.vector(page * PAGE)), picked, found)
+    return found
+
+
+def _shuffler(builder: ir.IRBuilder, indices: ir.Value) -> Callable[[ir.Value], ir.Value]:
+    if HAS_AVX512:
+        return lambda page: intrinsic(builder, "llvm.x86.avx512.permvar.hi.512", INTS.vector, page, indices)
+    # AVX2 shuffles bytes, within each half of a register: entry N is bytes 2N and 2N + 1.
+    as_bytes, twice = ir.VectorType(ir.IntType(8), 2 * WIDTH), ir.VectorType(I32, WIDTH)([*range(PAGE)] * 2)
+    pairs = builder.mul(builder.and_(indices, INTS.vector(PAGE - 1)), INTS.vector(0x0202))
+    places = builder.bitcast(builder.add(pairs, INTS.vector(0x0100)), as_bytes)
+
+    def shuffle(page: ir.Value) -> ir.Value:
+        halves = builder.bitcast(builder.shuffle_vector(page, page, twice), as_bytes)
+        return builder.bitcast(intrinsic(builder, "llvm.x86.avx2.pshuf.b", as_bytes, halves, places), INTS.vector)
+
+    return shuffle

@@ -1,0 +1,106 @@
+"""Entry points: functions compiled once, kept on disk as object files, and called through C.
+
+Numba's own cache misses a change in a callee, breaks when two processes write it, and needs Numba
+loaded. A file here is named for a hash of all that went into it, and is written atomically.
+"""
+
+import ctypes
+import os
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+import llvmlite.binding as llvm
+from platformdirs import user_cache_path
+
+from bigday_sim.base.errors import PlayError
+from bigday_sim.base.files import write_atomically
+from bigday_sim.compiler import cpu
+from bigday_sim.compiler.fingerprint import Fingerprint
+from bigday_sim.compiler.layout import Address, Memory, address
+
+_C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 4)
+_CHECKSUM_SIZE = 32
+_lock = threading.RLock()
+_loaded: dict[str, "Native"] = {}
+
+
+class Native:
+    """A loaded entry point. Calling it releases the GIL."""
+
+    def __init__(self, code: bytes, symbol: str) -> None:
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), cpu.target_machine())
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        self._engine.finalize_object()
+        self.address: Address = self._engine.get_function_address(symbol)
+        self._function = _C_FUNCTION(self.address)
+
+    def __call__(self, *arguments: Memory | int) -> None:
+        values = [each if isinstance(each, int) else address(each) for each in arguments]
+        if self._function(*values, *[0] * (4 - len(values))):
+            raise KernelError("Compiled code raised an exception, or used an index outside its array.")
+
+
+class KernelError(PlayError):
+    """Compiled code has no traceback to give, so the caller adds what was being played."""
+
+
+@cache
+def native(function: Callable[..., None]) -> Native:
+    """Compile, or load, a function of up to four arguments, each annotated as a Struct or an int."""
+    with _lock:
+        symbol = "kernel_" + sha256((_toolchain() + Fingerprint(function).digest).encode()).hexdigest()[:32]
+        if symbol not in _loaded:
+            _loaded[symbol] = _load(function, symbol)
+        return _loaded[symbol]
+
+
+def _load(function: Callable[..., None], symbol: str) -> Native:
+    stored = _read(symbol) or _compile(function, symbol)
+    needs_numba, code = stored[0], stored[1:]
+    if needs_numba or sys.platform == "win32":  # where stack probes are among Numba's helpers
+        from bigday_sim.compiler.backend.build import load_runtime_helpers
+
+        load_runtime_helpers()
+    return Native(code, symbol)
+
+
+def _compile(function: Callable[..., None], symbol: str) -> bytes:
+    _announce()
+    from bigday_sim.compiler.backend.build import build
+
+    code, needs_numba = build(function, symbol)
+    stored = bytes([needs_numba]) + code
+    with suppress(OSError, RuntimeError):  # with nowhere to write, each run compiles again
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        write_atomically(cache_folder() / symbol, sha256(stored).digest() + stored)
+    return stored
+
+
+def _read(symbol: str) -> bytes | None:
+    with suppress(OSError, RuntimeError):
+        content = (cache_folder() / symbol).read_bytes()
+        if content[:_CHECKSUM_SIZE] == sha256(content[_CHECKSUM_SIZE:]).digest():
+            return content[_CHECKSUM_SIZE:]
+    return None
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("BIGDAY_SIM_CACHE") or user_cache_path("bigday-sim"))
+
+
+@cache
+def _toolchain() -> str:
+    files = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    versions = [sys.implementation.cache_tag, version("numba"), llvm.llvm_version_info]
+    return repr([*versions, llvm.get_process_triple(), cpu.NAME, cpu.FEATURES, sha256(b"".join(files)).digest()])
+
+
+@cache
+def _announce() -> None:
+    print("Compiling for this machine. It takes some seconds, and is kept for later runs.", file=sys.stderr)

@@ -1,0 +1,61 @@
+"""Raw memory in compiled code: what lets one play loop and one search serve every game."""
+
+from typing import Any, NoReturn, TypeVar
+
+from bigday_sim.compiler.layout import Address
+
+Shape = TypeVar("Shape")
+
+
+def _compiled_only() -> NoReturn:
+    raise TypeError("Pointers work only inside compiled code.")
+
+
+def at(struct: type[Shape], address: Address, index: int = 0) -> Shape:
+    """Record `index` of those that start at `address`."""
+    _compiled_only()
+
+
+def address_of(record: Any) -> Address:
+    _compiled_only()
+
+
+def size_of(struct: type) -> int:
+    _compiled_only()
+
+
+def by_lane(lanes: list[Any]) -> list[list[int]]:
+    """An array of lanes as `[item][lane]`, to read or write one game's number in place."""
+    _compiled_only()
+
+
+def read_only(record: Shape) -> Shape:
+    _compiled_only()
+
+
+def fields_of(record: Any) -> tuple[Any, ...]:
+    _compiled_only()
+
+
+def copy_bytes(target: Address, source: Address, size: int) -> None:
+    _compiled_only()
+
+
+def clear(record: Any) -> None:
+    """Set a record or an array to zeros."""
+    _compiled_only()
+
+
+def spread_lane(target: Shape, source: Shape, lane: int) -> None:
+    """Fill every lane of `target` with one game of `source`."""
+    _compiled_only()
+
+
+def is_set(flag: Address) -> bool:
+    """Read a byte that another thread may write."""
+    _compiled_only()
+
+
+def call(function: Address, first: Any, second: Any = 0, third: Any = 0, fourth: Any = 0) -> None:
+    """Call an entry point with records or integers. If it fails, so does the caller."""
+    _compiled_only()

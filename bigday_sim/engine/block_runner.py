@@ -1,0 +1,179 @@
+"""Python's handle on the play loop: a set of blocks, and the bots that sit at them."""
+
+import copy
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import numpy as np
+
+from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.layout import Memory, address, allocate, duplicate, raw_bytes, struct_named
+from bigday_sim.compiler.native import KernelError, native
+from bigday_sim.core.bot import Bot, Style
+from bigday_sim.core.bot_context import BotContext
+from bigday_sim.core.game import Setup
+from bigday_sim.core.positions import Positions
+from bigday_sim.core.turn import Turn
+from bigday_sim.core.view import View
+from bigday_sim.engine import loop
+from bigday_sim.engine.bot_instance import BotInstance, StopFlag
+from bigday_sim.engine.faults import BotFault
+from bigday_sim.engine.python_bots import Question, Watch, ask
+
+BLOCKS_FOR_PYTHON = 8192 // WIDTH
+"""Enough that a NumPy bot gets thousands of positions in a call."""
+
+
+@cache
+def block_struct(state: type[Turn]) -> type:
+    return struct_named("Block", {"state": state}, base=loop.Block)
+
+
+def plain_jobs(games: int, first: int = 0) -> Memory:
+    """Consecutive deals, one game each, with the first bot in every seat."""
+    jobs = allocate(loop.Job, -(-games // WIDTH))
+    jobs["column"] = WIDTH * np.arange(len(jobs))
+    jobs["first_deal"], jobs["deal_step"] = first + jobs["column"], 1
+    jobs["count"] = np.minimum(games - jobs["column"], WIDTH)
+    return jobs
+
+
+def plain_results(setup: Setup, games: int) -> tuple[Memory, Memory]:
+    """Memory for results, and a view of it as (field, seat, game)."""
+    rows = loop.GAME_ROWS + (loop.FIRST_PART + len(setup.game.score_parts)) * setup.players
+    results = np.zeros((rows, games + WIDTH), np.int16)  # a block's last lanes may overhang
+    return results, results[loop.GAME_ROWS :, :games].reshape(-1, setup.players, games)
+
+
+class BlockRunner:
+    """A bot given as None is played by the caller, who answers the blocks that wait for it."""
+
+    def __init__(self, setup: Setup, bots: Sequence[Bot | None], seed: int, watch: Watch | None = None) -> None:
+        self.setup, self.bots, self.watch = setup, bots, watch or Watch()
+        self._instances = [bot and BotInstance(bot, setup, self.stop) for bot in bots]
+        self._minds = allocate(BotContext, len(bots))
+        for index, instance in enumerate(self._instances):
+            if instance:
+                raw_bytes(self._minds)[index] = raw_bytes(instance.mind)
+        self._in_python = {i: bot for i, bot in enumerate(bots) if bot and bot.style is not Style.COMPILED}
+        self.context = allocate(loop.LoopContext)
+        self.context["code"], self.context["seed"] = setup.code, seed
+        self.context["minds"], self.context["stop"] = address(self._minds), self.stop.address
+        self.context["parts"] = len(setup.game.score_parts)
+
+    @property
+    def stop(self) -> StopFlag:
+        return self.watch.stop
+
+    def compile(self, standings: bool = False) -> None:
+        """The game and the bots are compiled by now. This does the rest, which is otherwise left until needed."""
+        native(loop.record_standings if standings else loop.play_blocks)
+
+    def load(self, jobs: Memory, games_per_deal: int, results: Memory | None = None) -> None:
+        """With `results`, a few blocks work through the jobs. Without, each job keeps its own block."""
+        count = len(jobs) if results is None else min(len(jobs), BLOCKS_FOR_PYTHON if self._in_python else 1)
+        self._jobs = jobs
+        self.use_blocks(allocate(block_struct(self.setup.game.mechanics.state), count))
+        self._write_to(results)
+        self.context["jobs"], self.context["job_count"], self.context["next_job"] = address(jobs), len(jobs), 0
+        self.context["games_per_deal"], self.context["decisions"] = games_per_deal, 0
+
+    def pause_before(self, phases: Iterable[int]) -> None:
+        """Make `play` stop each block before chance steps of these phases. The next call goes on."""
+        self.context["pause_phases"] = sum(1 << phase for phase in set(phases))
+
+    def play(self) -> None:
+        """Play until every block is finished, paused, or waiting for the caller."""
+        status = self.blocks["status"]
+        status[status == loop.PAUSED] = loop.RESUMED
+        self._run_kernel()
+        while self._answer_in_python():
+            self._run_kernel()
+
+    def fork(self) -> "BlockRunner":
+        """A copy whose games go on with the same dice and cards."""
+        fork = copy.copy(self)
+        fork.context = duplicate(self.context)
+        fork.use_blocks(duplicate(self.blocks))
+        return fork
+
+    def record_standings(self, results: Memory) -> None:
+        """Judge every block as it stands."""
+        self._write_to(results)
+        native(loop.record_standings)(self.context)
+        self._write_to(None)
+
+    @property
+    def decisions(self) -> int:
+        return int(self.context["decisions"][0])
+
+    def states(self, blocks: Memory | slice) -> Memory:
+        """A copy of these blocks' games, with none of their luck."""
+        states = self.blocks["state"]
+        if isinstance(blocks, slice):
+            return duplicate(states[blocks])
+        return raw_bytes(states)[blocks].view(states.dtype)[:, 0]
+
+    def view(self, block: int, lane: int) -> View:
+        return self.setup.game.view(self.setup, self.states(slice(block, block + 1)), lane)
+
+    def game_ids(self, blocks: Memory, lanes: Memory) -> Memory:
+        jobs = self.blocks["job"]
+        deals = jobs["first_deal"][blocks] + jobs["deal_step"][blocks] * lanes
+        return deals * self.context["games_per_deal"][0] + jobs["rotation"][blocks]
+
+    def use_blocks(self, blocks: Memory) -> None:
+        self.blocks = blocks
+        self.context["blocks"], self.context["block_count"] = address(blocks), len(blocks)
+        self.context["block_size"] = blocks.itemsize
+
+    def _write_to(self, results: Memory | None) -> None:
+        self._results = results
+        self.context["results"] = 0 if results is None else address(results)
+        self.context["columns"] = 0 if results is None else results.shape[1]
+
+    def _run_kernel(self) -> None:
+        try:
+            native(loop.play_blocks)(self.context)
+        except KernelError as error:
+            raise self._fault_in_kernel(error) from None
+        self.stop.check()
+        if self.blocks["status"][self.context["current"][0]] == loop.ILLEGAL:
+            raise self._fault_in_kernel(None)
+
+    def _fault_in_kernel(self, error: KernelError | None) -> Exception:
+        block = int(self.context["current"][0])
+        state, moves = self.blocks["state"][block], self.blocks["event"]["values"][block, 0]
+        bot = self.bots[self.blocks["job"]["seating"][block, state["seat"]]] if state["seat"] >= 0 else None
+        for lane in np.flatnonzero(state["moving"]).tolist():
+            view = self.view(block, lane)
+            if bot and (error or moves[lane] not in [move.id for move in view.moves]):
+                what = "raised, or used an index outside an array," if error else f"chose illegal move {moves[lane]}"
+                return BotFault.at(bot, int(self.game_ids(np.array(block), np.array(lane))), view, what)
+        return KernelError(
+            f"The compiled rules of {self.setup.game.name} failed at {self.setup.players} players. Look for an index "
+            "outside an array, a seat outside the table, a score that is not a whole number within ±16,000, a "
+            "position with no legal move, or a `raise`."
+        )
+
+    def _answer_in_python(self) -> bool:
+        """Ask the plain-Python and NumPy bots for their moves. False if no block waited for one."""
+        if not self._in_python:
+            return False
+        waiting = np.flatnonzero(self.blocks["status"] == loop.WAITING)
+        movers = self.blocks["job"]["seating"][waiting, self.blocks["state"]["seat"][waiting]]
+        asked = [index for index in self._in_python if index in movers]
+        for index in asked:
+            self._answer(self._in_python[index], waiting[movers == index])
+        return bool(asked)
+
+    def _answer(self, bot: Bot, blocks: Memory) -> None:
+        states = self.states(blocks)
+        among, lanes = np.nonzero(states["moving"])
+        rows, seats = blocks[among], states["seat"][among]
+        streams = self.blocks["minds"]["stream"]
+        keys = streams[rows, seats, :, lanes]
+        streams[rows, seats, 0, lanes] += np.uint32(1)  # the next move gets a new key
+        question = Question(bot, Positions(self.setup, states, among, lanes), keys, self.game_ids(rows, lanes))
+        self.blocks["event"]["values"][rows, 0, lanes] = ask(question, self.watch)
+        self.blocks["status"][blocks] = loop.ANSWERED

@@ -1,0 +1,54 @@
+"""Rules with their game, which a file or an argument names."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from bigday_sim.base.errors import InputError, plain
+from bigday_sim.base.files import read_text
+from bigday_sim.core.game import Game
+from bigday_sim.engine import registry
+from bigday_sim.rules.card_files import is_deck
+from bigday_sim.rules.document import Rules, default_rules
+
+RulesLike: TypeAlias = Rules | str | PathLike[str] | None
+
+
+def load_rules(
+    rules: RulesLike = None,
+    game: str | Game | None = None,
+    changes: Mapping[str, Any] | None = None,
+    cards: str | PathLike[str] | None = None,
+) -> Rules:
+    """The rules in a file, or else the game's default rules, with the deck in `cards` and any `changes`."""
+    if rules is None:
+        rules = default_rules(registry.find_game(game or registry.DEFAULT_GAME))
+    elif isinstance(rules, Rules):
+        _game_for(rules.game.name, game or rules.game, rules.source)
+    elif not isinstance(rules, str | PathLike):
+        raise InputError(f"rules must be a path or what load_rules gave, not a {type(rules).__name__}; try `changes`.")
+    else:
+        rules = rules_from(read_text(Path(rules)), str(rules), game)
+        rules.given_as = ["--rules", rules.source]
+    return (rules.with_cards(cards) if cards else rules).changed(changes or {})
+
+
+def rules_from(content: str | dict[str, Any], source: str, game: str | Game | None) -> Rules:
+    return Rules(content, source, lambda named: _game_for(named, game, source))
+
+
+def refuse_to_overwrite_a_deck(path: Path) -> None:
+    """Decks and exports are both CSV, and one slip of the keyboard would lose the deck."""
+    if path.exists() and any(is_deck(path, registry.installed_game(name)) for name in registry.game_names()):
+        raise InputError(f"--export {path} would overwrite a deck of cards; name another file.")
+
+
+def _game_for(named: object, asked: str | Game | None, source: str) -> Game:
+    try:
+        game = registry.find_game(asked) if asked else registry.installed_game(str(named or registry.DEFAULT_GAME))
+    except InputError as error:
+        raise error if asked else InputError(f"{source}: {error}") from None
+    if named is not None and plain(str(named)) != plain(game.name):
+        raise InputError(f"{source} is for the game {named!r}, not {game.name!r}; change --game or the file.")
+    return game

@@ -1,0 +1,1 @@
+"""Builds a game from the few functions that a user writes."""

@@ -1,9 +1,0 @@
-"""Environments for reinforcement learning. They need the `rl` extra."""
-
-try:
-    from bigday_sim.adapters.gymnasium_env import GymnasiumEnv
-    from bigday_sim.adapters.pettingzoo_env import PettingZooEnv
-except ModuleNotFoundError as error:
-    raise ImportError(f'{error}; in a clone of the project, run `pip install ".[rl]"`.') from None
-
-__all__ = ["GymnasiumEnv", "PettingZooEnv"]

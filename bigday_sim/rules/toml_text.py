@@ -1,0 +1,75 @@
+"""TOML as people really write it."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import tomlkit
+from tomlkit import TOMLDocument
+from tomlkit.exceptions import TOMLKitError
+
+from bigday_sim.base.errors import InputError
+
+TYPOGRAPHY = {"\xa0": " ", "−": "-", "–": "-"}
+HINTS = (
+    "Look there and just above for text or a $ outside quotes, or a missing comma, bracket, `=` or [[heading]].",
+    "Give a spreadsheet of cards with --cards.",
+)
+TOKEN = re.compile(
+    r"""
+      (?P<kept> \#[^\n]* | "(?:\\.|[^"\\\n])*" | '[^'\n]*' )
+    | [“”„"] (?P<double> [^“”"\n]* ) [“”"]
+    | [‘’] (?P<single> [^‘’\n]* ) [‘’]
+    | (?P<key> \b[a-z]+(?:[ ][a-z]+){1,3} ) (?= [ ]*[=\]] )
+    | \b(?P<truth> true|false )\b
+    | (?P<mark> [\xa0−–] )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def parse_toml(text: str, source: str) -> TOMLDocument:
+    """Text that is not valid is tried again without what word processors and hands put in it."""
+    with suppress(TOMLKitError, ValueError, RecursionError):
+        return tomlkit.parse(text)
+    try:
+        return tomlkit.parse(TOKEN.sub(_repaired, text))
+    except (TOMLKitError, ValueError, RecursionError) as error:
+        number = getattr(error, "line", 0)
+        line = text.split("\n")[number - 1 : number]
+        shown = f": {line[0].strip()[:80]!r}" if line and line[0].strip() else ""
+        reason = "it is nested too deeply" if isinstance(error, RecursionError) else str(error).rstrip(".")
+        raise InputError(
+            f"{source} is not valid TOML ({reason}){shown}. {HINTS[source.casefold().endswith('.csv')]}"
+        ) from None
+
+
+def _repaired(found: re.Match[str]) -> str:
+    match found.lastgroup:
+        case "double" | "single":
+            return f'"{found[found.lastgroup]}"'
+        case "key":
+            return found[0].replace(" ", "_")
+        case "truth":
+            return found[0].lower()
+        case "mark":
+            return TYPOGRAPHY[found[0]]
+    return found[0]
+
+
+def parse_value(text: str) -> Any:
+    """A value from the command line: TOML where it is that, and otherwise plain text."""
+    try:
+        return parse_toml(f"value = {text}", "").unwrap()["value"]
+    except InputError:
+        listed = re.fullmatch(r"\s*\[(.*)\]\s*", text)
+        return [part.strip() for part in listed[1].split(",")] if listed else text.strip()
+
+
+def inline(value: Any) -> str:
+    """A value as TOML on one line."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {inline(each)}" for key, each in value.items() if each is not None) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(inline, value)) + "]"
+    return tomlkit.item(value).as_string()

@@ -1,0 +1,58 @@
+"""The plans that measure one rules file at one table size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bigday_sim.core.bot import Bot
+from bigday_sim.rules.document import Rules
+from bigday_sim.runs.paired import PairedPlan
+from bigday_sim.runs.plan import Plan
+from bigday_sim.studies.common.forks import ForkPlan
+
+USUAL_DECK = 10
+
+
+def deck_of(rules: Rules) -> list[dict[str, Any]]:
+    return rules["cards"] if rules.game.cards else []
+
+
+def without_card(rules: Rules, index: int) -> Rules:
+    """With one copy fewer."""
+    deck = deck_of(rules)
+    deck[index]["copies"] -= 1
+    return rules.with_values(cards=[card for card in deck if card["copies"]])
+
+
+def fork_games(games: int, deck: Sequence[dict[str, Any]]) -> int:
+    """A swing needs fewer games than an effect does, but a card of a large deck comes up less often."""
+    return max(games * max(sum(card["copies"] for card in deck), USUAL_DECK) // (4 * USUAL_DECK), 1)
+
+
+@dataclass(frozen=True)
+class Experiments:
+    rules: Rules
+    bots: tuple[Bot, ...]
+    players: int
+    seed: int
+
+    def effects(self, cards: Sequence[int], against: Sequence[tuple[Rules, int]] = ()) -> PairedPlan:
+        """Versions 1 and on each lack one of `cards`. After them come those `against`: rules, and a seed."""
+        others = [*((without_card(self.rules, card), self.seed) for card in cards), *against]
+        variants = tuple(Plan(rules, self.bots, self.players, seed) for rules, seed in others)
+        return PairedPlan(self.rules, self.bots, self.players, self.seed, variants)
+
+    def forks(self, cards: Sequence[int]) -> ForkPlan:
+        return ForkPlan(self.rules, self.bots, self.players, self.seed, tuple(cards))
+
+    def areas(self, good_bot: Bot) -> PairedPlan:
+        """The good bot comes first, in place of its namesake or of the last bot. Each version forbids it an area."""
+        labels = [bot.label for bot in self.bots]
+        ousted = labels.index(good_bot.label) if good_bot.label in labels else len(labels) - 1
+        field = self.bots[:ousted] + self.bots[ousted + 1 :] or self.bots
+        field = (field * self.players)[: max(self.players - 1, len(field))]
+        variants = tuple(
+            Plan(self.rules, (replace(good_bot, without=area), *field), self.players, self.seed)
+            for area in self.rules.game.areas
+        )
+        return PairedPlan(self.rules, (good_bot, *field), self.players, self.seed, variants)

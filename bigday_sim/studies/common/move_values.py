@@ -1,0 +1,80 @@
+"""Values positions and moves by finishing them many times, for `review` and for hints."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+
+from bigday_sim.compiler.layout import Memory
+from bigday_sim.core.bot import Bot
+from bigday_sim.core.luck import fresh_seed
+from bigday_sim.core.view import Move, View
+from bigday_sim.engine.continuations import final_shares
+from bigday_sim.engine.python_bots import Watch
+from bigday_sim.engine.records import Step
+from bigday_sim.runs.plan import SHARE_UNIT
+from bigday_sim.runs.watchdog import with_watchdog
+from bigday_sim.stats import intervals
+from bigday_sim.stats.intervals import ALPHA, Estimate
+from bigday_sim.studies.common.study import Study
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+SUSPECTS = 12
+SECOND_LOOK = 4
+"""The best-looking of many moves is flattered by luck, so suspects get this many times the playouts, on new dice."""
+
+
+def _sums(shares: Memory) -> Memory:
+    return intervals.ratio_sums(shares, np.ones(len(shares)))
+
+
+class MoveValues:
+    """Values positions by finishing them with one bot in every seat."""
+
+    def __init__(self, study: Study, bot: Bot, playouts: int) -> None:
+        self._study, self._bot, self._playouts = study, bot, playouts
+
+    def _shares(self, view: View, watch: Watch, look: int = 1) -> Memory:
+        return final_shares(view, self._bot, fresh_seed(self._study.seed, look), look * self._playouts, watch)
+
+    def chances(self, view: View, watch: Watch) -> list[Estimate]:
+        if view.over:
+            exact = (float(seat in view.winners) / len(view.winners) for seat in range(view.players))
+            return [Estimate(share, share, share, self._playouts) for share in exact]
+        return [intervals.rate(_sums(shares), SHARE_UNIT) for shares in self._shares(view, watch)]
+
+    def ranked_moves(self, view: View, watch: Watch) -> list[tuple[Move, Estimate]]:
+        """With the mover's chance of winning after each, best first."""
+        valued = [(move, self.chances(view.after(move), watch)[view.to_move or 0]) for move in view.moves]
+        return sorted(valued, key=lambda pair: -pair[1].value)
+
+    def suspect(self, step: Step, watch: Watch) -> tuple[float, Move]:
+        ranked = self.ranked_moves(step.before, watch)
+        return ranked[0][1].value - next(chance.value for move, chance in ranked if move == step.move), ranked[0][0]
+
+    def cost(self, step: Step, better: Move, watch: Watch) -> tuple[Estimate, bool]:
+        """And whether it is clear, allowing for the number of suspects."""
+        assert step.move
+        best, played = (self._shares(step.before.after(move), watch, SECOND_LOOK) for move in (better, step.move))
+        sums = _sums((best - played)[step.before.to_move])
+        return intervals.difference(sums, SHARE_UNIT), intervals.difference(sums, SHARE_UNIT, ALPHA / SUSPECTS).low > 0
+
+    def each(self, label: str, work: Callable[[Item, Watch], Value], items: Sequence[Item]) -> list[Value]:
+        watch, workers, done = Watch(), ThreadPoolExecutor(self._study.jobs), []
+
+        def watched(item: Item) -> Value:
+            own = Watch(watch.stop)
+            return with_watchdog(lambda: work(item, own), own, self._study.move_timeout)
+
+        try:
+            with self._study.bar(label, len(items)) as advance:
+                for value in workers.map(watched, items):
+                    done.append(value)
+                    advance(1, True)
+            return done
+        finally:
+            watch.stop.set()
+            workers.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,194 @@
+"""What all studies share: their options, their workers and their folder."""
+
+import inspect
+import shlex
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias, TypedDict, TypeVar
+
+from joblib import cpu_count
+
+from bigday_sim.base.errors import InputError, suggest, warn, whole_number
+from bigday_sim.base.files import writing
+from bigday_sim.core.bot import Bot
+from bigday_sim.core.game import Game
+from bigday_sim.core.luck import MAX_SEED
+from bigday_sim.engine import registry
+from bigday_sim.engine.faults import BotFault
+from bigday_sim.engine.load_rules import load_rules
+from bigday_sim.engine.registry import BotLike
+from bigday_sim.report.progress import Advance, progress_bar
+from bigday_sim.rules.document import Rules
+from bigday_sim.runs.directory import RunDirectory
+from bigday_sim.runs.manifest import BotEntry, GameFacts, Manifest
+from bigday_sim.runs.plan import Plan
+from bigday_sim.runs.runner import Runner
+from bigday_sim.runs.summary import Summary
+from bigday_sim.studies.common.result import Result
+
+Bots: TypeAlias = BotLike | Iterable[BotLike]
+Finished = TypeVar("Finished", bound=Result)
+MAX_JOBS = 1024
+MOVE_TIMEOUT = 10.0
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every study takes. They mean what the flags of the same names do."""
+
+    rules: "Rules | str | PathLike[str] | None"
+    game: str | Game | None
+    changes: Mapping[str, Any] | None
+    """`--set`, as a mapping."""
+    cards: str | PathLike[str] | None
+    seed: int
+    jobs: int | None
+    cluster: str | None
+    move_timeout: float
+    progress: bool
+
+
+class Study:
+    def __init__(self, name: str, options: Options) -> None:
+        for key in options.keys() - Options.__annotations__.keys():
+            own = inspect.signature(getattr(sys.modules["bigday_sim"], name)).parameters.values()
+            known = [each.name for each in own if each.kind is each.KEYWORD_ONLY] + list(Options.__annotations__)
+            raise TypeError(f"{name}() has no keyword {key!r}; {suggest(key, known)}")
+        self.name, self._game_named = name, options.get("game")
+        self.rules = load_rules(options.get("rules"), options.get("game"), options.get("changes"), options.get("cards"))
+        self.game, self.progress = self.rules.game, options.get("progress", True)
+        self.seed = whole_number("--seed", options.get("seed", 0), 0, MAX_SEED)
+        jobs, self.move_timeout = options.get("jobs"), options.get("move_timeout", MOVE_TIMEOUT)
+        if not self.move_timeout > 0:
+            raise InputError(f"--move-timeout must be a number of seconds above 0, not {self.move_timeout}.")
+        self.jobs = cpu_count() if jobs is None else whole_number("--jobs", jobs, 1, MAX_JOBS)
+        self.runner = Runner(self.jobs, options.get("cluster"), self.move_timeout)
+        self.directory: RunDirectory | None = None
+        self.stored: Manifest | None = None
+        self._advance: Advance | None = None
+
+    def line_up(self, bots: Iterable[Bots], default: Sequence[str] = ()) -> tuple[Bot, ...]:
+        """Bots may come one by one or in a list. With none, the game's own line-up plays."""
+        named = [bot for each in registry.as_list(bots) for bot in registry.as_list(each)]
+        return tuple(registry.find_bot(bot, self.game) for bot in named or default or self.game.default_bots)
+
+    def table_size(self, players: int | None, bots: int) -> int:
+        if players is None:
+            return max(min(bots, self.game.usual_players, self.game.players[-1]), self.game.players[0])
+        self.game.check_players(players)
+        return int(players)
+
+    def command(self, name: str, *words: object, rules: Rules | None = None, seed: int | None = None) -> str:
+        game = self._game_named if isinstance(self._game_named, str) else self.game.name
+        flags = [*(["--game", game] if game != registry.DEFAULT_GAME else []), *(rules or self.rules).flags()]
+        return shlex.join(map(str, ["bigday-sim", name, *words, *flags, "--seed", self.seed if seed is None else seed]))
+
+    def manifest(self, plan: Plan, games: int, words: Sequence[object], **more: dict[str, Any]) -> Manifest:
+        """`words` are the study's own part of the command that reproduces it."""
+        return Manifest(
+            study=self.name,
+            game=GameFacts.of(self.game),
+            players=plan.players,
+            seed=self.seed,
+            games=games,
+            bots=[BotEntry.of(bot) for bot in plan.bots],
+            command=self.command(self.name, *words),
+            rules=self.rules.to_dict(),
+            rules_text=self.rules.text,
+            **more,  # type: ignore[arg-type]
+        )
+
+    @contextmanager
+    def running(
+        self, manifest: Manifest, plans: Mapping[str, Plan], out: "str | PathLike[str] | None" = None
+    ) -> Iterator[None]:
+        """Check everything, then hold the workers and the folder. `plans` are by their parts' names."""
+        with ExitStack() as stack:
+            stack.callback(self.runner.close)
+            for plan in plans.values():
+                self.prepare(plan, manifest)
+            if out is not None:
+                self.directory = RunDirectory(Path(out))
+                self.stored = stack.enter_context(self.directory.claimed(manifest))
+                for part, plan in list(plans.items())[:1]:
+                    self.require_same_play(plan, part)
+            yield
+
+    def prepare(self, plan: Plan, manifest: Manifest) -> None:
+        """Compile, connect, and pass on what the bots have to say about these rules."""
+        plan.prepare()
+        self.runner.workers_for(plan)
+        for bot in plan.bots:
+            caveat = bot.caveat and bot.caveat(plan.rules.for_players(plan.players), bot.values)
+            if caveat and caveat not in manifest.caveats:
+                manifest.caveats.append(caveat)
+                warn(caveat)
+
+    def require_same_play(self, plan: Plan, part: str) -> None:
+        if self.directory and not self.runner.plays_as_stored(plan, self.directory.store(part)):
+            raise InputError(
+                f"--out {self.directory.path} holds another run (its games no longer replay the same, so a "
+                "bot's behaviour has changed, or does not come from its `rng`); use another folder."
+            )
+
+    def aim_for(self, manifest: Manifest) -> None:
+        """Store the manifest. A run may grow, but not shrink."""
+        if self.directory:
+            if self.stored and self.stored.games > manifest.games:
+                raise InputError(
+                    f"--out {self.directory.path} holds a run of {self.stored.games:,} games; "
+                    "ask for at least as many --games, or use another folder."
+                )
+            with writing(self.directory.path):
+                self.directory.write_manifest(manifest)
+
+    @contextmanager
+    def bar(self, label: str, total: int) -> Iterator[Advance]:
+        """One progress bar for all the games played inside it."""
+        with progress_bar(label, total, self.progress) as self._advance:
+            try:
+                yield self._advance
+            finally:
+                self._advance = None
+
+    def play(self, plan: Plan, games: int | range, part: str | None = None) -> Summary:
+        """Play games, or find them stored under the name `part`."""
+        span = games if isinstance(games, range) else range(games)
+        store = self.directory.store(part) if self.directory and part else None
+        with ExitStack() as stack:
+            advance = self._advance or stack.enter_context(self.bar("Playing", len(span)))
+            if self.directory:
+                stack.enter_context(writing(self.directory.path))
+            with self.explaining_faults(plan):
+                return self.runner.total(plan, span, store, advance)
+
+    @contextmanager
+    def explaining_faults(self, plan: Plan) -> Iterator[None]:
+        try:
+            yield
+        except BotFault as fault:
+            raise BotFault(
+                f"{fault}\n\nTo reproduce it:\n  {self._replay_command(plan, fault.game)}", fault.game
+            ) from None
+
+    def _replay_command(self, plan: Plan, game: int) -> str:
+        if all(registry.is_installed(bot.name) or ":" in bot.name for bot in plan.bots):
+            words = [
+                "--id",
+                game,
+                *(word for name in plan.names for word in ("--bot", name)),
+                "--players",
+                plan.players,
+            ]
+            words += ["--move-timeout", self.move_timeout] * (self.move_timeout != MOVE_TIMEOUT)
+            return self.command("replay", *words, rules=plan.rules, seed=plan.seed)
+        bots = ", ".join(repr(bot.label) if registry.is_installed(bot.name) else bot.name for bot in plan.bots)
+        rules = ", rules=rules" if plan.rules.flags() or self._game_named else ""
+        return f"bigday_sim.replay(id={game}, bots=[{bots}], players={plan.players}, seed={plan.seed}{rules})"
+
+    def finish(self, result: Finished) -> Finished:
+        if self.directory:
+            result.save_report(self.directory.path)
+        return result

@@ -1,0 +1,52 @@
+"""A person's game against bots: moves, hints and undo, apart from any terminal."""
+
+from collections.abc import Iterable
+
+from bigday_sim.base.errors import whole_number
+from bigday_sim.core.view import Move
+from bigday_sim.engine.match import Match
+from bigday_sim.engine.python_bots import Watch
+from bigday_sim.runs.watchdog import with_watchdog
+from bigday_sim.stats.intervals import Estimate
+from bigday_sim.studies.common.move_values import MoveValues
+from bigday_sim.studies.common.study import Bots, Options, Study
+
+HINT_PLAYOUTS = 2000
+
+
+class InteractiveGame:
+    def __init__(self, bots: Iterable[Bots], players: int | None, seat: int, options: Options) -> None:
+        self._study = study = Study("play", options)
+        rivals = study.line_up(bots, study.game.default_bots[: study.game.usual_players - 1])
+        seats = 1 + len(rivals) if players is None else players
+        study.game.check_players(seats)
+        self.seat, self.seed = whole_number("--seat", seat, 0, seats - 1), study.seed
+        others = list((rivals * seats)[: seats - 1])
+        self._seats = [*others[: self.seat], None, *others[self.seat :]]
+        self._moves: list[Move] = []
+        self.hint_bot = study.line_up([study.game.playout_bot])[0]
+        self._restart()
+
+    def move(self, move: Move) -> None:
+        with_watchdog(lambda: self.match.move(move), self._watch, self._study.move_timeout)
+        self._moves.append(move)
+
+    def undo(self) -> bool:
+        """Take back the person's last move. The dice to come stay the same."""
+        if not self._moves:
+            return False
+        kept, self._moves = self._moves[:-1], []
+        self._restart()
+        for move in kept:
+            self.move(move)
+        return True
+
+    def hints(self) -> list[tuple[Move, Estimate]]:
+        """Best first, judged on imagined dice."""
+        valuer = MoveValues(self._study, self.hint_bot, HINT_PLAYOUTS)
+        return valuer.each("Thinking", valuer.ranked_moves, [self.match.position])[0]
+
+    def _restart(self) -> None:
+        self._watch = Watch()
+        self.match = Match(self._study.rules, self._seats, self.seed, watch=self._watch)
+        with_watchdog(self.match.play_on, self._watch, self._study.move_timeout)
