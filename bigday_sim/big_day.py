@@ -5,6 +5,7 @@ from bigday_sim.games.big_day.state import (
     CHAPEL,
     DICE,
     DISCARD,
+    DOWN,
     GREEN,
     MONEY,
     PARTY,
@@ -12,7 +13,23 @@ from bigday_sim.games.big_day.state import (
     PINK,
     REROLL,
     SERVICES,
+    UP,
     USES,
 )
 
-__all__ = ["BLUE", "CHAPEL", "DICE", "DISCARD", "GREEN", "MONEY", "PARTY", "PASS", "PINK", "REROLL", "SERVICES", "USES"]
+__all__ = [
+    "BLUE",
+    "CHAPEL",
+    "DICE",
+    "DISCARD",
+    "DOWN",
+    "GREEN",
+    "MONEY",
+    "PARTY",
+    "PASS",
+    "PINK",
+    "REROLL",
+    "SERVICES",
+    "UP",
+    "USES",
+]

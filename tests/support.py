@@ -16,6 +16,7 @@ from bigday_sim.engine.registry import find_bot
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
+EXPANSION = ROOT / "docs/examples/expansion.csv"
 HEURISTICS = ("greedy-money", "chapel-rusher", "service-hoarder", "balanced")
 COMMAND = [sys.executable, "-m", "bigday_sim"]
 ONE_MOVE_FROM_A_WIN = """

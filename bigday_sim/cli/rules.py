@@ -1,30 +1,55 @@
 """`bigday-sim rules`."""
 
+import textwrap
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from bigday_sim.base.errors import InputError, warn
 from bigday_sim.cli.flags import RULES_FLAGS, Json, Players, print_json, rules_of, with_options
+
+SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
 @with_options(*RULES_FLAGS)
 def rules(
     options: Any,
-    file: Annotated[Path | None, Argument(metavar="[FILE]", help="A rules file to check.")] = None,
+    file: Annotated[
+        Path | None, Argument(metavar="[FILE]", help="A rules file, or a spreadsheet of cards, to check and read back.")
+    ] = None,
     add: Annotated[Path | None, Option(metavar="FILE", help="Add the cards in this file to the deck.")] = None,
+    measures: Annotated[bool, Option("--measures", help="List what a card can measure.")] = False,
     players: Players = None,
     as_json: Json = False,
 ) -> None:
-    """Print the default rules file, with its comments and any changes, or check one."""
-    checked = rules_of(options | ({"rules": file} if file else {}))
+    """Print the default rules file, with its comments and any changes, or check one and read its cards back."""
+    is_deck = file is not None and file.suffix.casefold().partition(":")[0] in SPREADSHEETS
+    checked = rules_of(options | ({"cards" if is_deck else "rules": file} if file else {}))
     if add:
         checked = checked.with_more_cards(add)
+        for warning in checked.model.warnings():
+            warn(warning)
     if players is not None:
         checked.for_players(players)
+    if measures and not checked.model.measures:
+        raise InputError(f"{checked.game.title} has no cards, so it has no --measures.")
     if as_json:
-        print_json(checked.to_dict())
+        print_json(checked.model.measures if measures else checked.to_dict())
+    elif measures:
+        _print_list(checked.model.measures)
     elif file and not add:
-        print(f"{file} is a valid rules file for {checked.game.title}.")
+        print(f"{file} is a valid {'deck' if is_deck else 'rules file'} for {checked.game.title}.")
+        if meanings := checked.model.meanings():
+            print()
+            _print_list(meanings)
     else:
         print(checked.text, end="")
+
+
+def _print_list(entries: dict[str, str]) -> None:
+    from bigday_sim.report.terminal import literal
+
+    width = min(max(map(len, entries)), 24) + 2
+    for name, text in entries.items():
+        print(textwrap.fill(literal(f"{name}  ".ljust(width) + text).plain, 100, subsequent_indent=" " * width))

@@ -16,6 +16,17 @@ def at(struct: type[Shape], address: Address, index: int = 0) -> Shape:
     _compiled_only()
 
 
+def local(struct: type[Shape]) -> Shape:
+    """A record that lasts until the function returns. Its fields start with any values."""
+    _compiled_only()
+
+
+def out_of_line(function: Shape) -> Shape:
+    """For a large function with several callers: compile it once, and not into each of them."""
+    function.out_of_line = True  # type: ignore[attr-defined]
+    return function
+
+
 def address_of(record: Any) -> Address:
     _compiled_only()
 

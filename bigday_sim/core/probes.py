@@ -1,14 +1,18 @@
 """What a game may offer the studies, besides its rules. `states` are blocks paused in play."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from bigday_sim.compiler.layout import Memory
 
 
 class Resolution(NamedTuple):
-    """What a card is about to do. Arrays are (block, lane), or (block, seat, lane)."""
+    """What a card did in a step. Arrays are (block, lane), or (block, seat, lane)."""
 
+    slot: int
+    """Which of the step's cards it is, as `void` takes it."""
+    resolved: Memory
     card: Memory
     """Its index in the rules file's `cards`."""
     all_tied: Memory
@@ -18,17 +22,21 @@ class Resolution(NamedTuple):
 
 
 class CardProbe(ABC):
-    """For a game whose rules have `cards`, each with a `name` and `copies`, one resolved each round."""
+    """For a game whose rules have `cards`, each with a `name` and `copies`."""
 
-    phase: int
-    """The chance step that resolves the round's card. It comes even with no deck."""
-
-    @abstractmethod
-    def preview(self, states: Memory, rules: object, packed: Memory) -> Resolution: ...
+    phases: tuple[int, ...]
+    """The chance steps that resolve cards. The first ends every round, even with no deck."""
 
     @abstractmethod
-    def void(self, states: Memory) -> None:
-        """Make the card that is about to resolve do nothing."""
+    def forget(self, states: Memory) -> None:
+        """Clear what the states hold about earlier resolutions."""
+
+    @abstractmethod
+    def resolutions(self, before: Memory, after: Memory, rules: object) -> Iterator[Resolution]: ...
+
+    @abstractmethod
+    def void(self, states: Memory, slot: int) -> None:
+        """Make one of the cards that the next step resolves do nothing."""
 
 
 class RosterProbe(ABC):

@@ -5,11 +5,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from bigday_sim.base.errors import InputError, plain
+from bigday_sim.base.errors import InputError, plain, warn
 from bigday_sim.base.files import read_text
 from bigday_sim.core.game import Game
 from bigday_sim.engine import registry
-from bigday_sim.rules.card_files import is_deck
+from bigday_sim.rules.card_files import Cards, is_deck
 from bigday_sim.rules.document import Rules, default_rules
 
 RulesLike: TypeAlias = Rules | str | PathLike[str] | None
@@ -19,9 +19,10 @@ def load_rules(
     rules: RulesLike = None,
     game: str | Game | None = None,
     changes: Mapping[str, Any] | None = None,
-    cards: str | PathLike[str] | None = None,
+    cards: Cards | None = None,
 ) -> Rules:
     """The rules in a file, or else the game's default rules, with the deck in `cards` and any `changes`."""
+    given = rules
     if rules is None:
         rules = default_rules(registry.find_game(game or registry.DEFAULT_GAME))
     elif isinstance(rules, Rules):
@@ -31,7 +32,12 @@ def load_rules(
     else:
         rules = rules_from(read_text(Path(rules)), str(rules), game)
         rules.given_as = ["--rules", rules.source]
-    return (rules.with_cards(cards) if cards else rules).changed(changes or {})
+    loaded = (rules if cards is None or (isinstance(cards, str) and not cards) else rules.with_cards(cards)).changed(
+        changes or {}
+    )
+    for warning in () if loaded is given else loaded.model.warnings():
+        warn(warning)
+    return loaded
 
 
 def rules_from(content: str | dict[str, Any], source: str, game: str | Game | None) -> Rules:

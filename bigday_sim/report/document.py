@@ -41,6 +41,7 @@ class Document:
     notes: list[str] = field(default_factory=list)
     command: str = ""
     rules_text: str = ""
+    meanings: dict[str, str] = field(default_factory=dict)
     timing: str = ""
     """For the terminal alone, so that a report is the same each time it is built."""
 

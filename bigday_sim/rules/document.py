@@ -11,12 +11,12 @@ import tomlkit
 from pydantic import ValidationError
 from tomlkit.items import AoT
 
-from bigday_sim.base.errors import InputError, mapping
+from bigday_sim.base.errors import InputError, mapping, plain
 from bigday_sim.base.files import write_atomically, writing
 from bigday_sim.core.game import Game, Setup
-from bigday_sim.rules.card_files import read_cards
-from bigday_sim.rules.keys import describe_error, get_value, plain_python, set_value
-from bigday_sim.rules.model import RULES_FORMAT, key_name
+from bigday_sim.rules.card_files import Card, Cards, read_cards, source_name
+from bigday_sim.rules.keys import describe_errors, get_value, one_error, plain_python, set_value
+from bigday_sim.rules.model import RULES_FORMAT, all_values, key_name
 from bigday_sim.rules.toml_text import inline, parse_toml
 
 
@@ -36,7 +36,7 @@ class Rules:
         try:
             self.model = self.game.model.model_validate(values)
         except ValidationError as error:
-            raise InputError(f"{source}: {describe_error(error, values)}") from None
+            raise one_error(source, describe_errors(error, values)) from None
         self._setups: dict[int, Setup] = {}
         self.given_as: list[str] | None = None
         """The flags that made these rules, where that is known."""
@@ -44,7 +44,7 @@ class Rules:
     @property
     def text(self) -> str:
         """As a rules file, with its comments."""
-        return tomlkit.dumps(plain_python(self.to_dict())) if self._text is None else self._text
+        return tomlkit.dumps(plain_python(self.stored_values())) if self._text is None else self._text
 
     def save(self, path: str | PathLike[str]) -> None:
         with writing(Path(path)):
@@ -52,7 +52,7 @@ class Rules:
 
     def with_values(self, source: str | None = None, **sections: Any) -> "Rules":
         """With whole sections replaced. It is much quicker than `changed`, and drops the comments."""
-        return Rules(self.to_dict() | sections, source or self.source, self.game)
+        return Rules(self.stored_values() | sections, source or self.source, self.game)
 
     def __getitem__(self, key: str) -> Any:
         """A value by its dotted path, such as `cards.Cake.points`."""
@@ -66,17 +66,31 @@ class Rules:
         changed.given_as = self.flags() + _set_flags({key: inline(plain_python(new)) for key, new in changes.items()})
         return changed
 
-    def with_cards(self, path: str | PathLike[str]) -> "Rules":
-        """These rules with the deck from a spreadsheet (.csv or .xlsx), or from a TOML file."""
-        changed = self._edited({"cards": read_cards(Path(path), self.game)}, str(path))
-        changed.given_as = None if "--set" in self.flags() else [*self.flags(), "--cards", str(path)]
+    def with_cards(self, cards: Cards) -> "Rules":
+        """These rules with another deck."""
+        changed = self._edited({"cards": read_cards(cards, self.game)}, source_name(cards))
+        if isinstance(cards, str | PathLike) and "--set" not in self.flags():
+            changed.given_as = [*self.flags(), "--cards", str(cards)]
         return changed
 
     def with_more_cards(self, path: str | PathLike[str]) -> "Rules":
-        cards = read_cards(Path(path), self.game)
+        cards = self.new_cards(read_cards(path, self.game), str(path))
         if isinstance(parse_toml(self.text, self.source).get("cards"), AoT):  # adding text keeps the deck's comments
-            return Rules(f"{self.text}\n{tomlkit.dumps({'cards': cards})}", str(path), self.game)
-        return self._edited({"cards": self["cards"] + cards}, str(path))
+            added = f"\n{tomlkit.dumps({'cards': cards})}" if cards else ""
+            return Rules(self.text + added, str(path), self.game)
+        return self._edited({"cards": self.stored_values()["cards"] + cards}, str(path))
+
+    def new_cards(self, cards: list[Card], source: str) -> list[Card]:
+        """Without those that the deck already has, unchanged, so that a master list can be added as it is."""
+        deck = list(map(_effect, self.stored_values()["cards"]))
+        return [card for card in cards if _effect(self.checked(card, source)) not in deck]
+
+    def checked(self, card: Card, source: str) -> Card:
+        """One card on its own, with its defaults filled in."""
+        try:
+            return self.game.model.card_columns.card.model_validate(card).model_dump(mode="json")
+        except ValidationError as error:
+            raise one_error(source, describe_errors(error, card, f"cards.{card.get('name', 0)}")) from None
 
     def _edited(self, changes: Mapping[str, Any], source: str) -> "Rules":
         document, values = parse_toml(self.text, self.source), self.to_dict()
@@ -90,12 +104,16 @@ class Rules:
 
     def to_dict(self) -> dict[str, Any]:
         """Every value, with the defaults filled in."""
+        return {"game": self.game.name, "format": RULES_FORMAT, **all_values(self.model)}
+
+    def stored_values(self) -> dict[str, Any]:
+        """The same, without optional keys that are not used."""
         return {"game": self.game.name, "format": RULES_FORMAT, **self.model.model_dump(mode="json")}
 
     def differences(self) -> dict[str, str]:
         """Where these differ from the default rules: dotted keys, each with its value as one line of TOML."""
-        defaults = default_rules(self.game).to_dict()
-        return {key: inline(value) for key, value in _differences(self.to_dict(), defaults)}
+        defaults = default_rules(self.game).stored_values()
+        return {key: inline(value) for key, value in _differences(self.stored_values(), defaults)}
 
     def for_players(self, players: int) -> Setup:
         self.game.check_players(players)
@@ -117,6 +135,10 @@ class Rules:
 
     def _repr_html_(self) -> str:
         return f"<p><b>{escape(self.game.title)}</b>: {escape(self.source)}</p><pre>{escape(self.text)}</pre>"
+
+
+def _effect(card: Card) -> Card:
+    return card | {"name": plain(card["name"]), "text": ""}
 
 
 def _set_flags(values: dict[str, str]) -> list[str]:

@@ -13,6 +13,7 @@ from bigday_sim.rules.model import key_name
 from bigday_sim.rules.toml_text import parse_toml
 
 Step = str | int
+MOST_FAULTS = 30
 COMPLAINTS = {
     "missing": "is missing; add it.",
     "int_type": "must be a whole number, not {input}.",
@@ -22,26 +23,35 @@ COMPLAINTS = {
     "model_type": "must be a table of keys and values, not {input}.",
     "greater_than_equal": "must be at least {ge:,}, not {input}.",
     "less_than_equal": "must be at most {le:,}, not {input}.",
-    "too_short": "must have at least {min_length} entry.",
-    "too_long": "must have at most {max_length} entries.",
+    "too_short": "must have at least {min_length} in its list.",
+    "too_long": "must have at most {max_length} in its list.",
     "value_error": "{error}",
 }
 
 
-def describe_error(error: ValidationError, values: dict[str, Any]) -> str:
-    """The first thing wrong, as a sentence that names its key."""
-    first = error.errors()[0]
-    names: list[str] = []
-    place: Any = values
-    for step in first["loc"]:
-        place = _child(place, step)
-        name = _child(place, "name") if isinstance(step, int) else None
-        names.append(name if isinstance(name, str) and name.strip() and name.isprintable() else str(step))
-    shown = "a huge number" if isinstance(first["input"], int) and abs(first["input"]) > 1e18 else None
-    details = {**first.get("ctx", {}), "input": shown or repr(first["input"])[:60]}
-    template = COMPLAINTS.get(first["type"])
-    complaint = template.format(**details) if template else f"is wrong: {first['msg']}."
-    return f"{'.'.join(names) or 'the file'} {complaint}"
+def describe_errors(error: ValidationError, values: dict[str, Any], within: str = "") -> list[str]:
+    """Each thing that is wrong, as a sentence that names its key."""
+    sentences = []
+    for each in error.errors():
+        names, place = [within] * bool(within), values
+        for step in each["loc"]:
+            place = _child(place, step)
+            name = _child(place, "name") if isinstance(step, int) else None
+            names.append(name if isinstance(name, str) and name.strip() and name.isprintable() else str(step))
+        shown = "a huge number" if isinstance(each["input"], int) and abs(each["input"]) > 1e18 else None
+        details = {**each.get("ctx", {}), "input": shown or repr(each["input"])[:60]}
+        template = COMPLAINTS.get(each["type"])
+        complaint = template.format(**details) if template else f"is wrong: {each['msg']}."
+        # A list whose entries are all wrong is also reported as too short.
+        if each["type"] != "too_short" or len(each["input"]) < details["min_length"]:
+            sentences.append(f"{'.'.join(names) or 'the file'} {complaint}")
+    return sentences
+
+
+def one_error(source: str, faults: list[str], lead: str = ": ") -> InputError:
+    more = [f"and {len(faults) - MOST_FAULTS} more."] * (len(faults) > MOST_FAULTS)
+    lead = f" has {len(faults)} faults:\n  " if faults[1:] else lead
+    return InputError(source + lead + "\n  ".join(faults[:MOST_FAULTS] + more))
 
 
 def get_value(values: dict[str, Any], key: str, per_seat: Sequence[str] = ()) -> Any:

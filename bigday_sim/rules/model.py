@@ -1,6 +1,6 @@
 """The base of every game's rules model: strict about values, lenient about spelling."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -33,6 +33,11 @@ def one_of(*choices: str) -> BeforeValidator:
     return BeforeValidator(check)
 
 
+def optional(default: Any, **limits: Any) -> Any:
+    """A key that is stored only when it is used, so that runs and weights from before it existed still match."""
+    return Field(default, exclude_if=lambda value: value == default, **limits)
+
+
 class Section(BaseModel):
     """A table of a rules file."""
 
@@ -62,6 +67,9 @@ class Section(BaseModel):
 
 
 class Columns(NamedTuple):
+    """What a game says of its spreadsheets."""
+
+    card: type[Section]
     needed: tuple[str, ...]
     other_headings: dict[str, str]
     read_cell: Callable[[str, str], Any]
@@ -76,6 +84,23 @@ class RulesModel(Section):
 
     card_columns: ClassVar[Columns | None] = None
     """For a game whose `cards` can come from a spreadsheet."""
+    measures: ClassVar[dict[str, str]] = {}
+    """What its cards can measure, each with its meaning."""
+
+    def meanings(self) -> dict[str, str]:
+        """Each card in plain English, by name."""
+        return {}
+
+    def warnings(self) -> Iterable[str]:
+        """What is allowed, but is unlikely to be meant."""
+        return ()
+
+
+def all_values(value: Any) -> Any:
+    """A model as dicts and lists, with its optional keys too."""
+    if isinstance(value, BaseModel):
+        return {key: all_values(each) for key, each in value}
+    return list(map(all_values, value)) if isinstance(value, tuple) else value
 
 
 def pack_options(options: Section, struct: type) -> Memory:

@@ -70,6 +70,8 @@ class Manifest(BaseModel):
     """The study's own. They may change when a run is resumed."""
     command: str
     caveats: list[str] = []
+    meanings: dict[str, str] = {}
+    """Each card in plain English."""
     rules: dict[str, Any]
     rules_text: str
 

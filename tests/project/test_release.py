@@ -28,7 +28,7 @@ def test_a_public_name_keeps_its_value_or_its_arguments(name, was):
     if callable(value) and was:
         assert [argument for argument in inspect.signature(value).parameters if argument in was] == was
     elif not callable(value) and attribute != "__version__":
-        assert json.loads(json.dumps(value)) == was
+        assert (list(value[: len(was)]) if isinstance(was, list) else value) == was  # a list may grow at its end
 
 
 def test_every_command_keeps_its_flags():

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bigday_sim import Batch, InputError, load_rules
+from bigday_sim import Batch, InputError, load_rules, tournament
 from bigday_sim.compiler import native
-from random_rules import valid_rules
-from support import write
+from random_rules import designer_rules, valid_rules
+from support import EXPANSION, write
 
 HOUSE = """# Our café's rules
 [options]
@@ -77,8 +77,8 @@ def card(**keys):
         (f"[happiness]\ncash = {[1] * 61}", "happiness.cash must have at most 60"),
         ("[money]\nrows = [" + "{circles = 1, points = 1}," * 31 + "]", "money.rows must have at most 30"),
         ("[chapel]\nrows = [{pink = 1, points = 1}]", "chapel.rows.0.blue is missing"),
-        ('[services]\ncake = {colour = "pink"}', "services.dress is missing"),
-        (card(measure='"caek"'), "cards.A.measure.0 cannot be 'caek'; did you mean 'cake'"),
+        ("[party]\nbest_men = {circles = 1, points = 1}", "party.bridesmaids is missing"),
+        (card(measure='"caek"'), "there is no measure 'caek'; did you mean 'cake'? The measures are cake, dress"),
         (card(measure='["dj", "DJ"]'), "names a measure twice"),
         (card(points=10**30), "cards.A.points must be at most 1,000"),
         (card(points=1000), "lower the `points`"),
@@ -116,14 +116,17 @@ def test_the_printed_default_is_a_valid_file(cli):
 
 
 def test_other_rules_compile_nothing():
+    tournament(games=4)
     Batch(1)
     loaded = len(native._loaded)
     Batch(1, 5, rules=write("house.toml", HOUSE))
+    tournament(games=4, cards=EXPANSION, changes={"options.first_player": "last_place"})
     assert len(native._loaded) == loaded
 
 
 @settings(max_examples=30)
-@given(valid_rules())
+@given(valid_rules() | designer_rules())
+@pytest.mark.filterwarnings("ignore:Nobody can pass")
 def test_saved_rules_read_back(rules):
     rules.save("saved.toml")
     assert load_rules("saved.toml") == rules
@@ -145,3 +148,8 @@ def test_a_card_is_added_to_the_deck(cli, text, count):
     cards = load_rules(write("more.toml", printed))["cards"]
     assert len(cards) == count and cards[-1]["name"] == "Band"
     assert all(line in printed for line in text.splitlines() if line.startswith("#"))
+
+
+def test_every_fault_of_a_file_is_listed_at_once(cli):
+    error = cli("rules", write("bad.toml", "[options]\nmax_rounds = 0\n" + card(points=2000)), code=2).err
+    assert "has 2 faults" in error and "options.max_rounds" in error and "cards.A.points" in error

@@ -1,16 +1,29 @@
 """How the heuristics weigh a move. Compiled, on lanes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from bigday_agents.big_day.prices import TYPICAL_PIPS, Prices
+from bigday_agents.big_day.prices import Prices
+from bigday_agents.big_day.progress import TYPICAL_PIPS
 from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
 from bigday_sim.compiler.layout import Ints, Mask
-from bigday_sim.compiler.pointers import at
+from bigday_sim.compiler.pointers import at, call, local
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.games.big_day import measures, state
 from bigday_sim.games.big_day.rounds import fewest_empty_hearts
 from bigday_sim.games.big_day.sheet import ANY_SERVICE
-from bigday_sim.games.big_day.state import BOXES, CHAPEL, GREEN, MONEY, NEVER, PARTY, REROLL, BigDay, Rules, Sheet
+from bigday_sim.games.big_day.state import (
+    BOXES,
+    CHAPEL,
+    GREEN,
+    MONEY,
+    NEVER,
+    PARTY,
+    REROLL,
+    BigDay,
+    Field,
+    Rules,
+    Sheet,
+)
 
 IN_REACH = 6
 """A lead on a card that one die can overturn."""
@@ -22,56 +35,74 @@ class Choice(NamedTuple):
 
 
 def best_move(game: BigDay, rules: Rules, mind: BotContext, poor: int) -> Ints:
+    if at(Prices, mind.memory).planner:
+        answer = local(Field)
+        call(at(Prices, mind.memory).planner, game, rules, mind, answer)
+        return answer.value
+    return best_choice(game, rules, mind, poor, game, None).move
+
+
+def best_choice(game: BigDay, rules: Rules, mind: BotContext, poor: Ints, dice: Any, bonus: Any) -> Choice:
+    """Among the `offer` and `legal` of `dice`. A `bonus`, by die and use, is added to the prices."""
     prices, sheet = at(Prices, mind.memory), game.sheets[game.player]
     clock, stakes = fewest_empty_hearts(game), open_stakes(game, prices)
     best = Choice(as_ints(-NEVER), as_ints(0))
     for side in range(2):
-        if not anywhere(game.moving & (game.offer[2 * side] > 0)):  # often so, when few games hold a rerolled die
+        if not anywhere(game.moving & (dice.offer[2 * side] > 0)):  # often so, when few games hold a rerolled die
             continue
-        service = favourite_service(game, rules, mind, side, clock, stakes)
+        service = favourite_service(game, rules, mind, dice, 2 * side, clock, stakes, bonus)
         lean = mind.habits[0] & side  # half the time, blue wins a tie with pink
         rate, to_finish = chapel_prospects(sheet, rules, prices, side)
         for_chapel = helps(game, 1 << measures.GUESTS | 1 << measures.SIDE_GUESTS + side, stakes)
         for_chapel += rare_chapel_help(game, side, stakes) + lean
         party = party_worth(sheet, rules, prices, side, clock) + helps(game, 1 << measures.PARTY_MEMBERS + side, stakes)
         for die in range(2 * side, 2 * side + game.offered):
-            pips, rerolls = hoped_for(game, die, poor)
+            pips, rerolls = hoped_for(dice, die, poor)
+            if bonus is not None and die & 1:
+                service = favourite_service(game, rules, mind, dice, die, clock, stakes, bonus)
             worth = service.worth + lean + prices.service_pip * pips
-            best = better(best, option(game, die, ANY_SERVICE, service.move, worth, rerolls))
-            finishes = game.offer[die] >= to_finish
+            best = better(best, option(dice, die, ANY_SERVICE, service.move, worth, rerolls))
+            finishes = dice.offer[die] >= to_finish
             guests = min(pips, rules.chapel[side].circles - sheet.guests[side])
-            worth = rate * guests + where(finishes, prices.chapel_row, 0) + for_chapel
-            best = better(best, option(game, die, 1 << CHAPEL, CHAPEL, worth, rerolls & ~finishes))
-            best = better(best, option(game, die, 1 << PARTY, PARTY, party + lean, False))
+            worth = rate * guests + where(finishes, prices.chapel_row, 0) + for_chapel + extra(bonus, die, CHAPEL)
+            best = better(best, option(dice, die, 1 << CHAPEL, CHAPEL, worth, rerolls & ~finishes))
+            best = better(best, option(dice, die, 1 << PARTY, PARTY, party + lean + extra(bonus, die, PARTY), False))
     for_money = helps(game, 1 << measures.UNSPENT | 1 << measures.TOTAL_MONEY, stakes)
     for die in range(2 * GREEN, 2 * GREEN + game.offered):
-        pips, rerolls = hoped_for(game, die, poor)
-        best = better(best, option(game, die, 1 << MONEY, MONEY, prices.money_pip * pips + for_money, rerolls))
-    return (or_nothing(best, game) if anywhere(game.moving & (best.worth < 0)) else best).move
+        pips, rerolls = hoped_for(dice, die, poor)
+        worth = prices.money_pip * pips + for_money + extra(bonus, die, MONEY)
+        best = better(best, option(dice, die, 1 << MONEY, MONEY, worth, rerolls))
+    return or_nothing(best, game, dice) if anywhere(game.moving & (best.worth < 0)) else best
 
 
-def option(game: BigDay, die: int, uses: int, use: Ints, worth: Ints, rerolls: Mask) -> Choice:
+def extra(bonus: Any, die: int, use: int) -> Ints:
+    if bonus is None:
+        return as_ints(0)
+    return bonus[die][use]
+
+
+def option(dice: Any, die: int, uses: int, use: Ints, worth: Ints, rerolls: Mask) -> Choice:
     """A use of a die, where any of `uses` is legal. It may mean rerolling the die first."""
-    return Choice(where(game.legal[die] & uses != 0, worth - rerolls, -NEVER), 16 * die + where(rerolls, REROLL, use))
+    return Choice(where(dice.legal[die] & uses != 0, worth - rerolls, -NEVER), 16 * die + where(rerolls, REROLL, use))
 
 
 def better(best: Choice, other: Choice) -> Choice:
     return Choice(max(best.worth, other.worth), where(other.worth > best.worth, other.move, best.move))
 
 
-def or_nothing(best: Choice, game: BigDay) -> Choice:
+def or_nothing(best: Choice, game: BigDay, dice: Any) -> Choice:
     """Passing or discarding is worth nothing, and beats only a move that does harm."""
     nothing = state.PASS if game.phase == state.LAST_DIE else state.DISCARD
     for die in range(state.DICE):
-        best = better(best, option(game, die, 1 << nothing, nothing, as_ints(0), False))
-        best = better(best, option(game, die, 1 << REROLL, REROLL, as_ints(1 - NEVER), False))
+        best = better(best, option(dice, die, 1 << nothing, nothing, as_ints(0), False))
+        best = better(best, option(dice, die, 1 << REROLL, REROLL, as_ints(1 - NEVER), False))
     return best
 
 
-def hoped_for(game: BigDay, die: int, poor: int) -> tuple[Ints, Mask]:
+def hoped_for(dice: Any, die: int, poor: Ints) -> tuple[Ints, Mask]:
     """The pips to plan with, and whether that takes a reroll."""
-    rerolls = (game.offer[die] <= poor) & (game.legal[die] & 1 << REROLL != 0)
-    return where(rerolls, max(game.offer[die], TYPICAL_PIPS), game.offer[die]), rerolls
+    rerolls = (dice.offer[die] <= poor) & (dice.legal[die] & 1 << REROLL != 0)
+    return where(rerolls, max(dice.offer[die], TYPICAL_PIPS), dice.offer[die]), rerolls
 
 
 def open_stakes(game: BigDay, prices: Prices) -> Ints:
@@ -98,10 +129,12 @@ def rare_chapel_help(game: BigDay, side: int, stakes: Ints) -> Ints:
     return where(asks(game, measures.GUEST_GAP), where(guests[side] >= guests[1 - side], stakes, -stakes), 0)
 
 
-def favourite_service(game: BigDay, rules: Rules, mind: BotContext, side: int, clock: Ints, stakes: Ints) -> Choice:
+def favourite_service(
+    game: BigDay, rules: Rules, mind: BotContext, dice: Any, die: int, clock: Ints, stakes: Ints, bonus: Any
+) -> Choice:
     """The best open service of a colour, apart from the die's pips. A habit breaks ties."""
-    prices, sheet = at(Prices, mind.memory), game.sheets[game.player]
-    allowed = game.legal[2 * side] | game.legal[2 * side + 1]
+    prices, sheet, side = at(Prices, mind.memory), game.sheets[game.player], die >> 1
+    allowed = dice.legal[2 * side] | dice.legal[2 * side + 1]
     rare = anywhere(game.card.rare_measures != 0)
     best_worth, best_liking = as_ints(-NEVER // 2), as_ints(0)
     left = rules.services_of[side] + 0
@@ -111,7 +144,7 @@ def favourite_service(game: BigDay, rules: Rules, mind: BotContext, side: int, c
         completes, too_late = boxes == BOXES - 1, clock < 2 * (BOXES - 1 - boxes)
         worth = where(too_late, -7 * prices.service_pip, prices.service_begun * boxes)
         worth = where(completes, prices.service_paid * sheet.paid[service] + prices.service_complete[service], worth)
-        worth += helps(game, 1 << service, stakes)
+        worth += helps(game, 1 << service, stakes) + extra(bonus, die, service)
         if rare:
             worth += where(
                 completes & (asks(game, measures.COMPLETE_SERVICES) | asks(game, measures.HEARTS)), stakes, 0

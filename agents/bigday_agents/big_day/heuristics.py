@@ -1,13 +1,13 @@
 """Four plans for The Big Day. They appraise moves in the same way, and differ in what they like.
 
 Tastes are percentages of what the sheet says that a use is worth. `finish` is the liking for completing
-what is begun, `card` for the face-up card's stakes, and a die showing `poor` or less is rerolled.
+what is begun, `card` for the cards' stakes, and a die showing `poor` or less is rerolled.
 """
 
 from typing import Annotated
 
 from bigday_agents.big_day.appraisal import best_move
-from bigday_agents.big_day.prices import price_the_sheet
+from bigday_agents.big_day.planning import prepare_heuristic
 from bigday_sim.compiler.layout import Ints
 from bigday_sim.core.bot import prepared_bot
 from bigday_sim.core.bot_context import BotContext
@@ -16,7 +16,7 @@ from bigday_sim.games.big_day.state import BigDay, Rules
 
 Taste = Annotated[int, Range(0, 400)]
 Pips = Annotated[int, Range(0, 5)]
-heuristic = prepared_bot("big-day", prepare=price_the_sheet)
+heuristic = prepared_bot("big-day", prepare=prepare_heuristic)
 
 
 @heuristic

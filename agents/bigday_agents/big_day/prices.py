@@ -1,18 +1,23 @@
 """What a heuristic thinks each use of a die is worth on the sheet in play, worked out before the games."""
 
+import math
 from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from bigday_sim.compiler.layout import Memory, Short, Struct, allocate, array
-from bigday_sim.engine.bot_instance import BotInstance
-from bigday_sim.games.big_day.state import BOXES, MAX_CARDS, SERVICES
+from bigday_agents.big_day.goals import fixed_stake, is_goal, pack_goals
+from bigday_agents.big_day.progress import TYPICAL_PIPS
+from bigday_sim.compiler.layout import Address, Memory, Short, Struct, allocate, array
+from bigday_sim.games.big_day.state import BOXES, COLOURS, MAX_CARDS, SERVICES
 
 DOLLAR = 0.5
 """In points: half of the unspent money is scored."""
-TYPICAL_PIPS = 4
+REROLL, NUDGE, CROSSED_HEART = 0.8, 0.6, 0.2
+ROUNDS_OF_INCOME = 4
+CHANCES = (0, 1, 1, 1, 2, 2, 3, 4, 6, 8, 10, 13, 17, 20, 23, 26, 48, 51, 54, 56, 58, 60, 61, 62)
+"""Of winning a goal, in 64ths, from far off to well ahead. The jump is where it is met."""
 DEAREST = 2000
 """Prices are scaled so that no move's parts pass this, and their sum fits in 16 bits."""
 
@@ -32,15 +37,27 @@ class Prices(Struct):
     party_circle: list[Short] = array(2)
     party_begun: list[Short] = array(2)
     stakes: list[Short] = array(MAX_CARDS + 8)
-    """By card, for a move that helps in an open contest."""
-
-
-def price_the_sheet(instance: BotInstance) -> Memory:
-    return _prices(instance.setup.rules, **instance.bot.values)
+    """By card, for a move that helps in an open contest. It is 0 for a goal."""
+    planner: Address
+    """A kernel that chooses instead, for rules that need it. The rest is for that."""
+    workspace: Address
+    goals: Address
+    goal_count: int
+    code: Address
+    goal_of: list[Short] = array(MAX_CARDS + 8)
+    """By card, from 1."""
+    chances: list[Short] = array(32)
+    nudge: Short
+    """The least that one must gain."""
+    keep: Short
+    """What a die must do for the goals, so as not to be rerolled."""
+    poor: Short
+    mean_face: list[Short] = array(3)
 
 
 @lru_cache(maxsize=64)
-def _prices(rules: Any, **percentages: float) -> Memory:
+def price_the_sheet(rules: Any, **percentages: float) -> tuple[Memory, Memory, Memory]:
+    """The prices, the goals, and the goals' code."""
     taste = {name: value / 100 for name, value in percentages.items()}
     heart_cash = fmean(rules.happiness.cash)
 
@@ -54,7 +71,20 @@ def _prices(rules: Any, **percentages: float) -> Memory:
     party = np.array([reward([row], dollar) / row.circles for _, row in rules.party])
     party_size = np.array([row.circles for _, row in rules.party])
     card_heart = dollar * heart_cash * rules.options.in_law_pays
-    stakes = [card.reward * card_heart + card.cash * dollar + card.points + 0.2 * card.penalty for card in rules.deck]
+    goals = [card for card in rules.in_play if is_goal(card)]
+
+    def stake_prices(card: Any) -> dict[str, float]:
+        times = ROUNDS_OF_INCOME if card.each_round else 1
+        usual = {"reward": card_heart, "cash": dollar * times, "points": 1, "penalty": CROSSED_HEART}
+        return usual | {"rerolls": REROLL * times, "nudges": NUDGE * times, "fine": DOLLAR, "lose_points": 1}
+
+    def at_stake(card: Any) -> float:
+        total = 0.0
+        for stake, price in stake_prices(card).items():  # not sum(), whose rounding differs between Pythons
+            total += (fixed_stake(card, stake) or 0) * price
+        return total
+
+    stakes = [0 if card in goals else at_stake(card) for card in rules.deck]
 
     pip = 1 - DOLLAR + completing.mean() / (BOXES * TYPICAL_PIPS)
     points = {
@@ -71,8 +101,18 @@ def _prices(rules: Any, **percentages: float) -> Memory:
     }
     most = {"money_pip": 6, "chapel_pip": 6, "service_pip": 6, "service_paid": 12, "party_begun": party_size}
     dearest = max(np.max(np.abs(price * most.get(name, 1))) for name, price in points.items())
-    prices = allocate(Prices)
+    dearest = max([dearest, *(abs(taste["card"] * at_stake(card)) for card in goals)])
+    prices, scale = allocate(Prices), min(40, DEAREST / max(dearest, 1))
     for name, price in points.items():
-        prices[name] = np.rint(price * min(40, DEAREST / max(dearest, 1)))
+        prices[name] = np.rint(price * scale)
     prices["row_width"] = round(row_width / 2)
-    return prices
+    prices["goal_count"], prices["poor"], prices["chances"][0, : len(CHANCES)] = (
+        len(goals),
+        percentages["poor"],
+        CHANCES,
+    )
+    prices["goal_of"][0, : len(stakes)] = [goals.index(card) + 1 if card in goals else 0 for card in rules.deck]
+    prices["nudge"], prices["keep"] = max(round(scale * NUDGE / 2), 1), round(scale * REROLL)
+    prices["mean_face"] = [math.ceil(fmean(getattr(rules.dice, colour))) for colour in COLOURS]
+    units = [{stake: scale * taste["card"] * price for stake, price in stake_prices(card).items()} for card in goals]
+    return prices, *pack_goals(rules, units)

@@ -1,4 +1,4 @@
-"""The compiled form of `core.pointers`."""
+"""The compiled form of `compiler.pointers`."""
 
 from typing import Any
 
@@ -47,6 +47,17 @@ def _at(struct: Any, address: Any, index: Any = None) -> Definition:
     def emit(context: Any, builder: ir.IRBuilder, _: Any, start: ir.Value, *position: ir.Value) -> ir.Value:
         count = context.cast(builder, position[0], index, types.int64) if position else I64(0)
         return advance(builder, as_pointer(context, builder, start, address), struct.layout.dtype.itemsize, count)
+
+    return (type_of(struct.layout), emit) if isinstance(struct, StructClass) else None
+
+
+@defines(pointers.local)
+def _local(struct: Any) -> Definition:
+    def emit(_: Any, builder: ir.IRBuilder, __: Any) -> ir.Value:
+        with builder.goto_entry_block():
+            memory = builder.alloca(ir.IntType(8), I32(struct.layout.dtype.itemsize))
+        memory.align = struct.layout.alignment
+        return memory
 
     return (type_of(struct.layout), emit) if isinstance(struct, StructClass) else None
 

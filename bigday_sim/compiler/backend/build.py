@@ -39,7 +39,8 @@ def build(function: Callable[..., None], symbol: str) -> tuple[bytes, bool]:
     """The machine code, and whether it calls Numba's run-time helpers."""
     for helper in Fingerprint(function).functions:
         if helper not in _registered:
-            overload(helper, jit_options=OPTIONS, strict=False)(_implemented_by(helper))
+            options = OPTIONS | {"forceinline": not hasattr(helper, "out_of_line")}
+            overload(helper, jit_options=options, strict=False)(_implemented_by(helper))
             _registered.add(helper)
     hints = [hint for name, hint in get_type_hints(function).items() if name != "return"]
     arguments = tuple(types.int64 if hint is int else type_of(layout_of(hint)) for hint in hints)

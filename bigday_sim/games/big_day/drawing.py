@@ -1,30 +1,32 @@
 """A position as plain text, in 80 columns."""
 
+from textwrap import wrap
+
 from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.model import InLawCard
+from bigday_sim.games.big_day.meaning import meaning_of
 from bigday_sim.games.big_day.view import BigDayView, PlayerSheet
 
 LONGEST_BAR = 30
 
 
 def draw_table(view: BigDayView) -> list[str]:
-    lines = [f"In-law card: {describe_card(view.card)}"] if view.card else []
+    lines = [line for text in describe_cards(view) for line in wrap(text, 80, subsequent_indent="  ")]
     if view.dice or view.held:
         held = f"   in hand: {view.held}" if view.held else ""
         lines.append(f"{'Last die' if view.last_die else 'Dice'}: {' '.join(map(str, view.dice))}{held}")
     return lines
 
 
-def describe_card(card: InLawCard) -> str:
-    measure = " + ".join(card.measure).replace("_", " ")
-    aim = f"{card.wants} {measure}" if card.goal is None else f"{measure} at {_other(card.wants)} {card.goal}"
-    usual = {"reward": 1, "penalty": 1, "cash": 0, "points": 0}
-    stakes = [f"{key} {getattr(card, key)}" for key, value in usual.items() if getattr(card, key) != value]
-    return f"{card.name} ({', '.join([aim, *stakes])})"
+def describe_cards(view: BigDayView) -> list[str]:
+    face_up = [("Objective", card) for card in view.objectives] + [
+        ("In-law card", card) for card in [view.card] if card
+    ]
+    return [f"{kind}: {card.name}. {meaning_of(card)}" for kind, card in face_up]
 
 
-def _other(wants: str) -> str:
-    return "least" if wants == "most" else "most"
+def describe_extras(sheet: PlayerSheet) -> str:
+    income = ", ".join(f"{kind} {amount}" for kind, amount in sheet.income.items() if amount)
+    return "   ".join([f"nudges {sheet.nudges}"] * bool(sheet.nudges) + [f"every round: {income}"] * bool(income))
 
 
 def draw_sheet(view: BigDayView, sheet: PlayerSheet) -> list[str]:
@@ -41,4 +43,5 @@ def draw_sheet(view: BigDayView, sheet: PlayerSheet) -> list[str]:
         f"    chapel pink {sheet.pink_guests}/{pink} blue {sheet.blue_guests}/{blue}"
         f"   bridesmaids {sheet.bridesmaids}/{rules.party.bridesmaids.circles}"
         f"   best men {sheet.best_men}/{rules.party.best_men.circles}",
+        *(f"    {extras}" for extras in [describe_extras(sheet)] if extras),
     ]

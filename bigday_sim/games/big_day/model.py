@@ -1,64 +1,58 @@
 """The Big Day's rules file. Its limits keep every number in the engine within 16 bits."""
 
-import re
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictStr, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
-from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day import limits, state
+from bigday_sim.games.big_day.card_model import COLUMNS, InLawCard, same_name
+from bigday_sim.games.big_day.meaning import meaning_of
 from bigday_sim.games.big_day.measures import MEASURES
-from bigday_sim.rules.model import Columns, RulesModel, Section, one_of, whole
+from bigday_sim.rules.model import RulesModel, Section, one_of, optional, whole
 
 MAX_CIRCLES = 100
-MAX_CASH = 100
-MAX_POINTS = 1000
 MAX_ROUNDS = 1000
-MAX_SCORE_RANGE = 16_000
-MAX_NAME = 100
 MAX_MONEY = state.MAX_ROWS * MAX_CIRCLES
+USUAL_FACES = (1, 2, 3, 4, 5, 6)
 
 Circles = Annotated[int, whole(1, MAX_CIRCLES)]
-Cash = Annotated[int, whole(0, MAX_CASH)]
-Points = Annotated[int, whole(-MAX_POINTS, MAX_POINTS)]
-Hearts = Annotated[int, whole(0, state.MAX_HEARTS)]
-Measure = Annotated[str, one_of(*MEASURES)]
+Cash = Annotated[int, whole(*state.STAKES["cash"])]
+Points = Annotated[int, whole(*state.STAKES["points"])]
+Faces = Annotated[tuple[Annotated[int, whole(1, 6)], ...], Field(min_length=6, max_length=6)]
 
 
-def _start_money(value: Any) -> Any:
-    amounts = value if isinstance(value, list | tuple) else [value]
-    if not all(type(amount) is int and 0 <= amount <= MAX_MONEY for amount in amounts):
-        raise ValueError(f"must be a whole number from 0 to {MAX_MONEY:,}, or a list of them, one for each seat.")
-    if len(amounts) < 2 and amounts is value:
-        raise ValueError("must list an amount for each seat, so at least two, or be one number with no brackets.")
-    return value
+def _by_seat(low: int, high: int) -> Callable[[Any], Any]:
+    def check(value: Any) -> Any:
+        amounts = value if isinstance(value, list | tuple) else [value]
+        if not all(type(amount) is int and low <= amount <= high for amount in amounts):
+            raise ValueError(f"must be a whole number from {low:,} to {high:,}, or a list of them, one for each seat.")
+        if len(amounts) < 2 and amounts is value:
+            raise ValueError("must list an amount for each seat, so at least two, or be one number with no brackets.")
+        return value
 
-
-def _card_name(name: str) -> str:
-    if not name.strip() or "#" in name or len(name.splitlines()) > 1 or name != name.rstrip("\r\n"):
-        raise ValueError("must not be empty, or hold a # or a line break.")
-    if len(name) > MAX_NAME or any(letter < " " and letter != "\t" for letter in name):
-        raise ValueError(f"must be at most {MAX_NAME} letters, with no control characters.")
-    return name
-
-
-def _different(measures: tuple[str, ...]) -> tuple[str, ...]:
-    if len(set(measures)) < len(measures):
-        raise ValueError("names a measure twice; list each once.")
-    return measures
-
-
-def same_name(name: str) -> str:
-    """A card's name without its case and spacing."""
-    return "".join(name.casefold().split())
+    return check
 
 
 class Options(Section):
-    start_money: Annotated[int | tuple[int, ...], BeforeValidator(_start_money)] = 0
+    start_money: Annotated[int | tuple[int, ...], BeforeValidator(_by_seat(0, MAX_MONEY))] = 0
     reroll_every: Annotated[int, whole(1, 10_000)] = 5
     in_law_pays: StrictBool = True
     all_tied: Annotated[str, one_of(*state.ALL_TIED)] = "both"
     money_rounding: Annotated[str, one_of(*state.ROUNDINGS)] = "down"
     max_rounds: Annotated[int, whole(1, MAX_ROUNDS)] = 100
+    draft: Annotated[str, one_of(*state.DRAFTS)] = optional("left")
+    first_player: Annotated[str, one_of(*state.FIRST_PLAYERS)] = optional("left")
+    ending: Annotated[str, one_of(*state.ENDINGS)] = optional("at_once")
+    start_points: Annotated[int | tuple[int, ...], BeforeValidator(_by_seat(*state.STAKES["points"]))] = optional(0)
+    start_rerolls: Annotated[int | tuple[int, ...], BeforeValidator(_by_seat(*state.STAKES["rerolls"]))] = optional(0)
+    objectives: Annotated[int, whole(0, 1000)] | None = optional(None)
+
+
+class Dice(Section):
+    pink: Faces = optional(USUAL_FACES)
+    blue: Faces = optional(USUAL_FACES)
+    green: Faces = optional(USUAL_FACES)
 
 
 class Happiness(Section):
@@ -105,45 +99,22 @@ class Money(Section):
     rows: Annotated[tuple[Row, ...], Field(min_length=1, max_length=state.MAX_ROWS)]
 
 
-class InLawCard(Section):
-    name: Annotated[StrictStr, AfterValidator(_card_name)]
-    measure: Annotated[
-        tuple[Measure, ...],
-        Field(min_length=1),
-        BeforeValidator(lambda value: value.split("+") if isinstance(value, str) else value),
-        AfterValidator(_different),
-    ]
-    wants: Annotated[str, one_of("most", "least")] = "most"
-    goal: Annotated[int, whole(0, 30_000)] | None = None
-    reward: Hearts = 1
-    cash: Cash = 0
-    points: Points = 0
-    penalty: Hearts = 1
-    copies: Annotated[int, whole(1, state.MAX_CARDS)] = 1
-
-
 def _valid_deck(cards: tuple[InLawCard, ...]) -> tuple[InLawCard, ...]:
-    if (size := sum(card.copies for card in cards)) > state.MAX_CARDS:
+    if (size := sum(card.copies for card in cards if card.when == "round")) > state.MAX_CARDS:
         raise ValueError(f"has {size} cards, counting copies; the limit is {state.MAX_CARDS}.")
-    names = [same_name(card.name) for card in cards]
-    for index, card in enumerate(cards):
-        if names[index] in names[:index]:
+    if (count := sum(card.copies for card in cards if card.when != "round")) > state.MAX_OBJECTIVES:
+        raise ValueError(f"has {count} objectives; the limit is {state.MAX_OBJECTIVES}.")
+    first_named: dict[str, InLawCard] = {}
+    for card in cards:
+        if first_named.setdefault(same_name(card.name), card) is not card:
             raise ValueError(f"has two cards named {card.name!r}; rename one, or use `copies`.")
     return cards
 
 
-def _read_cell(key: str, text: str) -> Any:
-    if key != "measure":
-        return text if key == "name" else None
-    measures = [part.strip(" \"'“”") for part in re.split(r"[,;+&/|\n]| and ", text.strip("[]"))]
-    return measures if len(measures) > 1 else measures[0]
-
-
 class BigDayModel(RulesModel):
-    card_columns = Columns(
-        ("name", "measure"), {"card": "name", "card_name": "name", "measures": "measure"}, _read_cell
-    )
-    per_seat: ClassVar[tuple[str, ...]] = ("options.start_money",)
+    per_seat: ClassVar[tuple[str, ...]] = ("options.start_money", "options.start_points", "options.start_rerolls")
+    card_columns = COLUMNS
+    measures: ClassVar = {name: each.meaning for name, each in MEASURES.items()}
 
     options: Options = Options()
     happiness: Happiness
@@ -152,28 +123,30 @@ class BigDayModel(RulesModel):
     party: Party
     money: Money
     cards: Annotated[tuple[InLawCard, ...], AfterValidator(_valid_deck)]
+    dice: Dice = optional(Dice())
+
+    @property
+    def in_play(self) -> list[InLawCard]:
+        return [card for card in self.cards if card.copies]
 
     @property
     def deck(self) -> list[InLawCard]:
-        """The cards, with each copy on its own."""
-        return [card for card in self.cards for _ in range(card.copies)]
+        """The cards that are drawn each round, with each copy on its own."""
+        return [card for card in self.cards if card.when == "round" for _ in range(card.copies)]
+
+    @property
+    def objectives(self) -> list[InLawCard]:
+        return [card for card in self.in_play if card.when != "round"]
+
+    def meanings(self) -> dict[str, str]:
+        return {card.name: meaning_of(card) + f" Its text: “{card.text}”" * bool(card.text) for card in self.in_play}
+
+    def warnings(self) -> Iterable[str]:
+        return limits.goals_out_of_reach(self)
 
     @model_validator(mode="after")
-    def _scores_fit(self) -> Self:
-        rows: tuple[Row | ChapelRow, ...] = (
-            *self.chapel.rows,
-            *self.money.rows,
-            self.party.bridesmaids,
-            self.party.best_men,
-        )
-        passes = -(-self.options.max_rounds // max(len(self.deck), 1))
-        spread = sum(abs(row.points) for row in rows) + passes * sum(abs(card.points) for card in self.deck)
-        spread += state.SERVICES * state.BOXES * 6 + sum(row.circles for row in self.money.rows) // 2 + 1
-        if spread > MAX_SCORE_RANGE:
-            raise ValueError(
-                f"lets scores differ by {spread:,}, and the limit is {MAX_SCORE_RANGE:,}; "
-                "lower the `points` of its rows or cards, or options.max_rounds."
-            )
+    def _numbers_fit(self) -> Self:
+        limits.check(self)
         return self
 
     @model_validator(mode="after")

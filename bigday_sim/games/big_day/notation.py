@@ -7,8 +7,8 @@ from typing import ClassVar
 from bigday_sim.base.errors import InputError, suggest
 from bigday_sim.core.notation import Notation, Written
 from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.card_model import InLawCard, same_name
 from bigday_sim.games.big_day.drawing import draw_sheet, draw_table
-from bigday_sim.games.big_day.model import same_name
 from bigday_sim.games.big_day.picture import as_html
 from bigday_sim.games.big_day.view import BigDayView, Die, die_move
 
@@ -24,11 +24,14 @@ class BigDayNotation(Notation):
 
     def written(self, view: BigDayView) -> Written:
         placed = {state.REROLLING: Written.AFTER_THE_MOVE, state.RESOLVING: Written.NOT_AT_ALL}
+        placed[state.SCORING] = Written.NOT_AT_ALL
         return placed.get(view.block_field("phase"), Written.ON_ITS_OWN_LINE)
 
     def chance_text(self, view: BigDayView, values: Sequence[int]) -> str:
         if view.block_field("phase") == state.TURNING_CARD:
             return f"card {view.rules.deck[values[0]].name}"
+        if view.block_field("phase") == state.DEALING:
+            return f"objective {view.rules.objectives[values[0]].name}"
         if view.block_field("phase") == state.REROLLING:
             return str(values[0])
         return "roll " + " ".join(str(Die(state.COLOURS[die // 2], values[die])) for die in (4, 5, 0, 1, 2, 3))
@@ -37,17 +40,19 @@ class BigDayNotation(Notation):
         if view.block_field("phase") == state.TURNING_CARD:
             return [_read_card(view, words)]
         if view.block_field("phase") == state.ROLLING:
-            return _read_roll(words)
+            return [_face(view, die // 2, pips) for die, pips in enumerate(_read_roll(words))]
+        if view.block_field("phase") == state.DEALING:
+            return [_read_objective(view, words)]
         if len(words) != 1 or words[0] not in list("123456"):
             raise InputError("a reroll ends with the number rolled, from 1 to 6, as in `B2 reroll 4`.")
-        return [int(words[0])]
+        return [_face(view, view.block_state["colour"][0, view.block_lane], int(words[0]))]
 
     def why_illegal(self, view: BigDayView, words: list[str]) -> str:
         die = _read_die(words[0])
         if die is None or len(words) < 2:
             return f"seat {view.seat} is to move, so this line must be a die and its use, as in `G5 money`."
         if view.held not in (None, die):
-            return f"seat {view.seat} holds the rerolled {view.held}, and must use that die."
+            return f"seat {view.seat} holds {view.held}, and must use that die."
         if view.held is None and die not in view.dice:
             return f"there is no {die} on the table, which has {' '.join(map(str, view.dice))}."
         if words[1] not in state.USES:
@@ -72,15 +77,38 @@ def _read_die(word: str) -> Die | None:
 def _read_card(view: BigDayView, words: list[str]) -> int:
     if words[0] != "card" or len(words) < 2:
         raise InputError("a round starts with its in-law card, as in `card NAME`.")
-    typed, names = " ".join(words[1:]), [card.name for card in view.rules.deck]
+    copies = _named(words, view.rules.deck)
+    if not (left := [index for index in view.indices_left() if index in copies]):
+        still = ", ".join(dict.fromkeys(card.name for card in view.cards_left))
+        raise InputError(f"the card {view.rules.deck[copies[0]].name} is not left in the deck, which holds {still}.")
+    return left[0]
+
+
+def _read_objective(view: BigDayView, words: list[str]) -> int:
+    if words[0] != "objective" or len(words) < 2:
+        count = view.game_setup.packed["objectives_dealt"][0]
+        raise InputError(
+            f"before the first round come the game's objectives, {count} in all, each as `objective NAME`."
+        )
+    index = _named(words, view.rules.objectives)[0]
+    if view.rules.objectives[index] in view.objectives:
+        raise InputError(f"the objective {view.rules.objectives[index].name} is already face up.")
+    return index
+
+
+def _named(words: list[str], cards: list[InLawCard]) -> list[int]:
+    typed, names = " ".join(words[1:]), [card.name for card in cards]
     for alike in same_name, lambda name: same_name(name).translate(STRAIGHT_QUOTES):
-        if copies := [index for index, name in enumerate(names) if alike(name) == alike(typed)]:
-            left = [index for index in view.indices_left() if index in copies]
-            if not left:
-                still = ", ".join(dict.fromkeys(card.name for card in view.cards_left))
-                raise InputError(f"the card {names[copies[0]]} is not left in the deck, which holds {still}.")
-            return left[0]
-    raise InputError(f"there is no card {typed!r}; {suggest(typed, names)}")
+        if found := [index for index, name in enumerate(names) if alike(name) == alike(typed)]:
+            return found
+    raise InputError(f"there is no {words[0]} {typed!r}; {suggest(typed, names)}")
+
+
+def _face(view: BigDayView, colour: int, pips: int) -> int:
+    name = state.COLOURS[colour]
+    if pips not in (faces := getattr(view.rules.dice, name)):
+        raise InputError(f"a {name} die has no {pips}; its faces are {' '.join(map(str, faces))}.")
+    return pips
 
 
 def _read_roll(words: list[str]) -> list[int]:
@@ -95,6 +123,9 @@ def _why_not_use(view: BigDayView, die: Die, use: str) -> str:
     sheet, who = view.me, f"seat {view.seat}"
     if use == "reroll":
         return "the last die may not be rerolled." if view.last_die else f"{who} has no reroll."
+    if use in ("up", "down"):
+        reason = f"a nudge cannot turn {die} {use}." if sheet.nudges else f"{who} has no nudge."
+        return "the last die may not be nudged." if view.last_die else reason
     if use == "pass":
         return "only the last die may be passed."
     if use == "discard":

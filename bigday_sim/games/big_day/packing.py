@@ -9,17 +9,24 @@ import numpy as np
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import Memory, allocate
 from bigday_sim.games.big_day import measures, state
-from bigday_sim.games.big_day.model import BigDayModel, ChapelRow, InLawCard, Row, same_name
+from bigday_sim.games.big_day.card_model import InLawCard, same_name
+from bigday_sim.games.big_day.model import BigDayModel, ChapelRow, Dice, Row
+from bigday_sim.rules.formulas.bytecode import Code, assemble
+from bigday_sim.rules.formulas.tree import Node
 
 
 def pack(model: BigDayModel, players: int) -> Memory:
     memory = allocate(state.Rules)
     rules, options = memory[0], model.options
-    if isinstance(options.start_money, tuple) and len(options.start_money) < players:
-        raise InputError(
-            f"options.start_money lists {len(options.start_money)} seats, but {players} play; add the rest."
-        )
-    rules["start_money"][:players] = np.atleast_1d(options.start_money)[:players]
+    for key in "start_money", "start_points", "start_rerolls":
+        if isinstance(amounts := getattr(options, key), tuple) and len(amounts) < players:
+            raise InputError(f"options.{key} lists {len(amounts)} seats, but {players} play; add the rest.")
+        rules[key][:players] = np.atleast_1d(amounts)[:players]
+    rules["snake"], rules["ending"] = options.draft == "snake", state.ENDINGS.index(options.ending)
+    rules["first_player"] = state.FIRST_PLAYERS.index(options.first_player)
+    rules["has_own_dice"] = model.dice != Dice()
+    for colour, name in enumerate(state.COLOURS):
+        rules["faces"][8 * colour + 1 : 8 * colour + 7] = getattr(model.dice, name)
     rules["reroll_every"], rules["max_rounds"] = options.reroll_every, options.max_rounds
     rules["in_law_pays"] = options.in_law_pays
     rules["all_tied_rewards"] = options.all_tied != "nothing"
@@ -38,7 +45,7 @@ def pack(model: BigDayModel, players: int) -> Memory:
         circles = [getattr(chapel_row, state.COLOURS[side]) for chapel_row in model.chapel.rows]
         _pack_rows(rules["chapel"][side], circles, model.chapel.rows)
     _pack_rows(rules["money"], [row.circles for row in model.money.rows], model.money.rows)
-    _pack_deck(rules["deck"], model.cards)
+    _pack_cards(rules, model)
     return memory
 
 
@@ -54,14 +61,48 @@ def _pack_rows(packed: Any, circles: list[int], rows: Sequence[Row | ChapelRow])
     _fill(packed["next_cash"], [*(row.cash for row in rows), 0])
 
 
-def _pack_deck(deck: Any, cards: Sequence[InLawCard]) -> None:
-    copies = [(card, copy) for card in cards for copy in range(card.copies)]
-    deck["size"] = len(copies)
-    for index, (card, copy) in enumerate(copies):
-        for field, names in ("measures", measures.COMMON), ("rare_measures", measures.RARE):
-            deck[field][index] = sum(1 << bit for bit, name in enumerate(names) if name in card.measure)
-        deck["sign"][index] = 1 if card.wants == "most" else -1
-        deck["goal"][index] = state.NO_GOAL if card.goal is None else card.goal
-        for field in "reward", "cash", "points", "penalty":
-            deck[field][index] = getattr(card, field)
+def _pack_cards(rules: Any, model: BigDayModel) -> None:
+    cards, deck, code = model.in_play, rules["deck"], _Formulas()
+    copies = [(card, copy) for card in cards if card.when == "round" for copy in range(card.copies)]
+    for index, (card, copy) in enumerate(copies + [(card, 0) for card in model.objectives]):
+        _pack_card(deck, index, card, code)
         deck["name_hash"][index] = int.from_bytes(sha256(f"{same_name(card.name)}#{copy}".encode()).digest()[:4])
+    rules["code"][: len(code.steps)] = code.steps
+    deck["size"], deck["has_formulas"] = len(copies), bool(code.places)
+    unusual = deck["stakes"][state.USUAL_STAKES :].any() or deck["stake_formulas"].any() or deck["each_round"].any()
+    deck["stakes_in_use"] = len(state.STAKES) if unusual else state.USUAL_STAKES
+
+    count, wanted = len(model.objectives), model.options.objectives
+    rules["objectives"], rules["objectives_dealt"] = count, count if wanted is None else min(wanted, count)
+    rules["when"][:count] = [state.FIRST if card.when == "first" else state.END for card in model.objectives]
+    rules["has_nudges"], rules["has_income"] = any(card.nudges for card in cards), deck["each_round"].any()
+    rules["measures_gains"] = any(node.op == "gained" for tree in code.places for node in tree.walk())
+
+
+class _Formulas:
+    def __init__(self) -> None:
+        self.steps: Code = [(0, 0, 0, 0)]  # so that no formula's place is 0
+        self.places: dict[Node, int] = {}
+
+    def place_of(self, tree: Node) -> int:
+        if tree not in self.places:
+            self.places[tree] = len(self.steps)
+            self.steps += assemble(tree, measures.SOURCES)
+        return self.places[tree]
+
+
+def _pack_card(deck: Any, index: int, card: InLawCard, code: _Formulas) -> None:
+    if card.is_simple_sum:
+        for field, names in ("measures", measures.PLAIN), ("rare_measures", measures.RARE):
+            deck[field][index] = sum(1 << bit for bit, name in enumerate(names) if name in card.measure)
+    if not set(card.measure) <= set(measures.PLAIN) or card.when != "round":
+        deck["formula"][index] = code.place_of(card.tree())
+    if any(node.op in ("left", "right") for node in card.tree().walk()):
+        deck["neighbours_formula"][index] = deck["formula"][index]
+    deck["sign"][index], deck["each_round"][index] = 1 if card.wants == "most" else -1, card.each_round
+    deck["goal"][index] = state.NO_GOAL if card.pass_mark is None else card.pass_mark
+    for stake, key in enumerate(state.STAKES):
+        if isinstance(amount := getattr(card, key), int):
+            deck["stakes"][stake, index] = amount
+        else:
+            deck["stake_formulas"][stake, index] = code.place_of(card.tree(key))

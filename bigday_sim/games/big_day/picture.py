@@ -3,7 +3,7 @@
 from html import escape
 
 from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.drawing import describe_card
+from bigday_sim.games.big_day.drawing import describe_cards, describe_extras
 from bigday_sim.games.big_day.view import BigDayView, Die, PlayerSheet
 
 INKS = {"pink": "#c2478d", "blue": "#0072b2", "green": "#00835f", "heart": "#c0392b", "grey": "#777"}
@@ -16,7 +16,7 @@ def as_html(view: BigDayView) -> str:
     heading = str(view).partition("\n")[0]
     parts = [f"<b>{escape(heading)}</b>"]
     if not view.over:
-        parts += [f"In-law card: {escape(describe_card(view.card))}"] if view.card else []
+        parts += map(escape, describe_cards(view))
         parts.append(" ".join(map(_die, view.dice)) + (f" in hand: {_die(view.held)}" if view.held else ""))
     sheets = "".join(_sheet(view, sheet) for sheet in view.sheets)
     parts.append(f'<div style="display:flex;flex-wrap:wrap;gap:8px">{sheets}</div>')
@@ -63,6 +63,6 @@ def _sheet(view: BigDayView, sheet: PlayerSheet) -> str:
     hearts = _ink("heart", "♥" * sheet.hearts + "♡" * sheet.empty_hearts) + _ink("grey", "✕" * sheet.crossed)
     return (
         f'<div style="{SHEET}{turn};font-size:13px"><b>Seat {sheet.seat}: {sheet.score} points</b>, '
-        f"{sheet.money} of {sheet.total_money} dollars unspent, rerolls: {sheet.rerolls}"
+        f"{sheet.money} of {sheet.total_money} dollars unspent, rerolls: {sheet.rerolls} {describe_extras(sheet)}"
         f'<div style="font-size:1.3em">{hearts}</div><div style="display:flex;gap:14px">{columns}</div></div>'
     )

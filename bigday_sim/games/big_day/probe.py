@@ -1,28 +1,37 @@
-"""The in-law cards, for the balance lab."""
+"""The in-law cards and the objectives, for `balance`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.probes import CardProbe, Resolution
-from bigday_sim.games.big_day.cards import verdict
-from bigday_sim.games.big_day.state import RESOLVING
+from bigday_sim.games.big_day import state
 
 
 class InLawProbe(CardProbe):
-    phase = RESOLVING
+    phases = (state.RESOLVING, state.SCORING)
 
-    def preview(self, states: Memory, rules: Any, packed: Memory) -> Resolution:
-        standings = states["sheets"]["standing"][:, : states["players"][0]]
-        best, worst = standings.max(axis=1, keepdims=True), standings.min(axis=1, keepdims=True)
-        card: Any = states["card"][:, np.newaxis].view(np.recarray)
-        options: Any = packed.view(np.recarray)
-        rewarded, punished = verdict(card, options, standings, best, worst)  # the kernel, run by NumPy
-        kinds = np.repeat(np.arange(len(rules.cards)), [each.copies for each in rules.cards])
-        winners, losers = rewarded & ~punished, punished & ~rewarded
-        return Resolution(kinds[states["card"]["index"]], (best == worst)[:, 0], winners, losers)
+    def resolutions(self, before: Memory, after: Memory, rules: Any) -> Iterator[Resolution]:
+        numbers = np.array([rules.cards.index(card) for card in (*rules.deck, *rules.objectives)])
+        cards = {
+            slot: np.full_like(before["live"], numbers[len(rules.deck) + slot]) for slot in range(len(rules.objectives))
+        }
+        cards |= {state.ROUND_CARD: numbers[before["card"]["index"]]} if rules.deck else {}
+        seats = np.arange(before["players"][0])[:, np.newaxis]
+        for slot, card in cards.items():
+            verdicts = after["verdicts"][:, slot]
+            rewarded, punished = (verdicts[:, np.newaxis] >> first + seats & 1 == 1 for first in (0, state.MAX_PLAYERS))
+            if slot != state.ROUND_CARD and rules.objectives[slot].when == "first":
+                punished[:] = False
+            due, all_tied = (verdicts & flag != 0 for flag in (state.RESOLVED, state.TIED))
+            yield Resolution(
+                slot, due & (before["live"] != 0), card, all_tied, rewarded & ~punished, punished & ~rewarded
+            )
 
-    def void(self, states: Memory) -> None:
-        for stake in "reward", "cash", "points", "penalty":
-            states["card"][stake] = 0
+    def forget(self, states: Memory) -> None:
+        states["verdicts"] = 0
+
+    def void(self, states: Memory, slot: int) -> None:
+        states["voided"] = slot + 1

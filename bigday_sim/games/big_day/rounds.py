@@ -2,12 +2,17 @@
 
 from bigday_sim.compiler.lanes import anywhere, as_ints, where
 from bigday_sim.compiler.layout import Ints, Mask
+from bigday_sim.compiler.pointers import address_of, at, size_of
 from bigday_sim.core.luck import Luck, draw_word, draw_words, roll_from
 from bigday_sim.core.turn import CHANCE, OVER, Event
-from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.cards import resolve_card, standing, top_card, turn_up
-from bigday_sim.games.big_day.sheet import collect, has_reroll, open_uses, use_die, uses_for_pips
-from bigday_sim.games.big_day.state import DICE, DISCARD, PASS, PICKS, REROLL, BigDay, Rules, Sheet
+from bigday_sim.games.big_day import draft, state
+from bigday_sim.games.big_day.amounts import field_of
+from bigday_sim.games.big_day.cards import measure_again, measure_everyone, top_card, turn_up
+from bigday_sim.games.big_day.objectives import deal_objective, next_objective, resolve_objectives
+from bigday_sim.games.big_day.scoring import whole_score
+from bigday_sim.games.big_day.sheet import collect, use_die
+from bigday_sim.games.big_day.stakes import pay_income, resolve_card
+from bigday_sim.games.big_day.state import DICE, NEVER, PASS, PICKS, REROLL, BigDay, Field, Rules, Sheet
 
 FOR_ROLLING = 0
 
@@ -15,142 +20,180 @@ FOR_ROLLING = 0
 def start(game: BigDay, rules: Rules) -> None:
     game.words = DICE
     for seat in range(game.players):
-        game.sheets[seat].empty_hearts = rules.hearts
-        collect(game.sheets[seat], rules, as_ints(0), as_ints(rules.start_money[seat]))
-    begin_round(game, rules)
+        sheet = game.sheets[seat]
+        sheet.empty_hearts, sheet.card_points = rules.hearts, rules.start_points[seat]
+        sheet.rerolls_given = rules.start_rerolls[seat]
+        collect(sheet, rules, as_ints(0), as_ints(rules.start_money[seat]))
+    deal_or_begin(game, rules)
 
 
 def draw(game: BigDay, rules: Rules, luck: Luck, event: Event) -> None:
     """Luck is keyed by the round, the turn and the attempt, so it does not depend on what players did."""
     if game.phase == state.REROLLING:
-        event.values[0], _ = roll_from(draw_word(luck, game.round, 8 * game.attempt + game.turn), 6)
+        side, _ = roll_from(draw_word(luck, game.round, 8 * game.attempt + game.turn), 6)
+        event.values[0] = rules.faces[8 * game.colour + side] if rules.has_own_dice else side
     elif game.phase == state.ROLLING:
         first, second = draw_words(luck, game.round, FOR_ROLLING)
         for colour in range(3):
             event.values[2 * colour], first = roll_from(first, 6)
             event.values[2 * colour + 1], second = roll_from(second, 6)
+        for die in range(DICE if rules.has_own_dice else 0):
+            event.values[die] = rules.faces[8 * (die >> 1) + event.values[die]]
     elif game.phase == state.TURNING_CARD:
         event.values[0] = top_card(game, rules, luck)
+    elif game.phase == state.DEALING:
+        event.values[0] = next_objective(game, rules, luck)
 
 
 def apply(game: BigDay, rules: Rules, event: Event) -> None:
     if game.seat != CHANCE:
-        take_die(game, event.values[0])
-        reroll_or_use(game, rules)
+        draft.take_die(game, event.values[0])
+        change_or_use(game, rules)
     elif game.phase == state.REROLLING:
         game.pips = where(game.moving, event.values[0], game.pips)
-        offer_die_in_hand(game)
+        choose_again(game)
     elif game.phase == state.TURNING_CARD:
         turn_up(game, rules, event.values[0])
-        await_chance(game, state.ROLLING, game.live)
+        await_chance(game, state.ROLLING, playing(game))
     elif game.phase == state.ROLLING:
-        lay_out_dice(game, event)
-        begin_turn(game)
-    else:
+        game.rolls += playing(game)
+        draft.lay_out_dice(game, event)
+        begin_turn(game, rules)
+    elif game.phase == state.RESOLVING:
         end_round(game, rules)
+    elif game.phase == state.DEALING:
+        deal_objective(game, rules, event.values[0])
+        deal_or_begin(game, rules)
+    else:
+        resolve_objectives(game, rules, state.END, game.live)
+        game.live = False
     if not anywhere(game.live):
         game.seat = OVER
+    elif not anywhere(playing(game)):
+        await_chance(game, state.SCORING, game.live)
     elif game.seat != CHANCE:
-        find_legal_moves(game, rules)
+        draft.find_legal_moves(game, rules)
+
+
+def playing(game: BigDay) -> Mask:
+    """A game that has ended stays live until its objectives are scored."""
+    return game.live & ~game.ended
+
+
+def drafting(game: BigDay) -> Mask:
+    """Games that have different first players take their drafts one group after another."""
+    return playing(game) & (game.starters == game.starter)
 
 
 def await_chance(game: BigDay, phase: int, games: Mask) -> None:
     game.seat, game.phase, game.moving = CHANCE, phase, games
 
 
+def deal_or_begin(game: BigDay, rules: Rules) -> None:
+    if game.objectives_dealt < rules.objectives_dealt:
+        await_chance(game, state.DEALING, game.live)
+    else:
+        begin_round(game, rules)
+
+
 def begin_round(game: BigDay, rules: Rules) -> None:
-    game.turn, game.player = 0, game.round % game.players
-    await_chance(game, state.TURNING_CARD if rules.deck.size else state.ROLLING, game.live)
+    if rules.first_player == state.NEXT_LEFT:
+        game.starters = game.round % game.players
+    elif rules.first_player == state.LAST_PLACE and game.round:
+        game.starters = last_place(game, rules)
+    find_group(game, 0)
+    for seat in range(game.players if rules.deck.has_formulas else 0):
+        game.sheets[seat].round += playing(game)
+        if rules.measures_gains:
+            remember(game.round_start[seat], game.sheets[seat], playing(game))
+    await_chance(game, state.TURNING_CARD if rules.deck.size else state.ROLLING, playing(game))
 
 
-def lay_out_dice(game: BigDay, roll: Event) -> None:
-    game.rolls += game.live
-    for die in range(0, DICE, 2):
-        game.table[die] = max(roll.values[die], roll.values[die + 1])
-        game.table[die + 1] = min(roll.values[die], roll.values[die + 1])
+def last_place(game: BigDay, rules: Rules) -> Ints:
+    """Of those level, the first to the left of the last starter."""
+    found, lowest, nearest = as_ints(0), as_ints(NEVER), as_ints(0)
+    for seat in range(game.players):
+        score = whole_score(game.sheets[seat], rules)
+        places = seat - game.starters + where(seat > game.starters, 0, game.players)
+        is_last = (score < lowest) | ((score == lowest) & (places < nearest))
+        found, lowest, nearest = where(is_last, seat, found), min(score, lowest), where(is_last, places, nearest)
+    return found
 
 
-def begin_turn(game: BigDay) -> None:
-    game.seat, game.moving, game.attempt = game.player, game.live, 0
-    game.phase = state.PICKING if game.turn < PICKS else state.LAST_DIE
-    game.offered = 2 if game.turn < PICKS else 1
-    for die in range(DICE):
-        game.offer[die] = game.table[die]
+def remember(copy: Sheet, sheet: Sheet, games: Mask) -> None:
+    for index in range(size_of(Sheet) // size_of(Field)):
+        at(Field, address_of(copy), index).value = where(games, field_of(sheet, index), field_of(copy, index))
 
 
-def offer_die_in_hand(game: BigDay) -> None:
-    game.seat, game.phase, game.offered = game.player, state.PICKING, 1
-    for colour in range(3):
-        game.offer[2 * colour], game.offer[2 * colour + 1] = where(game.colour == colour, game.pips, 0), 0
+def find_group(game: BigDay, lowest_starter: int) -> bool:
+    for starter in range(lowest_starter, game.players):
+        if anywhere(playing(game) & (game.starters == starter)):
+            game.starter, game.player, game.turn = starter, starter, 0
+            return True
+    return False
 
 
-def find_legal_moves(game: BigDay, rules: Rules) -> None:
-    sheet, last_die = game.sheets[game.player], game.phase == state.LAST_DIE
-    with_any_die = as_ints(1 << PASS) if last_die else where(has_reroll(sheet, rules), 1 << REROLL, 0)
-    with_no_use = 0 if last_die else 1 << DISCARD
-    for colour in range(3):
-        room, high, low = open_uses(sheet, rules, colour), game.offer[2 * colour], game.offer[2 * colour + 1]
-        game.legal[2 * colour] = where(high > 0, choices(sheet, room, high, with_no_use) | with_any_die, 0)
-        game.legal[2 * colour + 1] = 0
-        if game.offered == 2:  # twins are one choice
-            uses = choices(sheet, room, low, with_no_use) | with_any_die
-            game.legal[2 * colour + 1] = where((low > 0) & (low != high), uses, 0)
+def begin_turn(game: BigDay, rules: Rules) -> None:
+    game.player = draft.whose_turn(game, rules)
+    game.seat, game.moving, game.attempt = game.player, drafting(game), 0
+    draft.offer_the_table(game)
 
 
-def choices(sheet: Sheet, room: Ints, pips: Ints, with_no_use: int) -> Ints:
-    uses = uses_for_pips(sheet, room, pips)
-    return where(uses != 0, uses, with_no_use)
-
-
-def take_die(game: BigDay, move: Ints) -> None:
-    taken = where(game.moving, move >> 4, -1)
-    game.use = where(game.moving, move & 15, game.use)
-    game.colour = where(game.moving, taken >> 1, game.colour)
-    for die in range(DICE):
-        game.pips = where(taken == die, game.offer[die], game.pips)
-    if game.offered == 2:
-        for high in range(0, DICE, 2):
-            game.table[high] = where(taken == high, game.table[high + 1], game.table[high])
-            game.table[high + 1] = where(taken >> 1 == high >> 1, 0, game.table[high + 1])
-
-
-def reroll_or_use(game: BigDay, rules: Rules) -> None:
-    """Games that have chosen a use wait while others reroll. Then all use their dice together."""
+def change_or_use(game: BigDay, rules: Rules) -> None:
+    """Games that have chosen a use wait while others reroll or nudge. Then all use their dice together."""
     sheet, rerolls = game.sheets[game.player], game.moving & (game.use == REROLL)
+    if not anywhere(game.moving & (game.use >= REROLL)):
+        use_die(sheet, rules, game.colour, game.pips, where(drafting(game), game.use, PASS))
+        measure_again(game, rules, game.player)
+        end_turn(game, rules)
+        return
+    game.attempt += 1
+    sheet.rerolls_used += rerolls
+    if rules.has_nudges:
+        draft.nudge_die(game)
     if anywhere(rerolls):
-        sheet.rerolls_used += rerolls
-        game.attempt += 1
         await_chance(game, state.REROLLING, rerolls)
     else:
-        use_die(sheet, rules, game.colour, game.pips, where(game.live, game.use, PASS))
-        sheet.standing = standing(sheet, rules, game.card)
-        end_turn(game, rules)
+        choose_again(game)
+
+
+def choose_again(game: BigDay) -> None:
+    game.moving = drafting(game) & (game.use >= REROLL)
+    draft.offer_die_in_hand(game)
 
 
 def end_turn(game: BigDay, rules: Rules) -> None:
-    if game.turn < PICKS:
-        end_games(game, game.sheets[game.player].empty_hearts == 0, state.BY_DIE)
     game.turn += 1
-    game.player = game.round % game.players if game.turn == PICKS else left_of(game, game.player)
-    if game.turn < PICKS + game.players:
-        begin_turn(game)
-    else:  # the last die counts as used by all at the same moment
-        end_games(game, anyone_out_of_hearts(game), state.BY_DIE)
-        await_chance(game, state.RESOLVING, game.live)
+    all_have_chosen = game.turn == PICKS + game.players
+    if rules.ending == state.AT_ONCE and game.turn <= PICKS:
+        end_games(game, rules, game.sheets[game.player].empty_hearts == 0)
+    elif rules.ending == state.AT_ONCE and all_have_chosen:  # the last die counts as used by all at the same moment
+        end_games(game, rules, anyone_out_of_hearts(game))
+    if (not all_have_chosen and anywhere(drafting(game))) or find_group(game, game.starter + 1):
+        begin_turn(game, rules)
+    else:
+        await_chance(game, state.RESOLVING, playing(game))
 
 
 def end_round(game: BigDay, rules: Rules) -> None:
+    out_by_a_die = anyone_out_of_hearts(game)
+    if rules.has_income:
+        for seat in range(game.players):
+            pay_income(game.sheets[seat], rules, playing(game))
+        measure_everyone(game, rules)
     if rules.deck.size:
-        resolve_card(game, rules)
-        end_games(game, anyone_out_of_hearts(game), state.BY_CARD)
+        resolve_card(game, rules, playing(game))
+    if rules.objectives:
+        resolve_objectives(game, rules, state.FIRST, playing(game))
+    game.voided = 0
     game.round += 1
+    game.ending = where(playing(game) & anyone_out_of_hearts(game) & ~out_by_a_die, state.BY_CARD, game.ending)
+    if rules.ending != state.EQUAL_TURNS or game.round % game.players == 0:
+        end_games(game, rules, anyone_out_of_hearts(game))
     if game.round == rules.max_rounds:
-        end_games(game, game.live, state.BY_ROUND_LIMIT)
+        game.ending = where(playing(game), state.BY_ROUND_LIMIT, game.ending)
+        end_games(game, rules, game.live)
     begin_round(game, rules)
-
-
-def left_of(game: BigDay, seat: int) -> int:
-    return seat + 1 if seat + 1 < game.players else 0
 
 
 def fewest_empty_hearts(game: BigDay) -> Ints:
@@ -165,6 +208,8 @@ def anyone_out_of_hearts(game: BigDay) -> Mask:
     return fewest_empty_hearts(game) == 0
 
 
-def end_games(game: BigDay, ending_now: Mask, reason: int) -> None:
-    game.ending = where(game.live & ending_now, reason, game.ending)
-    game.live &= ~ending_now
+def end_games(game: BigDay, rules: Rules, ending_now: Mask) -> None:
+    if rules.objectives_dealt:
+        game.ended |= ending_now
+    else:
+        game.live &= ~ending_now

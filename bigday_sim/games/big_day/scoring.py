@@ -3,7 +3,7 @@
 from bigday_sim.compiler.lanes import anywhere, as_ints, where
 from bigday_sim.compiler.layout import Ints
 from bigday_sim.core.turn import Outcome
-from bigday_sim.games.big_day.state import BLUE, BOXES, PINK, SERVICES, BigDay, Rules, Sheet
+from bigday_sim.games.big_day.state import BOXES, PINK, SERVICES, BigDay, Rules, Sheet
 
 PARTS = ("services", "chapel", "party", "money rows", "unspent", "cards")
 
@@ -17,6 +17,15 @@ def score_parts(sheet: Sheet, rules: Rules) -> tuple[Ints, Ints, Ints, Ints, Int
     chapel, money_rows = rules.chapel[PINK].points[sheet.chapel_rows], rules.money.points[sheet.money_rows]
     unspent = where(rules.exact_halves, sheet.money, 2 * ((sheet.money + rules.rounds_up) >> 1))
     return 2 * services, 2 * chapel, 2 * party, 2 * money_rows, unspent, 2 * sheet.card_points
+
+
+def half_points(sheet: Sheet, rules: Rules) -> Ints:
+    services, chapel, party, money_rows, unspent, cards = score_parts(sheet, rules)
+    return services + chapel + party + money_rows + unspent + cards
+
+
+def whole_score(sheet: Sheet, rules: Rules) -> Ints:
+    return half_points(sheet, rules) >> 1
 
 
 def judge(game: BigDay, rules: Rules, outcome: Outcome) -> None:
@@ -41,7 +50,7 @@ def tie_break(mine: Sheet, theirs: Sheet) -> Ints:
     lead = unless_level(mine.money - theirs.money, mine.total_money - theirs.total_money)
     for service in range(SERVICES):
         lead = unless_level(lead, mine.paid[service] - theirs.paid[service])
-    return unless_level(lead, mine.guests[PINK] + mine.guests[BLUE] - theirs.guests[PINK] - theirs.guests[BLUE])
+    return unless_level(lead, mine.all_guests - theirs.all_guests)
 
 
 def unless_level(lead: Ints, next_lead: Ints) -> Ints:

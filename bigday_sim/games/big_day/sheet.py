@@ -27,11 +27,17 @@ def uses_for_pips(sheet: Sheet, uses: Ints, pips: Ints) -> Ints:
 
 
 def has_reroll(sheet: Sheet, rules: Rules) -> Mask:
-    return sheet.total_money >= (sheet.rerolls_used + 1) * rules.reroll_every
+    return sheet.total_money >= max(sheet.rerolls_used + 1 - sheet.rerolls_given, 0) * rules.reroll_every
 
 
 def rerolls_in_hand(sheet: Sheet, rules: Rules) -> Ints:
-    return sheet.total_money // rules.reroll_every - sheet.rerolls_used
+    return sheet.total_money // rules.reroll_every + sheet.rerolls_given - sheet.rerolls_used
+
+
+def gain_rerolls_and_nudges(sheet: Sheet, rerolls: Ints, nudges: Ints) -> None:
+    sheet.rerolls_given = min(sheet.rerolls_given + rerolls, state.MOST_GIVEN)
+    nudges = min(nudges, state.MOST_GIVEN - sheet.nudges_given)
+    sheet.nudges, sheet.nudges_given = sheet.nudges + nudges, sheet.nudges_given + nudges
 
 
 def use_die(sheet: Sheet, rules: Rules, colour: Ints, pips: Ints, use: Ints) -> None:
@@ -46,6 +52,9 @@ def use_die(sheet: Sheet, rules: Rules, colour: Ints, pips: Ints, use: Ints) -> 
         hearts += full
         cash += where(full, rules.party[side].cash, 0)
         seat_guests(sheet, rules, side, where((use == CHAPEL) & (colour == side), pips, 0))
+    sheet.all_guests = sheet.guests[PINK] + sheet.guests[BLUE]
+    if rules.deck.has_formulas:
+        sheet.numbers_written |= where(use < SERVICES, 1 << pips, 0)
     row_hearts, row_cash = complete_chapel_rows(sheet, rules)
     collect(sheet, rules, hearts + row_hearts, cash + row_cash)
 

@@ -13,8 +13,8 @@ from bigday_sim.core.positions import Positions
 from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.core.view import Move, View
 from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.cards import CARDS_PER_WORD
-from bigday_sim.games.big_day.model import InLawCard
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class DieMove(Move):
     colour: str
     pips: int
     use: str
-    """A service's name, `chapel`, `party`, `money`, `discard`, `pass` or `reroll`."""
+    """A service's name, `chapel`, `party`, `money`, `discard`, `pass`, `reroll`, `up` or `down`."""
 
 
 @cache
@@ -78,7 +78,17 @@ class PlayerSheet:
 
     @property
     def rerolls(self) -> int:
-        return self.total_money // self._view.rules.options.reroll_every - self._read("rerolls_used")
+        earned = self.total_money // self._view.rules.options.reroll_every
+        return earned + self._read("rerolls_given") - self._read("rerolls_used")
+
+    @property
+    def nudges(self) -> int:
+        return self._read("nudges")
+
+    @property
+    def income(self) -> Mapping[str, int]:
+        """What comes every round."""
+        return dict(zip(("cash", "rerolls", "nudges"), self._read("income"), strict=True))
 
     @property
     def hearts(self) -> int:
@@ -147,9 +157,15 @@ class BigDayView(View):
     @property
     def card(self) -> InLawCard | None:
         """The face-up card."""
-        if not self.rules.cards or self.block_field("phase") == state.TURNING_CARD:
+        if self.block_field("phase") in (state.TURNING_CARD, state.DEALING) or not self.rules.deck:
             return None
         return self.rules.deck[self.block_state["card"]["index"][0, self.block_lane]]
+
+    @property
+    def objectives(self) -> tuple[InLawCard, ...]:
+        """Those that are face up."""
+        face_up = self.block_state["objectives"][0, :, self.block_lane]
+        return tuple(card for card, is_up in zip(self.rules.objectives, face_up, strict=False) if is_up)
 
     @property
     def cards_left(self) -> tuple[InLawCard, ...]:
@@ -167,7 +183,7 @@ class BigDayView(View):
 
     @property
     def held(self) -> Die | None:
-        """The die that the player has rerolled and must now use."""
+        """The die that the player has rerolled or nudged, and must now use."""
         if self.block_field("phase") != state.PICKING or not self.block_field("attempt"):
             return None
         return Die(
@@ -202,7 +218,7 @@ class BigDayView(View):
         return [index for index, (word, bit) in enumerate(places) if not drawn[word] >> bit & 1]
 
     def seat_details(self, seat: int) -> dict[str, Any]:
-        names = "money total_money rerolls hearts crossed pink_guests blue_guests bridesmaids best_men services"
+        names = "money total_money rerolls nudges hearts crossed pink_guests blue_guests bridesmaids best_men services"
         return {name: getattr(self.sheets[seat], name) for name in names.split()}
 
 
@@ -212,9 +228,17 @@ def observe(positions: Positions) -> dict[str, Memory]:
     arrays = {name: positions.from_seat(positions.read_field("sheets", name), player) for name in names.split()}
     rules: Any = positions.rules
     arrays["rerolls"] = arrays["total_money"] // rules.options.reroll_every - arrays.pop("rerolls_used")
+    arrays["rerolls"] += positions.from_seat(positions.read_field("sheets", "rerolls_given"), player)
     arrays["offer"], arrays["table"] = positions.read_field("offer"), positions.read_field("table")
     arrays["round"], arrays["turn"] = positions.read_field("rolls"), positions.read_field("turn")
     deck = np.arange(len(rules.deck))
     arrays["card"] = positions.read_field("card", "index")[:, np.newaxis] == deck
     arrays["cards_left"] = positions.read_field("drawn")[:, deck // CARDS_PER_WORD] >> deck % CARDS_PER_WORD & 1 == 0
+    packed = positions.game_setup.packed
+    # Only rules that need them get more arrays, since users' networks are sized to the features.
+    if packed["deck"]["stakes_in_use"][0] > state.USUAL_STAKES or not all(card.is_simple_sum for card in rules.in_play):
+        for name in "nudges", "income", "dice_taken", "cards_won":
+            arrays[name] = positions.from_seat(positions.read_field("sheets", name), player)
+    if rules.objectives:
+        arrays["objectives"] = positions.read_field("objectives")[:, : len(rules.objectives)] != 0
     return arrays

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from bigday_sim.base.errors import InputError, plain, suggest
-from bigday_sim.rules.card_files import read_cards
+from bigday_sim.rules.card_files import read_cards, source_name
 from bigday_sim.rules.document import Rules
+from bigday_sim.rules.keys import plain_python
 from bigday_sim.studies.common.experiments import deck_of
 
 CardValues: TypeAlias = dict[str, Any]
@@ -15,16 +16,19 @@ CardSource: TypeAlias = str | PathLike[str] | Mapping[str, Any]
 
 
 def read_candidates(rules: Rules, sources: Iterable[CardSource]) -> list[CardValues]:
-    """Checked, with their defaults filled in."""
+    """Checked, with their defaults filled in, and without those that have no copies."""
     cards: list[CardValues] = []
     for source in sources:
         if not rules.game.cards:
             raise InputError(f"{rules.game.title} has no cards, so --add and --replace do not apply.")
-        given = [dict(source)] if isinstance(source, Mapping) else read_cards(Path(source), rules.game)
-        named = "the candidate card" if isinstance(source, Mapping) else str(source)
+        named = "the candidate card" if isinstance(source, Mapping) else source_name(source)
+        given = [plain_python(dict(source))] if isinstance(source, Mapping) else read_cards(source, rules.game)
         if not given:
             raise InputError(f"{named} has no cards; write each as [[cards]].")
-        cards = deck_of(rules.with_values(named, cards=[*cards, *given]))
+        for card in filter(lambda card: card["copies"], (rules.checked(each, named) for each in given)):
+            if _find(card["name"], cards) is not None:
+                raise InputError(f"{named}: two candidates are named {card['name']!r}; rename one.")
+            cards.append(card)
     return cards
 
 
@@ -44,6 +48,7 @@ def swap_in(
         if len(cards) > 1:
             raise InputError(f"--replace: {new} has several cards; give it to --add, and name one of them here.")
         deck[place] = cards[0]
+    left = rules.new_cards(left, "--add")
     for card in left:
         if _find(card["name"], deck) is not None:
             name = card["name"]

@@ -31,9 +31,9 @@ def report(run: Manifest, tables: Sequence[Findings]) -> Document:
             document.tables += [replace(table, title=table.title + tail) for table in _tables(found) if table.rows]
             suffix = f"_{found.players}" if tables[1:] else ""
             document.plots += [replace(plot, name=plot.name + suffix) for plot in _plots(found, footnote, tail)]
-    if cards := [[inline(card)] for card in run.settings.get("candidates", ())]:
+    if cards := [[c["name"], run.meanings.get(c["name"]) or inline(c)] for c in run.settings.get("candidates", ())]:
         note = "Each is tried alone in the deck. The game as a whole is judged without them; --replace swaps one in."
-        document.tables.append(Table("Candidate cards", ["as an entry of `cards` in a rules file"], cards, note))
+        document.tables.append(Table("Candidate cards", ["card", "what it does"], cards, note, (0, 1)))
     checked = "No strong bot checked it."
     if check := run.settings.get("check"):
         checked = f"Flags are tested again with {check}, on up to {run.settings['check_games']:,} fresh games each."

@@ -6,7 +6,7 @@ from functools import cache
 from os import PathLike
 from typing import Any, Unpack
 
-from bigday_sim.base.errors import InputError, mapping, whole_number
+from bigday_sim.base.errors import InputError, mapping, warn, whole_number
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.luck import MAX_SEED, fresh_seed
 from bigday_sim.engine.load_rules import load_rules
@@ -52,8 +52,10 @@ def balance(
     study = Study("balance", options)
     replace = mapping("replace", replace, '{"Cake": "Band"}')
     thresholds = mapping("thresholds", thresholds, '{"swingy": 30}')
-    sources = [add] if isinstance(add, str | PathLike | Mapping) else list(add)
+    sources = [add] if isinstance(add, str | PathLike | Mapping) or hasattr(add, "columns") else list(add)
     rules, candidates = swap_in(study.rules, read_candidates(study.rules, sources), replace)
+    if not all(card["copies"] for card in deck_of(rules)):
+        rules = rules.changed({"cards": [card for card in deck_of(rules) if card["copies"]]})
     roster = study.game.roster
     line_up = study.line_up(bots, [study.game.playout_bot] * bool(roster))
     counts = player_counts(study.game.usual_players if players is None else players, study.game)
@@ -80,7 +82,7 @@ def balance(
         "deck": deck_of(rules),
         "cards": [card["name"] for card in deck_of(rules)],
         "candidates": candidates,
-        "against": other and {"source": other.source, "seed": other_seed, "rules": other.to_dict()},
+        "against": other and {"source": other.source, "seed": other_seed, "rules": other.stored_values()},
         "areas": list(study.game.areas),
         "area_bot": good_bot.label,
         "has_cards": study.game.cards is not None,
@@ -94,6 +96,13 @@ def balance(
     limits = {"thresholds": Thresholds.read(thresholds, bool(roster))}
     manifest = study.manifest(plans[parts[0].name], count, words, settings=settings, options=limits)
     manifest.players, manifest.rules_text = (min(counts, key=lambda n: abs(n - study.game.usual_players)), rules.text)
+    manifest.meanings = rules.model.meanings()
+    for card in candidates:
+        model = rules.with_values("--add", cards=[*deck_of(rules), card]).model
+        manifest.meanings[card["name"]] = model.meanings()[card["name"]]
+        for warning in set(model.warnings()) - set(rules.model.warnings()):
+            manifest.caveats.append(warning)
+            warn(warning)
     if strong and strong.caveat:  # so that one which cannot play these tables is refused before any game
         for each in counts:
             strong.caveat(rules.for_players(each), strong.values)

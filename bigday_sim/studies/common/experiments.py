@@ -14,14 +14,14 @@ USUAL_DECK = 10
 
 
 def deck_of(rules: Rules) -> list[dict[str, Any]]:
-    return rules["cards"] if rules.game.cards else []
+    return rules.stored_values()["cards"] if rules.game.cards else []
 
 
 def without_card(rules: Rules, index: int) -> Rules:
     """With one copy fewer."""
     deck = deck_of(rules)
-    deck[index]["copies"] -= 1
-    return rules.with_values(cards=[card for card in deck if card["copies"]])
+    deck[index]["copies"] = max(deck[index]["copies"] - 1, 0)
+    return rules.with_values(cards=deck)
 
 
 def fork_games(games: int, deck: Sequence[dict[str, Any]]) -> int:

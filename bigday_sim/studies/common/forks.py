@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory
-from bigday_sim.core.probes import CardProbe
+from bigday_sim.core.probes import CardProbe, Resolution
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner
 from bigday_sim.engine.python_bots import Watch
@@ -35,13 +35,14 @@ class ForkPlan(Plan):
         probe, runner = self.rules.game.cards, self.runner(watch)
         assert probe
         runner.load(grid.jobs, self.players)
-        runner.pause_before([probe.phase])
+        runner.pause_before(probe.phases)
         leaders, totals = [], ForkTotals(grid, len(self.rules.model.cards))
         runner.play()
         while (runner.blocks["status"] == loop.PAUSED).any():
             leaders.append(self._standings(runner, grid).share.copy())
             if self.cards:
-                self._fork(runner, probe, totals)
+                for due in self._resolutions(runner, probe):
+                    self._fork(runner, probe, due, totals)
             runner.play()
         real = self._standings(runner, grid)
         return real, Summary({"half-time": _half_time(real, leaders), **totals.sums(real)})
@@ -51,13 +52,21 @@ class ForkPlan(Plan):
         runner.record_standings(results.memory)
         return results
 
-    def _fork(self, runner: BlockRunner, probe: CardProbe, totals: "ForkTotals") -> None:
+    def _resolutions(self, runner: BlockRunner, probe: CardProbe) -> list[Resolution]:
+        """Found by taking the step in a copy."""
+        trial = runner.fork()
+        trial.context["single_step"] = True
+        probe.forget(trial.blocks["state"])
+        trial.play()
+        return list(probe.resolutions(runner.blocks["state"], trial.blocks["state"], self.rules.model))
+
+    def _fork(self, runner: BlockRunner, probe: CardProbe, due: Resolution, totals: "ForkTotals") -> None:
+        if not (forked := due.resolved & np.isin(due.card, self.cards)).any():
+            return
         fork, grid = runner.fork(), totals.grid
         states = fork.blocks["state"]
-        due = probe.preview(states, self.rules.model, runner.setup.packed)
-        forked = (states["live"] != 0) & np.isin(due.card, self.cards)
         states["live"] = states["moving"] = forked
-        probe.void(states)
+        probe.void(states, due.slot)
         fork.pause_before([])
         fork.play()
         groups = np.stack([due.winners, due.losers], axis=1)

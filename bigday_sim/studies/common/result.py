@@ -102,7 +102,7 @@ def _draw(plot: Plot) -> "Figure":
 def new_document(run: Manifest, heading: str, sample: str, verdict: list[str]) -> Document:
     title, subtitle = f"{run.game.title}: {heading}", f"{sample}, seed {run.seed}. Intervals are 95%."
     notes = list(filter(None, [run.game.notice, *run.caveats]))
-    return Document(title, subtitle, verdict, notes=notes, command=run.command, rules_text=run.rules_text)
+    return Document(title, subtitle, verdict, [], [], notes, run.command, run.rules_text, run.meanings)
 
 
 def footnote_for(run: Manifest, sample: str) -> str:

@@ -95,8 +95,10 @@ class Study:
             games=games,
             bots=[BotEntry.of(bot) for bot in plan.bots],
             command=self.command(self.name, *words),
-            rules=self.rules.to_dict(),
+            rules=self.rules.stored_values(),
             rules_text=self.rules.text,
+            meanings=self.rules.model.meanings(),
+            caveats=list(self.rules.model.warnings()),
             **more,  # type: ignore[arg-type]
         )
 

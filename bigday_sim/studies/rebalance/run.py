@@ -155,7 +155,7 @@ class Rebalancing(Result):
             new_document(self._manifest, "rebalance", sample, verdict),
             footnote_for(self._manifest, sample),
         )
-        document.rules_text = self.rules.text
+        document.rules_text, document.meanings = self.rules.text, self.rules.model.meanings()
         rows = [[name, *map(number if name == "rounds" else percent, (before[name], after[name]))] for name in after]
         document.tables = [Table("Before and after", ["measure", "before", "after"], rows)]
         document.plots = [self._rates_plot("After", after, footnote), self._rates_plot("Before", before, footnote)]

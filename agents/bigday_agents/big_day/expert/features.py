@@ -7,16 +7,17 @@ sheet, the dice left on the table, and the rest. Changing any feature needs a ne
 from bigday_sim.compiler.lanes import as_ints, where
 from bigday_sim.compiler.layout import Ints, Short, Struct, array
 from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.cards import is_drawn, standing, verdict
-from bigday_sim.games.big_day.measures import COMMON, common_amounts
-from bigday_sim.games.big_day.scoring import score_parts
+from bigday_sim.games.big_day.amounts import field_of
+from bigday_sim.games.big_day.cards import is_drawn, standing
+from bigday_sim.games.big_day.scoring import half_points
 from bigday_sim.games.big_day.sheet import rerolls_in_hand
+from bigday_sim.games.big_day.stakes import verdict
 from bigday_sim.games.big_day.state import BLUE, BOXES, DICE, NEVER, PICKS, PINK, SERVICES, BigDay, Rules, Sheet
 
 SHEET_FEATURES, TABLE_FEATURES, OTHER_FEATURES = 61, DICE, 40
 FIRST_TABLE, FIRST_OTHER = SHEET_FEATURES, SHEET_FEATURES + TABLE_FEATURES
 FEATURES = FIRST_OTHER + OTHER_FEATURES
-MEASURES = len(COMMON)
+MEASURES = state.PLAIN_MEASURES
 MAX_STAKES = 60
 
 
@@ -43,22 +44,18 @@ def clamp(value: Ints, reach: int) -> Ints:
     return max(min(value, reach), -reach)
 
 
-def score_of(sheet: Sheet, rules: Rules) -> Ints:
-    services, chapel, party, money_rows, unspent, cards = score_parts(sheet, rules)
-    return services + chapel + party + money_rows + unspent + cards
-
-
 def survey(field: Field, game: BigDay, rules: Rules) -> None:
     field.best_score, field.clock, field.best_standing, field.worst_standing = -NEVER, NEVER, -NEVER, NEVER
     for measure in range(MEASURES):
         field.most[measure], field.least[measure], field.to_come[measure] = 0, NEVER, 0
     for step in range(1, game.players):
         rival = game.sheets[(game.player + step) % game.players]
-        field.best_score = max(field.best_score, score_of(rival, rules))
+        field.best_score = max(field.best_score, half_points(rival, rules))
         field.clock = min(field.clock, rival.empty_hearts)
         field.best_standing = max(field.best_standing, rival.standing)
         field.worst_standing = min(field.worst_standing, rival.standing)
-        for measure, amount in enumerate(common_amounts(rival)):
+        for measure in range(MEASURES):
+            amount = field_of(rival, measure)
             field.most[measure] = max(field.most[measure], amount)
             field.least[measure] = min(field.least[measure], amount)
     for card in range(rules.deck.size):
@@ -86,7 +83,7 @@ def describe_sheet(features: Features, sheet: Sheet, game: BigDay, rules: Rules,
 
 
 def race(sheet: Sheet, rules: Rules, field: Field) -> tuple[Ints, ...]:
-    score, clock = score_of(sheet, rules), min(sheet.empty_hearts, field.clock)
+    score, clock = half_points(sheet, rules), min(sheet.empty_hearts, field.clock)
     lead = score - field.best_score
     next_cash = rules.heart_cash[sheet.hearts + 1] - rules.heart_cash[sheet.hearts]
     ended = where(sheet.empty_hearts == 0, clamp(lead, 1), 0)
@@ -136,16 +133,22 @@ def across_sides(sheet: Sheet, rules: Rules) -> tuple[Ints, ...]:
 
 
 def cards(sheet: Sheet, game: BigDay, rules: Rules, field: Field) -> tuple[Ints, ...]:
-    card, mine = game.card, standing(sheet, rules, game.card)
+    card, mine = game.card, standing(game, rules, game.player, sheet)
     rewarded, punished = verdict(card, rules, mine, max(mine, field.best_standing), min(mine, field.worst_standing))
     lead, stakes = (clamp(mine - where(card.has_goal, card.goal, field.best_standing), 6), field.stakes[card.index])
     ahead, level, margins, last = as_ints(0), as_ints(0), as_ints(0), as_ints(0)
-    for measure, amount in enumerate(common_amounts(sheet)):
+    for measure in range(MEASURES):
+        amount = field_of(sheet, measure)
         to_come, over = field.to_come[measure], amount - field.most[measure]
         ahead, level = ahead + where(over > 0, to_come, 0), level + where(over == 0, to_come, 0)
         margins += to_come * clamp(over, 6)
         last += where(amount <= field.least[measure], to_come, 0)
-    now = (where(rewarded, stakes, 0), where(lead > 0, stakes, 0), lead * stakes, where(punished, card.penalty, 0))
+    now = (
+        where(rewarded, stakes, 0),
+        where(lead > 0, stakes, 0),
+        lead * stakes,
+        where(punished, card.stakes[state.PENALTY], 0),
+    )
     return (*now, lead, ahead, level, margins, last)
 
 
@@ -162,14 +165,16 @@ def describe_rest(features: Features, game: BigDay, rules: Rules, field: Field) 
         features.values[place] = 0
     features.values[FIRST_OTHER + game.turn] = 1
     turns = PICKS + state.MAX_PLAYERS
-    features.values[FIRST_OTHER + turns + (game.player - game.round % game.players + game.players) % game.players] = 1
+    features.values[FIRST_OTHER + turns + (game.player - game.starter + game.players) % game.players] = 1
     stakes = field.stakes[game.card.index]
     first = FIRST_OTHER + turns + state.MAX_PLAYERS
-    place = put(features, first, (as_ints(game.round), field.best_score, field.clock, stakes, game.card.penalty))
+    place = put(
+        features, first, (as_ints(game.round), field.best_score, field.clock, stakes, game.card.stakes[state.PENALTY])
+    )
     for step in range(1, game.players):
         rival = game.sheets[(game.player + step) % game.players]
         unfinished = as_ints(0)
         for service in range(SERVICES):
             unfinished += where(rival.boxes[service] < BOXES, rival.paid[service], 0)
         guests = rival.guests[PINK] + rival.guests[BLUE]
-        place = put(features, place, (score_of(rival, rules), rival.empty_hearts, rival.money, unfinished, guests))
+        place = put(features, place, (half_points(rival, rules), rival.empty_hearts, rival.money, unfinished, guests))

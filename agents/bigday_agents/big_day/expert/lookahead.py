@@ -17,6 +17,7 @@ from bigday_sim.compiler.lanes import anywhere, as_floats, as_ints, where
 from bigday_sim.compiler.layout import Address, Floats, Ints, Mask, Single, Struct, array
 from bigday_sim.compiler.pointers import address_of, at, copy_bytes, size_of
 from bigday_sim.core.bot_context import BotContext
+from bigday_sim.games.big_day.rounds import drafting
 from bigday_sim.games.big_day.sheet import open_uses, rerolls_in_hand, use_die, uses_for_pips
 from bigday_sim.games.big_day.state import CHAPEL, DICE, DISCARD, PARTY, REROLL, SERVICES, BigDay, Rules, Sheet
 
@@ -170,4 +171,4 @@ def note_sample(work: Workspace, game: BigDay, rules: Rules, move: Ints, value: 
             game.moving, work.after.values[feature], sample.features.values[feature]
         )
     sample.value = where(game.moving, value, sample.value)
-    sample.played, sample.seat = game.live, game.player
+    sample.played, sample.seat = drafting(game), game.player

@@ -32,7 +32,8 @@ def self_play(
 ) -> Examples:
     """`spread` is the lead, in half points, that counts as a clear one."""
     rules, workspace = setup.rules.model_dump()["options"], new_workspace(setup, weights)
-    samples = allocate(Sample, rules["max_rounds"] * (PICKS + setup.players))
+    drafts = setup.players if rules.get("first_player") == "last_place" else 1
+    samples = allocate(Sample, drafts * rules["max_rounds"] * (PICKS + setup.players))
     workspace["exploration"], workspace["samples"] = exploration / 32768, address(samples)
     runner = BlockRunner(
         setup, [Bot(best_move, Style.COMPILED, "expert", "big-day", lambda instance: workspace)], seed, watch

@@ -19,6 +19,7 @@ from bigday_sim.compiler.layout import Memory, allocate, layout_of
 from bigday_sim.core.game import Setup
 from bigday_sim.core.parameters import Value
 from bigday_sim.engine.bot_instance import BotInstance
+from bigday_sim.games.big_day.state import STAKES
 
 WEIGHTS_FORMAT = 1
 Weights: TypeAlias = dict[str, Memory]
@@ -80,12 +81,29 @@ def find_weights(setup: Setup, values: Mapping[str, Value]) -> tuple[WeightsFile
 
 def other_rules(setup: Setup, values: Mapping[str, Value]) -> str | None:
     learned_on, rules = find_weights(setup, values)[0].rules, setup.rules.model_dump(mode="json")
-    if differing := [section for section in rules if rules[section] != learned_on.get(section)]:
-        return (
+    warnings = []
+    if differing := [section for section in rules | learned_on if rules.get(section) != learned_on.get(section)]:
+        warnings.append(
             f"expert's weights are for other rules (they differ in {', '.join(differing)}), so it may play "
             "below its best; `bigday-sim train` learns these."
         )
-    return None
+    if unseen := _unseen(setup.rules):
+        warnings.append(f"expert plays legally, but even when trained it takes no account of {', '.join(unseen)}.")
+    return " ".join(warnings) or None
+
+
+def _unseen(rules: Any) -> list[str]:
+    cards = rules.in_play
+    features = {
+        "objectives": rules.objectives,
+        "formula cards before they are face up": any(not card.is_simple_sum for card in rules.deck),
+        "stakes that are formulas": any(isinstance(getattr(card, key), str) for card in cards for key in STAKES),
+        "nudges": any(card.nudges for card in cards),
+        "the rerolls or income that a card gives": any(card.rerolls or card.each_round for card in cards),
+        "fines or lost points": any(card.fine or card.lose_points for card in cards),
+        "the dice's own faces": rules.dice.model_dump(),
+    }
+    return [name for name, is_used in features.items() if is_used]
 
 
 def prepare_workspace(instance: BotInstance) -> Memory:
@@ -98,6 +116,7 @@ def new_workspace(setup: Setup, weights: Weights) -> Memory:
     for name, values in weights.items():
         workspace["network"][name] = values
     heart = 1 + fmean(rules.happiness.cash) * rules.options.in_law_pays
-    stakes = [card.reward * heart + card.cash + card.points for card in rules.deck]
+    fixed = ({key: value for key, value in card if isinstance(value, int)} for card in rules.deck)
+    stakes = [card.get("reward", 1) * heart + card.get("cash", 0) + card.get("points", 0) for card in fixed]
     workspace["field"]["stakes"][0, : len(stakes)] = np.clip(np.rint(stakes), -MAX_STAKES, MAX_STAKES)
     return workspace

@@ -1,0 +1,116 @@
+"""Resolving a card: who is rewarded, who is punished, and what each gets. Compiled, on lanes."""
+
+from bigday_sim.compiler.lanes import anywhere, as_ints, where
+from bigday_sim.compiler.layout import Ints, Mask, Struct, array
+from bigday_sim.compiler.pointers import address_of, local, out_of_line
+from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.amounts import worked_out
+from bigday_sim.games.big_day.sheet import collect, cross_out_hearts, fill_hearts, gain_rerolls_and_nudges
+from bigday_sim.games.big_day.state import MAX_PLAYERS, NEVER, STAKES, BigDay, Card, Rules, Sheet
+
+LOWEST, HIGHEST = (tuple(limits[end] for limits in STAKES.values()) for end in (0, 1))
+STAKE_COUNT = len(STAKES)
+INCOME = (state.CASH, state.REROLLS, state.NUDGES)
+
+
+class Standings(Struct):
+    by_seat: list[Ints] = array(MAX_PLAYERS)
+
+
+class Share(Struct):
+    """What a card has in store for one player."""
+
+    rewarded: Mask
+    punished: Mask
+    stakes: list[Ints] = array(STAKE_COUNT)
+
+
+class Shares(Struct):
+    by_seat: list[Share] = array(MAX_PLAYERS)
+
+
+def verdict(card: Card, rules: Rules, mine: Ints, best: Ints, worst: Ints) -> tuple[Mask, Mask]:
+    """Whether a player with this standing is rewarded, and whether punished."""
+    contested = best != worst
+    wins = (mine == best) & (contested | (rules.all_tied_rewards != 0))
+    loses = (mine == worst) & (contested | (rules.all_tied_punishes != 0))
+    return where(card.has_goal, mine >= card.goal, wins), where(card.has_goal, mine < card.goal, loses)
+
+
+def best_and_worst(game: BigDay, standings: Standings) -> tuple[Ints, Ints]:
+    best, worst = as_ints(-NEVER), as_ints(NEVER)
+    for seat in range(game.players):
+        best, worst = max(best, standings.by_seat[seat]), min(worst, standings.by_seat[seat])
+    return best, worst
+
+
+@out_of_line
+def resolve(game: BigDay, rules: Rules, card: Card, standings: Standings, due: Mask, slot: int) -> None:
+    """Everything is worked out before anything is handed out. `slot` is the card's place in `game.verdicts`."""
+    shares, counts = local(Shares).by_seat, due & (game.voided != slot + 1)
+    best, worst = best_and_worst(game, standings)
+    game.verdicts[slot] = where(due, where(best == worst, state.RESOLVED | state.TIED, state.RESOLVED), 0)
+    for seat in range(game.players):
+        rewarded, punished = verdict(card, rules, standings.by_seat[seat], best, worst)
+        shares[seat].rewarded, shares[seat].punished = rewarded & counts, punished & counts
+        game.verdicts[slot] |= where(rewarded, 1 << seat, 0) | where(punished, 1 << MAX_PLAYERS + seat, 0)
+    if rules.deck.stakes_in_use == STAKE_COUNT:
+        work_out_stakes(game, rules, card, shares)
+    for seat in range(game.players):
+        stakes = shares[seat].stakes if rules.deck.stakes_in_use == STAKE_COUNT else card.stakes
+        reward(game.sheets[seat], rules, card, stakes, shares[seat].rewarded)
+        punish(game.sheets[seat], stakes, shares[seat].punished)
+
+
+def work_out_stakes(game: BigDay, rules: Rules, card: Card, shares: list[Share]) -> None:
+    """The fine is the last stake and comes first here, since `cash` and `points` may share it out."""
+    for stake in range(STAKE_COUNT - 1, -1, -1):
+        formulas = rules.deck.stake_formulas[stake][card.index]
+        for seat in range(game.players):
+            share, own = shares[seat], address_of(game.sheets[seat])
+            amount = worked_out(formulas, share.rewarded | share.punished, game, rules, seat, own, card.stakes[stake])
+            share.stakes[stake] = min(max(amount, LOWEST[stake]), HIGHEST[stake])
+        if stake == state.FINE:
+            share_out_fines(game, shares)
+
+
+def share_out_fines(game: BigDay, shares: list[Share]) -> None:
+    fines, rewarded = as_ints(0), as_ints(0)
+    for seat in range(game.players):
+        share = shares[seat]
+        share.stakes[state.FINE] = min(share.stakes[state.FINE], game.sheets[seat].money)
+        fines, rewarded = fines + where(share.punished, share.stakes[state.FINE], 0), rewarded + share.rewarded
+    for seat in range(game.players):
+        game.sheets[seat].fines = fines // rewarded
+
+
+def reward(sheet: Sheet, rules: Rules, card: Card, stakes: list[Ints], rewarded: Mask) -> None:
+    sheet.card_points += where(rewarded, stakes[state.POINTS], 0)
+    sheet.cards_won += rewarded
+    heart_cash = fill_hearts(sheet, rules, where(rewarded, stakes[state.REWARD], 0))
+    collect(sheet, rules, as_ints(0), where(rewarded, stakes[state.CASH], 0) + where(rules.in_law_pays, heart_cash, 0))
+    if rules.deck.stakes_in_use == STAKE_COUNT and anywhere(rewarded):
+        gain_rerolls_and_nudges(
+            sheet, where(rewarded, stakes[state.REROLLS], 0), where(rewarded, stakes[state.NUDGES], 0)
+        )
+        for kind, stake in enumerate(INCOME):
+            lasting = where(rewarded & card.each_round, stakes[stake], 0)
+            sheet.income[kind] = min(sheet.income[kind] + lasting, HIGHEST[stake])
+
+
+def punish(sheet: Sheet, stakes: list[Ints], punished: Mask) -> None:
+    cross_out_hearts(sheet, where(punished, stakes[state.PENALTY], 0))
+    sheet.money -= where(punished, stakes[state.FINE], 0)
+    sheet.card_points -= where(punished, stakes[state.LOSE_POINTS], 0)
+
+
+def pay_income(sheet: Sheet, rules: Rules, playing: Mask) -> None:
+    collect(sheet, rules, as_ints(0), where(playing, sheet.income[0], 0))
+    gain_rerolls_and_nudges(sheet, where(playing, sheet.income[1], 0), where(playing, sheet.income[2], 0))
+
+
+def resolve_card(game: BigDay, rules: Rules, playing: Mask) -> None:
+    standings = local(Standings)
+    for seat in range(game.players):
+        standings.by_seat[seat] = game.sheets[seat].standing
+    resolve(game, rules, game.card, standings, playing, state.ROUND_CARD)

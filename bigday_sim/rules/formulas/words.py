@@ -1,0 +1,102 @@
+"""A formula in English. A measure's noun has its singular and plural in brackets: `best (man|men)`."""
+
+import re
+from collections.abc import Mapping
+
+from bigday_sim.rules.formulas.tree import COMPARISONS, Node
+
+ARITHMETIC = {"+": "plus", "-": "minus", "*": "times"}
+AMOUNTS = dict(
+    zip(COMPARISONS, ("exactly", "anything but", "fewer than", "at most", "more than", "at least"), strict=True)
+)
+RELATIONS = dict(
+    zip(COMPARISONS, ("is", "is not", "is less than", "is at most", "is more than", "is at least"), strict=True)
+)
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+AGAINST_A_NEIGHBOUR = {">": "more {} than", "<": "fewer {} than", ">=": "at least as many {} as", "=": "as many {} as"}
+
+
+def noun(pattern: str, count: int = 2) -> str:
+    return re.sub(r"\((\w*)\|(\w*)\)", r"\1" if abs(count) == 1 else r"\2", pattern)
+
+
+def joined(words: list[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else "".join(words)
+
+
+class Words:
+    """A noun that starts with `the` is not something that a player has, as `the round` is not."""
+
+    def __init__(self, nouns: Mapping[str, str]) -> None:
+        self._nouns = nouns
+
+    def things(self, node: Node, count: int = 2) -> str | None:
+        """A noun for what can be counted, such as `guests`, or None for a formula that has none."""
+        if node.op == "measure" and not self._nouns[node.name].startswith("the "):
+            return noun(self._nouns[node.name], count)
+        if node.op == "gained" and (inner := self.things(node.parts[0], count)) and node.parts[0].op == "measure":
+            return (
+                f"{inner} this round"
+                if inner.endswith(("spent", "taken", "used", "won"))
+                else f"new {inner} this round"
+            )
+        if node.op == "+" and all(part.op in ("+", "measure") for part in node.walk()):
+            each = [self.things(part) for part in node.walk() if part.op == "measure"]
+            return f"{joined(list(filter(None, each)))} together" if all(each) else None
+        return None
+
+    def number(self, node: Node) -> str:
+        parts = [self._bracketed(part) for part in node.parts]
+        match node.op:
+            case "number":
+                return str(node.number)
+            case _ if node.op in ("measure", "gained") and (things := self.things(node)):
+                return f"their {things}"
+            case "measure":
+                return self._nouns[node.name]
+            case _ if node.is_condition:
+                return f"1 if {self.condition(node)}, and otherwise 0"
+            case "-" if node.parts[0] == Node("number"):
+                return f"minus {parts[1]}"
+            case "+" | "-" | "*":
+                in_one_run = node.parts[0].op in ("*" if node.op == "*" else "+-")
+                return f"{self.number(node.parts[0]) if in_one_run else parts[0]} {ARITHMETIC[node.op]} {parts[1]}"
+            case "/":
+                return f"{parts[0]} divided by {parts[1]}, rounded down"
+            case "min" | "max":
+                extreme = {"min": ("lower", "lowest"), "max": ("higher", "highest")}[node.op][len(parts) > 2]
+                return f"the {extreme} of {joined(parts)}"
+            case "abs":
+                return f"{parts[0]} without its sign"
+            case "if":
+                return f"{parts[1]} if {self.condition(node.parts[0])}, and otherwise {parts[2]}"
+            case "gained":
+                return f"this round's change in {parts[0]}"
+        if things := self.things(node.parts[0]):
+            return f"their {node.op}-hand neighbour's {things}"
+        return f"{parts[0]} for the player on their {node.op}"
+
+    def condition(self, node: Node) -> str:
+        if node.op in ("and", "or"):
+            parts = [f"({self.condition(p)})" if p.op not in COMPARISONS else self.condition(p) for p in node.parts]
+            return joined(parts, node.op)
+        if node.op == "not":
+            return f"it is not so that ({self.condition(node.parts[0])})"
+        if node.op in ("left", "right"):
+            return f"for the player on their {node.op}, {self.condition(node.parts[0])}"
+        sign, (first, second) = node.op, node.parts
+        if first.op == "number" and second.op != "number":
+            sign, first, second = MIRRORED[sign], second, first
+        if second.op == "number" and (things := self.things(first, second.number)):
+            return f"they have {AMOUNTS[sign]} {second.number} {things}"
+        is_neighbours = second.op in ("left", "right") and second.parts[0] == first
+        if is_neighbours and sign in AGAINST_A_NEIGHBOUR and (things := self.things(first)):
+            return f"they have {AGAINST_A_NEIGHBOUR[sign].format(things)} the player on their {second.op}"
+        return f"{self._count(first)} {RELATIONS[sign]} {self._count(second)}"
+
+    def _count(self, node: Node) -> str:
+        return re.sub("^their ", "the number of their ", self._bracketed(node))
+
+    def _bracketed(self, node: Node) -> str:
+        is_simple = not node.parts or (node.op in ("left", "right", "gained") and node.parts[0].op == "measure")
+        return self.number(node) if is_simple else f"({self.number(node)})"

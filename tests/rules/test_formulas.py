@@ -1,0 +1,162 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bigday_sim import InputError, load_rules
+from bigday_sim.games.big_day.meaning import WORDS
+from bigday_sim.games.big_day.measures import LANGUAGE, MEASURES, PLAIN, SOURCES
+from bigday_sim.rules.formulas.bounds import bounds
+from bigday_sim.rules.formulas.parser import MAX_DEPTH, parse
+from plain_rules import work_out
+from random_rules import random_condition, random_number
+from support import EXPANSION, ROOT, position
+
+PIECES = [
+    *"()+-*/,=<>!&|$.0 9",
+    "cake",
+    "best men",
+    "round",
+    "fines",
+    "min(",
+    "if(",
+    "left(",
+    "gained(",
+    " and ",
+    "not ",
+]
+
+
+def with_card(**keys):
+    return load_rules(changes={"cards": [{"name": "Mine", "measure": "cake"} | keys], "options.max_rounds": 10})
+
+
+@pytest.mark.parametrize(
+    ("written", "stored"),
+    [
+        ("=MAX( Cake;Best Men )>=2", ["max(cake, best_men) >= 2"]),
+        ("pink-guests + Total Money", ["pink_guests", "total_money"]),
+        ("money-rows", ["money - rows"]),
+        ("cake<>007 OR NOT dj==-1", ["cake != 7 or not dj = -1"]),
+        ("2 × cake − dj ≥ 3", ["2 * cake - dj >= 3"]),
+    ],
+)
+def test_case_spacing_and_spelling_do_not_matter(written, stored):
+    assert with_card(measure=written)["cards.Mine.measure"] == stored
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"measure": "cake + dres"}, "at character 8, 'dres': there is no measure 'dres'; did you mean 'dress'"),
+        ({"measure": "mni(cake, dj)"}, "no function 'mni'; did you mean 'min'"),
+        ({"measure": "2 cake"}, "at character 3, 'cake': a sign such as + or * is missing"),
+        ({"measure": "2 (cake)"}, "at character 3, '(cake)': a sign such as"),
+        ({"measure": "cake +"}, "at its end: a number or a measure is missing"),
+        ({"measure": "cake + * dj"}, "at character 8, '* dj': a number or a measure is missing"),
+        ({"measure": "min(cake, (dj)"}, "at character 4, '(cake, (dj)': this ( is never closed"),
+        ({"measure": "cake)"}, "closes nothing"),
+        ({"measure": "cake => 3"}, "write >="),
+        ({"measure": "cake * 0.5"}, "write x / 2"),
+        ({"measure": "cake / 0"}, "a whole number from 1 up"),
+        ({"measure": "cake and dj > 1"}, "`and` needs a condition"),
+        ({"measure": "if(cake, 1, 2)"}, "`if` needs a condition"),
+        ({"measure": "min(cake)"}, "write it as min(a, b, …)"),
+        ({"measure": "cake, dj"}, "write + to add measures"),
+        ({"measure": "left(gained(dj))"}, "gained() cannot go inside left()"),
+        ({"measure": "gained(round)"}, "gained() cannot take it"),
+        ({"measure": "__import__('os')"}, "at character 1"),
+        ({"measure": "fines"}, "only `cash` and `points`"),
+        ({"fine": "fines"}, "only `cash` and `points`"),
+        ({"cash": "left(fines)"}, "left() cannot take it"),
+        ({"measure": "cake + " * 99 + "1"}, "the limit for a formula is 400"),
+        ({"measure": "(" * 17 + "cake" + ")" * 17}, "nested more than 16 deep"),
+        ({"measure": "-" * 300 + "cake"}, "nested more than 16 deep"),
+        ({"measure": "(0<" * 14 + "cake" + "<2)" * 14}, "too many parts"),
+        ({"points": "money * money * money"}, "cards.Mine.points could reach 512,000"),
+        ({"measure": "cake > 3", "goal": 2}, "takes no `goal` or `wants`"),
+        ({"when": "first"}, "needs a `goal`, or a condition"),
+        ({"when": "first", "goal": 3, "fine": 1}, "punishes nobody; remove `fine`"),
+        ({"when": "end", "reward": 1}, "takes only `points` and `lose_points`"),
+        ({"when": "end", "copies": 2}, "at most one copy"),
+        ({"nudges": "21"}, "must be at most 20"),
+    ],
+    ids=lambda each: str(each)[:40],
+)
+def test_a_bad_card_is_refused_with_its_name_the_place_and_the_fix(keys, message):
+    with pytest.raises(InputError) as refused:
+        with_card(**keys)
+    assert "cards.Mine" in str(refused.value) and message in str(refused.value)
+
+
+def test_the_limit_on_objectives():
+    with pytest.raises(InputError, match="has 21 objectives; the limit is 20"):
+        load_rules(changes={"cards": [{"name": str(n), "measure": "dj", "when": "end"} for n in range(21)]})
+
+
+def test_the_deepest_formula_fits_the_stack():
+    deep = "if(dj = 0, 7, " * (MAX_DEPTH - 2) + "rows" + ")" * (MAX_DEPTH - 2)
+    view = position(f'players 2\nset cards = [{{name = "A", measure = "{deep}"}}]\ncard A\nroll G1 G1 P1 P1 B1 B1')
+    assert view.me.standing == 7
+
+
+@pytest.mark.parametrize("keys", [{"measure": "bridesmaids", "goal": 9}, {"measure": "bridesmaids >= 9 and dj > 1"}])
+def test_a_goal_out_of_reach_draws_a_warning(keys):
+    with pytest.warns(UserWarning, match="Nobody can pass the card Mine.*bridesmaids is from 0 to 4"):
+        with_card(**keys)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_goal_just_within_reach_draws_none():
+    assert with_card(measure="bridesmaids", goal=4)["cards.Mine.goal"] == 4
+
+
+@settings(max_examples=300)
+@given(st.integers(0, 2**32))
+def test_a_formula_reads_back_the_same_and_stays_within_its_bounds(seed):
+    rng = random.Random(seed)
+    written = rng.choice([random_number, random_condition])(rng, 2)[:1000]
+    if len(written) < 350:
+        text, tree = parse(written, LANGUAGE)
+        assert parse(text, LANGUAGE) == (text, tree)
+        own, left, right, before = ({name: rng.randrange(-3, 9) for name in MEASURES} for _ in range(4))
+        low, high = bounds(tree, dict.fromkeys(MEASURES, (-3, 8)))
+        assert low <= work_out(written, own, left=left, right=right, before=before) <= high
+        assert "_" not in (WORDS.condition if tree.is_condition else WORDS.number)(tree)
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=12).map("".join))
+def test_any_text_is_parsed_or_refused_at_a_place(text):
+    try:
+        formula = parse(text, LANGUAGE)
+    except ValueError as error:
+        assert "has a fault at" in str(error)
+    else:
+        assert parse(formula.text, LANGUAGE) == formula
+
+
+def test_cards_are_read_back_in_plain_english(cli):
+    meanings = load_rules(cards=EXPANSION).model.meanings()
+    assert meanings["Well Connected"].startswith(
+        "Whoever has the most guests gains a reroll, now and every round. Whoever has the fewest crosses out a heart."
+    )
+    assert "passes if they have more guests than the player on their left" in meanings["Keeping Up"]
+    assert meanings["Smooth Running"].startswith("When the game ends, whoever has the most")
+    least = with_card(measure="money", wants="least", goal=1, points=-2, reward=0, penalty=0, lose_points="boxes")
+    assert least.model.meanings()["Mine"] == (
+        "A player passes if they have at most 1 unspent dollar. Whoever passes loses 2 points. "
+        "Whoever fails loses points equal to their filled service boxes."
+    )
+    assert "now and every round" in " ".join(cli("rules", EXPANSION).out.split())
+
+
+def test_every_measure_is_listed_and_is_in_the_manual(cli):
+    listed, manual = cli("rules --measures").out, (ROOT / "docs/rules/big-day.md").read_text(encoding="utf-8")
+    assert [line.split()[0] for line in listed.splitlines() if line[0] != " "] == list(MEASURES)
+    assert [name for name in MEASURES if f"`{name}`" not in manual] == []
+
+
+def test_the_plain_measures_are_the_first_fields_of_a_sheet():
+    assert [SOURCES[name][1] for name in PLAIN] == list(range(len(PLAIN)))
