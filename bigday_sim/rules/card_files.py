@@ -124,7 +124,7 @@ class _CardTable:
 
     def _find_keys(self) -> dict[int, str]:
         known, written = self._columns.card.model_fields, list(map(key_name, self._header))
-        keys = {}
+        keys: dict[int, str] = {}
         for column, heading in enumerate(written):
             key = self._columns.other_headings.get(heading, heading)
             if key in keys.values() and (key == heading or key not in written):

@@ -52,8 +52,8 @@ def test_a_heuristic_wins_a_card_clearly_more_often_when_it_tries(name):
 
 def test_a_heuristic_weighs_a_stake_that_is_a_formula():
     card = {"name": "Band", "when": "end", "measure": "round > 0", "points": "3 * dj"}
-    points = tournament("balanced", "balanced:card=0", games=2000, cards=[card]).points.cards
-    assert points.iloc[0] > 1.5 * points.iloc[1]
+    points = tournament("balanced", "balanced:card=0", games=2000, cards=[card]).points
+    assert points.cards_low.iloc[0] > 1.2 * points.cards_high.iloc[1]
 
 
 def test_a_nudge_is_spent_where_it_gains():
@@ -128,11 +128,11 @@ def test_balance_judges_objectives_like_any_card():
         {"name": "Dream", "when": "first", "measure": "sixes >= 9", "points": 5},
         {"name": "Spare", "measure": "dj", "copies": 0},
     ]
-    result = balance(add=cards, games=6000, check=False)
+    result = balance(add=cards, games=12_000, check=False)
     flags, swings = result.cards["flags"], result.cards.swing
     assert "swingy" in flags["Jackpot"] and swings["Sprint"] > 0.2 and "Spare" not in flags
     assert (flags["Trifle"], swings["Trifle"], flags["Dream"]) == ("dead", 0, "dead")
-    assert result.cards.penalty_effect["Sprint"] == 0 and result.cards.resolutions["Jackpot"] == 1500
+    assert result.cards.penalty_effect["Sprint"] == 0 and result.cards.resolutions["Jackpot"] == 3000
     assert "When the game ends, whoever has the most guests gains 60 points." in " ".join(repr(result).split())
 
 

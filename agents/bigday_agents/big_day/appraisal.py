@@ -48,7 +48,9 @@ def best_choice(game: BigDay, rules: Rules, mind: BotContext, poor: Ints, dice: 
     clock, stakes = fewest_empty_hearts(game), open_stakes(game, prices)
     best = Choice(as_ints(-NEVER), as_ints(0))
     for side in range(2):
-        if not anywhere(game.moving & (dice.offer[2 * side] > 0)):  # often so, when few games hold a rerolled die
+        if not anywhere(
+            game.moving & (dice.offer[2 * side] | dice.offer[2 * side + 1] > 0)
+        ):  # often so, when few games hold a rerolled die
             continue
         service = favourite_service(game, rules, mind, dice, 2 * side, clock, stakes, bonus)
         lean = mind.habits[0] & side  # half the time, blue wins a tie with pink

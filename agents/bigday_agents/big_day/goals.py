@@ -3,15 +3,20 @@
 from typing import Any
 
 from bigday_agents.big_day.progress import A_MOVE, directions, progress, typical_step
-from bigday_sim.compiler.layout import Memory, Short, Struct, allocate
+from bigday_sim.compiler.layout import Memory, Short, Struct, allocate, array
 from bigday_sim.games.big_day import measures
 from bigday_sim.games.big_day.card_model import InLawCard
+from bigday_sim.games.big_day.limits import measure_bounds
 from bigday_sim.games.big_day.measures import MEASURES, SOURCES
 from bigday_sim.games.big_day.state import STAKES
-from bigday_sim.rules.formulas.bytecode import Code, Instruction, assemble
+from bigday_sim.rules.formulas.bounds import Bounds, bounds
+from bigday_sim.rules.formulas.bytecode import END, Code, Instruction, Step, assemble
 from bigday_sim.rules.formulas.tree import Node, build
 
 REWARDS, PUNISHMENTS = ("reward", "cash", "points", "rerolls", "nudges"), ("penalty", "fine", "lose_points")
+PAID_OUT = ("money", "total_money", "rerolls", "hearts", "empty_hearts", "score")
+CHANCES = (0, 1, 1, 1, 2, 2, 3, 4, 6, 8, 10, 13, 17, 20, 23, 26, 48, 51, 54, 56, 58, 60, 61, 62)
+"""Of winning a goal, in 64ths, from far off to well ahead. The jump is where it is met."""
 LARGEST_STAKE = 2000
 
 
@@ -32,11 +37,18 @@ class Goal(Struct):
     scale: Short
     prize: Worth
     loss: Worth
+    has_fixed_stakes: bool
+    by_nearness: list[Short] = array(32)
+    """Its worth if its stakes are fixed, and otherwise the CHANCES."""
     actions: int
     """A bit for each that can change its worth, as in `Measure.actions`."""
     towards: int
     """Those that only begin something that it counts when complete, as are the next."""
     away: int
+    opened_by: Short
+    """The same, with each service in place of BUYING, to fit in a lane."""
+    with_completions: bool
+    """Whether a trial must also pay out the hearts and the cash for what it completes."""
     is_particular: bool
     """Whether a lower die may suit it better."""
 
@@ -56,14 +68,19 @@ def is_goal(card: InLawCard) -> bool:
 def pack_goals(rules: Any, prices: list[dict[str, float]]) -> tuple[Memory, Memory]:
     """The goals and their code. `prices` has, for each goal, the worth of one unit of each stake."""
     cards = [card for card in rules.in_play if is_goal(card)]
-    goals, code = allocate(Goal, max(len(cards), 1)), [(0, 0, 0, 0)]
+    goals, code = allocate(Goal, max(len(cards), 1)), [Step(END)]
+    limits = measure_bounds(rules)
     for goal, card, price in zip(goals, cards, prices, strict=False):
         goal["objective"] = rules.objectives.index(card) if card.when != "round" else -1
         nearness = _nearness(goal, card, rules.options.max_rounds)
         goal["progress"] = _place(nearness, code)
         prize, loss = (
-            _worth(goal[key], card, kind, price, code) for key, kind in (("prize", REWARDS), ("loss", PUNISHMENTS))
+            _worth(goal[key], card, kind, price, limits, code)
+            for key, kind in (("prize", REWARDS), ("loss", PUNISHMENTS))
         )
+        goal["has_fixed_stakes"] = not prize.parts and not loss.parts
+        worths = [(prize.number + loss.number) * chance // 64 for chance in CHANCES]
+        goal["by_nearness"][: len(CHANCES)] = worths if goal["has_fixed_stakes"] else CHANCES
         _note_actions(goal, build("-", build("+", nearness, prize), loss))
     packed = allocate(Instruction, len(code))
     packed[:] = code
@@ -79,7 +96,9 @@ def _nearness(goal: Any, card: InLawCard, last_round: int) -> Node:
     return progress(test, None if card.when == "round" else last_round)
 
 
-def _worth(worth: Any, card: InLawCard, stakes: tuple[str, ...], price: dict[str, float], code: Code) -> Node:
+def _worth(
+    worth: Any, card: InLawCard, stakes: tuple[str, ...], price: dict[str, float], limits: dict[str, Bounds], code: Code
+) -> Node:
     fixed = sum(price[stake] * (fixed_stake(card, stake) or 0) for stake in stakes)
     total = Node("number", number=min(max(round(fixed), -LARGEST_STAKE), LARGEST_STAKE))
     worth["amount"] = total.number
@@ -87,9 +106,13 @@ def _worth(worth: Any, card: InLawCard, stakes: tuple[str, ...], price: dict[str
         if fixed_stake(card, stake) is None and (unit := min(round(price[stake]), LARGEST_STAKE)) > 0:
             tree = card.tree(stake).with_measures(lambda node: card.tree("fine") if node.name == "fines" else node)
             low, high = max(STAKES[stake][0], -LARGEST_STAKE // unit), min(STAKES[stake][1], LARGEST_STAKE // unit)
-            total = build("+", build("*", build("min", build("max", tree, low), high), unit), total)
+            least, most = bounds(tree, limits)
+            tree = tree if low <= least and most <= high else build("min", build("max", tree, low), high)
+            total = build("+", build("*", tree, unit), total)
     if total.parts:
-        worth["formula"] = _place(build("min", total, LARGEST_STAKE), code)
+        worth["formula"] = _place(
+            total if bounds(total, limits)[1] <= LARGEST_STAKE else build("min", total, LARGEST_STAKE), code
+        )
     return total
 
 
@@ -98,9 +121,13 @@ def _note_actions(goal: Any, worth: Node) -> None:
     for name, signs in directions(worth).items():
         measure = MEASURES[name]
         actions |= measure.actions
+        goal["with_completions"] |= name in PAID_OUT
         goal["is_particular"] |= measure.growth == measures.PATTERN or (measure.growth == measures.PIPS and -1 in signs)
         if measure.growth == measures.COMPLETION:
             towards, away = towards | measure.actions * (signs == {1}), away | measure.actions * (signs == {-1})
+    each_service = actions & ~measures.PURCHASE | measures.ANY_SERVICE * bool(actions & measures.PURCHASE)
+    actions = each_service if actions & measures.ANY_SERVICE or goal["with_completions"] else actions
+    goal["opened_by"] = each_service - (each_service >> 15 << 16)
     goal["actions"], goal["towards"], goal["away"] = actions, towards & measures.ANY_USE, away & measures.ANY_USE
 
 

@@ -16,8 +16,6 @@ DOLLAR = 0.5
 """In points: half of the unspent money is scored."""
 REROLL, NUDGE, CROSSED_HEART = 0.8, 0.6, 0.2
 ROUNDS_OF_INCOME = 4
-CHANCES = (0, 1, 1, 1, 2, 2, 3, 4, 6, 8, 10, 13, 17, 20, 23, 26, 48, 51, 54, 56, 58, 60, 61, 62)
-"""Of winning a goal, in 64ths, from far off to well ahead. The jump is where it is met."""
 DEAREST = 2000
 """Prices are scaled so that no move's parts pass this, and their sum fits in 16 bits."""
 
@@ -46,7 +44,6 @@ class Prices(Struct):
     code: Address
     goal_of: list[Short] = array(MAX_CARDS + 8)
     """By card, from 1."""
-    chances: list[Short] = array(32)
     nudge: Short
     """The least that one must gain."""
     keep: Short
@@ -106,11 +103,7 @@ def price_the_sheet(rules: Any, **percentages: float) -> tuple[Memory, Memory, M
     for name, price in points.items():
         prices[name] = np.rint(price * scale)
     prices["row_width"] = round(row_width / 2)
-    prices["goal_count"], prices["poor"], prices["chances"][0, : len(CHANCES)] = (
-        len(goals),
-        percentages["poor"],
-        CHANCES,
-    )
+    prices["goal_count"], prices["poor"] = len(goals), percentages["poor"]
     prices["goal_of"][0, : len(stakes)] = [goals.index(card) + 1 if card in goals else 0 for card in rules.deck]
     prices["nudge"], prices["keep"] = max(round(scale * NUDGE / 2), 1), round(scale * REROLL)
     prices["mean_face"] = [math.ceil(fmean(getattr(rules.dice, colour))) for colour in COLOURS]

@@ -9,9 +9,7 @@ from bigday_sim.games.big_day.state import BOXES, PLAIN_MEASURES, SERVICES, BigD
 from bigday_sim.rules.formulas import bytecode
 from bigday_sim.rules.formulas.bytecode import FIRST_MEASURE, Instruction, Stack, combined
 
-FIELD, COMPLETE, OPEN, REROLLS, SCORE, CROSSED, PARTY_ROWS, SHOWING, LONGEST_RUN = range(
-    FIRST_MEASURE, FIRST_MEASURE + 9
-)
+FIELD, COMPLETE, OPEN, REROLLS, SCORE, CROSSED, PARTY_ROWS, SHOWING = range(FIRST_MEASURE, FIRST_MEASURE + 8)
 
 
 def field_of(sheet: Sheet, index: int) -> Ints:
@@ -26,8 +24,7 @@ def plain_sum(sheet: Sheet, asked: Ints) -> Ints:
 
 
 def amount_of(sheet: Sheet, rules: Rules, kind: int, argument: int) -> Ints:
-    if kind == FIELD:
-        return field_of(sheet, argument)
+    """For a measure that is not a field of the sheet."""
     if kind == REROLLS:
         return rerolls_in_hand(sheet, rules)
     if kind == SCORE:
@@ -37,36 +34,41 @@ def amount_of(sheet: Sheet, rules: Rules, kind: int, argument: int) -> Ints:
     if kind == PARTY_ROWS:
         return as_ints(sheet.party[0] == rules.party[0].circles) + (sheet.party[1] == rules.party[1].circles)
     count = as_ints(0)
-    if kind == LONGEST_RUN:
-        run = sheet.numbers_written
-        for _ in range(6):  # each step drops the last number of every run
-            count, run = count + (run != 0), run & run >> 1
-        return count
     for service in range(SERVICES):
         boxes, written = sheet.boxes[service], sheet.written[service]
         if kind == SHOWING:
-            count += as_ints(written & 7 == argument) + (written >> 3 & 7 == argument) + (written >> 6 == argument)
+            for box in range(BOXES + 1):  # a bot may try a die in a service that is full
+                count += written >> 3 * box & 7 == argument
         else:
             count += boxes == BOXES if kind == COMPLETE else (boxes > 0) & (boxes < BOXES)
     return count
 
 
-@out_of_line
 def evaluate(code: Address, game: BigDay, rules: Rules, seat: int, own: Address) -> Ints:
     """Run a formula for a seat. Its `own` sheet may be a copy on which a bot has tried a move."""
+    step = at(Instruction, code)  # many formulas are one measure
+    if at(Instruction, code, 1).operation == bytecode.END and step.source == FIELD and step.sheet == bytecode.OWN:
+        return min(at(Field, own, step.argument).value * step.scale + step.offset, step.cap)
+    return interpret(code, game, rules, seat, own)
+
+
+@out_of_line
+def interpret(code: Address, game: BigDay, rules: Rules, seat: int, own: Address) -> Ints:
     stack, depth, top = local(Stack).values, 0, as_ints(0)
     while True:
         step, code = at(Instruction, code), code + size_of(Instruction)
-        if step.operation == bytecode.END:
-            return top
-        if step.source == bytecode.NUMBER:
+        if step.source >= FIELD:
+            sheet = read_only(at(Sheet, own if step.sheet == bytecode.OWN else other_sheet(game, seat, step.sheet)))
+            if step.source == FIELD:
+                operand = field_of(sheet, step.argument)
+            else:
+                operand = amount_of(sheet, rules, step.source, step.argument)
+            operand = min(operand * step.scale + step.offset, step.cap)
+        elif step.source == bytecode.NUMBER:
             operand = as_ints(step.argument)
-        elif step.source == bytecode.STACK:
+        else:
             depth -= 1
             top, operand = stack[depth], top
-        else:
-            sheet = own if step.sheet == bytecode.OWN else other_sheet(game, seat, step.sheet)
-            operand = amount_of(read_only(at(Sheet, sheet)), rules, step.source, step.argument)
         if step.operation == bytecode.PUSH:
             stack[depth], top = top, operand
             depth += 1
@@ -75,6 +77,8 @@ def evaluate(code: Address, game: BigDay, rules: Rules, seat: int, own: Address)
             top = where(stack[depth] != 0, top, operand)
         else:
             top = combined(step.operation, top, operand)
+        if at(Instruction, code).operation == bytecode.END:
+            return top
 
 
 def other_sheet(game: BigDay, seat: int, which: int) -> Address:

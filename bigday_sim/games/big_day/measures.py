@@ -14,10 +14,12 @@ RARE = ("services", "open_services", "guest_gap", "rerolls", "hearts")
 COMPLETE_SERVICES, OPEN_SERVICES, GUEST_GAP, REROLLS, HEARTS = range(len(RARE))
 """Bits of `Card.rare_measures`."""
 
-SEATING, JOINING, BANKING, TAKING, REROLLING, NUDGING = 6, 8, 10, 11, 14, 15
-"""What a player can do, after buying each service. The first two take a side added, and TAKING a colour."""
+SEATING, JOINING, BANKING, TAKING, REROLLING, NUDGING, BUYING = 6, 8, 10, 11, 14, 15, 16
+"""What a player can do, after buying each service. The first two take a side added, and TAKING a colour.
+BUYING is buying any service, for a measure that does not care which."""
 ANY_SERVICE, CHAPEL, PARTY, BANK = (1 << SERVICES) - 1, 3 << SEATING, 3 << JOINING, 1 << BANKING
 ANY_USE = ANY_SERVICE | CHAPEL | PARTY | BANK
+PURCHASE = 1 << BUYING
 PIPS, COUNT, COMPLETION, PATTERN = "pips", "count", "completion", "pattern"
 """How a move changes a measure: by the die's pips, by one, only when something is completed, or by the exact number."""
 
@@ -95,7 +97,7 @@ MEASURES = {
         "dollar(|s) spent",
         "total_money - money",
         "money",
-        ANY_SERVICE,
+        PURCHASE,
         PIPS,
     ),
     "empty_hearts": Measure(
@@ -135,7 +137,7 @@ MEASURES = {
         "filled service box(|es)",
         " + ".join(f"{name}_boxes" for name in SERVICE_NAMES),
         SERVICES * BOXES,
-        ANY_SERVICE,
+        PURCHASE,
     ),
     **{
         f"{name}_boxes": Measure(
@@ -149,7 +151,7 @@ MEASURES = {
             f"service box(|es) showing a {n}",
             (amounts.SHOWING, n),
             SERVICES * BOXES,
-            ANY_SERVICE,
+            PURCHASE,
             PATTERN,
         )
         for n, name in _FACES
@@ -157,9 +159,9 @@ MEASURES = {
     "longest_run": Measure(
         "the most consecutive numbers among the service boxes: 2, 3, 3, 4, 6 gives 3",
         "consecutive number(|s) among their service boxes",
-        (amounts.LONGEST_RUN, 0),
+        _field("longest_run"),
         6,
-        ANY_SERVICE,
+        PURCHASE,
         PATTERN,
     ),
     **{

@@ -11,7 +11,7 @@ from bigday_sim.compiler.layout import Memory, allocate
 from bigday_sim.games.big_day import measures, state
 from bigday_sim.games.big_day.card_model import InLawCard, same_name
 from bigday_sim.games.big_day.model import BigDayModel, ChapelRow, Dice, Row
-from bigday_sim.rules.formulas.bytecode import Code, assemble
+from bigday_sim.rules.formulas.bytecode import END, Code, Step, assemble
 from bigday_sim.rules.formulas.tree import Node
 
 
@@ -81,7 +81,7 @@ def _pack_cards(rules: Any, model: BigDayModel) -> None:
 
 class _Formulas:
     def __init__(self) -> None:
-        self.steps: Code = [(0, 0, 0, 0)]  # so that no formula's place is 0
+        self.steps: Code = [Step(END)]  # so that no formula's place is 0
         self.places: dict[Node, int] = {}
 
     def place_of(self, tree: Node) -> int:

@@ -52,9 +52,8 @@ def use_die(sheet: Sheet, rules: Rules, colour: Ints, pips: Ints, use: Ints) -> 
         hearts += full
         cash += where(full, rules.party[side].cash, 0)
         seat_guests(sheet, rules, side, where((use == CHAPEL) & (colour == side), pips, 0))
-    sheet.all_guests = sheet.guests[PINK] + sheet.guests[BLUE]
     if rules.deck.has_formulas:
-        sheet.numbers_written |= where(use < SERVICES, 1 << pips, 0)
+        note_number(sheet, where(use < SERVICES, 1 << pips, 0))
     row_hearts, row_cash = complete_chapel_rows(sheet, rules)
     collect(sheet, rules, hearts + row_hearts, cash + row_cash)
 
@@ -68,6 +67,14 @@ def pay_for_service(sheet: Sheet, service: int, buys: Mask, pips: Ints) -> Mask:
     return buys & (sheet.boxes[service] == BOXES)
 
 
+def note_number(sheet: Sheet, bit: Ints) -> None:
+    sheet.numbers_written |= bit
+    length, runs = as_ints(0), sheet.numbers_written & ~1
+    for _ in range(6):  # each step drops the last number of every run
+        length, runs = length + (runs != 0), runs & runs >> 1
+    sheet.longest_run = length
+
+
 def join_party(sheet: Sheet, rules: Rules, side: int, joins: Mask) -> Mask:
     """Fill a circle, and tell where that completes the row."""
     sheet.party[side] += joins
@@ -76,6 +83,7 @@ def join_party(sheet: Sheet, rules: Rules, side: int, joins: Mask) -> Mask:
 
 def seat_guests(sheet: Sheet, rules: Rules, side: int, guests: Ints) -> None:
     sheet.guests[side] = min(sheet.guests[side] + guests, rules.chapel[side].circles)
+    sheet.all_guests = sheet.guests[PINK] + sheet.guests[BLUE]
 
 
 def complete_chapel_rows(sheet: Sheet, rules: Rules) -> tuple[Ints, Ints]:

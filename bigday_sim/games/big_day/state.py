@@ -155,6 +155,7 @@ class Sheet(Struct):
     """The pips in each box, as octal digits."""
     numbers_written: Ints
     """A bit for each number that is in any box."""
+    longest_run: Ints
     card_points: Ints
     standing: Ints
     """The face-up card's measure, negated if it wants the least: more is always better."""

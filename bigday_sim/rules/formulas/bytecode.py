@@ -4,31 +4,48 @@ The top of the stack is kept in a register. Each instruction fetches an operand,
 """
 
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from bigday_sim.compiler.lanes import as_ints
 from bigday_sim.compiler.layout import Ints, Short, Struct, array
 from bigday_sim.rules.formulas.parser import MAX_DEPTH
 from bigday_sim.rules.formulas.tree import COMPARISONS, Node, build
 
-END, PUSH, ADD, SUBTRACT, MULTIPLY, DIVIDE, LOWER, HIGHER, MAGNITUDE, SELECT = range(10)
-EQUAL, UNEQUAL, LESS, AT_MOST, MORE, AT_LEAST = range(10, 16)
-OPERATIONS = {"+": ADD, "-": SUBTRACT, "*": MULTIPLY, "/": DIVIDE, "min": LOWER, "max": HIGHER}
+END, PUSH, ADD, MULTIPLY, DIVIDE, LOWER, HIGHER, MAGNITUDE, SELECT = range(9)
+EQUAL, UNEQUAL, LESS, AT_MOST, MORE, AT_LEAST = range(9, 15)
+OPERATIONS = {"*": MULTIPLY, "/": DIVIDE, "min": LOWER, "max": HIGHER}
 OPERATIONS |= {"and": LOWER, "or": HIGHER, **dict(zip(COMPARISONS, range(EQUAL, AT_LEAST + 1), strict=True))}
 NUMBER, STACK, FIRST_MEASURE = range(3)
 """Where an operand comes from. A game numbers its own kinds of measure from the last."""
 OWN, LEFT, RIGHT, AT_ROUND_START = range(4)
+NO_CAP = 2**15 - 1
 
-Code: TypeAlias = list[tuple[int, int, int, int]]
+Code: TypeAlias = list["Step"]
 Sources: TypeAlias = Mapping[str, Node | tuple[int, int]]
 """For each measure: a formula of other measures, or its kind and an argument."""
 
 
+class Step(NamedTuple):
+    operation: int
+    source: int = NUMBER
+    argument: int = 0
+    sheet: int = OWN
+    scale: int = 1
+    offset: int = 0
+    cap: int = NO_CAP
+    """A measure is read as `min(measure * scale + offset, cap)`, which saves most formulas half their steps."""
+
+
 class Instruction(Struct):
+    """A `Step`, as compiled code reads it."""
+
     operation: Short
     source: Short
     argument: Short
     sheet: Short
+    scale: Short
+    offset: Short
+    cap: Short
 
 
 class Stack(Struct):
@@ -36,38 +53,76 @@ class Stack(Struct):
 
 
 def assemble(node: Node, sources: Sources) -> Code:
-    return [*_applied(PUSH, node, OWN, sources), (END, NUMBER, 0, OWN)]
+    return [*_applied(PUSH, node, OWN, sources), Step(END)]
 
 
 def _applied(operation: int, node: Node, sheet: int, sources: Sources) -> Code:
     """Instructions that combine the node's value with the top of the stack."""
+    terms, offset = _as_sum(node, sheet, 1, sources)
+    if not terms:
+        return [Step(operation, NUMBER, _wrapped(offset))]
+    code: Code = []
+    for term, its_sheet, scale in terms:
+        steps = _term(term, its_sheet, sources)
+        if term.op != "measure":
+            steps += [Step(MULTIPLY, NUMBER, _wrapped(scale))] * (scale != 1)
+        else:
+            steps, offset = [steps[0]._replace(scale=_wrapped(scale), offset=_wrapped(offset))], 0
+        code += _joined(ADD, steps) if code else steps
+    return _joined(operation, code + [Step(ADD, NUMBER, _wrapped(offset))] * (offset != 0))
+
+
+def _joined(operation: int, code: Code) -> Code:
+    if not code[1:]:
+        return [code[0]._replace(operation=operation)]
+    return code if operation == PUSH else [*code, Step(operation, STACK)]
+
+
+def _as_sum(node: Node, sheet: int, scale: int, sources: Sources) -> tuple[list[tuple[Node, int, int]], int]:
+    """Terms, each with the sheet that it reads and its factor, and a number to add."""
+    first, last = node.parts[0] if node.parts else node, node.parts[-1] if node.parts else node
     if node.op == "number":
-        return [(operation, NUMBER, node.number, OWN)]
+        return [], scale * node.number
+    if node.op == "measure" and isinstance(definition := sources[node.name], Node):
+        parts = [(definition, sheet, scale)]
+    elif node.op in ("+", "-"):
+        parts = [(first, sheet, scale), (last, sheet, scale if node.op == "+" else -scale)]
+    elif node.op == "gained":
+        parts = [(first, sheet, scale), (first, AT_ROUND_START, -scale)]
+    elif node.op in ("left", "right"):
+        parts = [(first, LEFT if node.op == "left" else RIGHT, scale)]
+    elif node.op == "*" and "number" in (first.op, last.op):
+        parts = [(last, sheet, scale * first.number) if first.op == "number" else (first, sheet, scale * last.number)]
+    else:
+        return [(node, sheet, scale)], 0
+    sums = [_as_sum(*part, sources) for part in parts]
+    return [term for terms, _ in sums for term in terms], sum(offset for _, offset in sums)
+
+
+def _term(node: Node, sheet: int, sources: Sources) -> Code:
     if node.op == "measure":
-        source = sources[node.name]
-        return (
-            _applied(operation, source, sheet, sources) if isinstance(source, Node) else [(operation, *source, sheet)]
-        )
-    if node.op in ("left", "right"):
-        return _applied(operation, node.parts[0], LEFT if node.op == "left" else RIGHT, sources)
+        kind, argument = cast(tuple[int, int], sources[node.name])
+        return [Step(PUSH, kind, argument, sheet)]
     if node.op == "not":
         node = build("=", node.parts[0], 0)
     code = _applied(PUSH, node.parts[0], sheet, sources)
-    if node.op == "gained":
-        code += _applied(SUBTRACT, node.parts[0], AT_ROUND_START, sources)
     for part in node.parts[1:]:
-        code += _applied(OPERATIONS.get(node.op, PUSH), part, sheet, sources)
-    if node.op in ("abs", "if"):
-        code.append((MAGNITUDE, NUMBER, 0, OWN) if node.op == "abs" else (SELECT, STACK, 0, OWN))
-    return code if operation == PUSH else [*code, (operation, STACK, 0, OWN)]
+        if node.op == "min" and part.op == "number" and not code[1:] and code[0].source >= FIRST_MEASURE:
+            code = [code[0]._replace(cap=min(code[0].cap, part.number))]
+        else:
+            code += _applied(OPERATIONS.get(node.op, PUSH), part, sheet, sources)
+    return code + {"abs": [Step(MAGNITUDE)], "if": [Step(SELECT, STACK)]}.get(node.op, [])
+
+
+def _wrapped(number: int) -> int:
+    """Lanes wrap round, so a result that fits is right even if a step on the way to it does not."""
+    return (number + 2**15) % 2**16 - 2**15
 
 
 def combined(operation: int, top: Ints, operand: Ints) -> Ints:
     """Compiled."""
     if operation == ADD:
         return top + operand
-    if operation == SUBTRACT:
-        return top - operand
     if operation == MULTIPLY:
         return top * operand
     if operation == DIVIDE:

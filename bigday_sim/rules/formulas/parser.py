@@ -15,7 +15,7 @@ MAX_LENGTH, MAX_DEPTH, MAX_NODES, MAX_NUMBER = 400, 16, 400, 30_000
 FUNCTIONS = {"min": "min(a, b, …)", "max": "max(a, b, …)", "abs": "abs(a)", "if": "if(condition, a, b)"}
 FUNCTIONS |= {scope: f"{scope}(x)" for scope in SCOPES}
 LOGIC = ("and", "or", "not")
-SIGNS = {
+SIGNS: dict[type, str] = {
     ast.Add: "+",
     ast.Sub: "-",
     ast.Mult: "*",
@@ -94,7 +94,7 @@ class _Parser:
         raise FormulaError(self._text, token.start, problem)
 
     def _check_brackets(self) -> None:
-        opened = []
+        opened: list[Token] = []
         for token in self._tokens:
             if token.text == ")" and not opened:
                 raise FormulaError(self._text, token.start, "this ) closes nothing; remove it, or add a ( before.")

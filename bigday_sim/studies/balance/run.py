@@ -52,7 +52,7 @@ def balance(
     study = Study("balance", options)
     replace = mapping("replace", replace, '{"Cake": "Band"}')
     thresholds = mapping("thresholds", thresholds, '{"swingy": 30}')
-    sources = [add] if isinstance(add, str | PathLike | Mapping) or hasattr(add, "columns") else list(add)
+    sources: list[Any] = [add] if isinstance(add, str | PathLike | Mapping) or hasattr(add, "columns") else list(add)
     rules, candidates = swap_in(study.rules, read_candidates(study.rules, sources), replace)
     if not all(card["copies"] for card in deck_of(rules)):
         rules = rules.changed({"cards": [card for card in deck_of(rules) if card["copies"]]})
