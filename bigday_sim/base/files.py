@@ -1,6 +1,7 @@
 """Reading files as people save them, and writing them so that a crash leaves no half."""
 
 import errno
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,11 +13,31 @@ from bigday_sim.base.errors import InputError, PlayError
 MAX_FILE_SIZE = 1_000_000
 UNFINISHED = ".unfinished-"
 """Starts the name of a file being written. Parquet readers skip names that start with a dot."""
+LONGEST_NAME = 255
+DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """A path as a user gave it. No shell expands `~` inside quotes, after `=`, in Python or on Windows."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"The name of a file or a folder is needed here, not {path!r}.")
+    found = Path(path)
+    with suppress(RuntimeError):  # there is no such user, so the name just starts with ~
+        found = found.expanduser()
+    try:
+        found.stat()
+    except ValueError:
+        raise InputError(f"{str(path)!r} cannot name a file; remove its control characters.") from None
+    except OSError as error:
+        if error.errno == errno.ENAMETOOLONG or any(len(part) > LONGEST_NAME for part in found.parts):
+            raise InputError(f"{str(path)[:60]}… is too long; a file's name may have {LONGEST_NAME} bytes.") from None
+    return found
+
+
 def read_bytes(path: Path, limit: int = MAX_FILE_SIZE) -> bytes:
+    path = user_path(path)
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
@@ -42,12 +63,27 @@ def read_text(path: Path) -> str:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(user_path(path)) as unfinished:
+        unfinished.write_bytes(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` unless an exception is raised."""
     unfinished = path.with_name(UNFINISHED + uuid.uuid4().hex)
     try:
-        unfinished.write_bytes(content)
+        yield unfinished
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def write_beside_others(path: Path, content: bytes) -> Path:
+    """Under the first numbered name that is free, or that holds just this already."""
+    with writing(path):
+        free = (name for name in numbered_names(path) if not name.exists() or name.read_bytes() == content)
+        write_atomically(name := next(free), content)
+    return name
 
 
 def numbered_names(path: Path) -> Iterator[Path]:
@@ -65,9 +101,10 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
-            raise PlayError(
-                f"{path} cannot be written: {error.strerror}. Make room and run the same command again; "
-                "it goes on from what is stored."
-            ) from None
-        raise InputError(f"{path} cannot be written: {error.strerror or error}.") from None
+        raise write_error(path, error) from None
+
+
+def write_error(what: Path | str, error: OSError) -> InputError | PlayError:
+    if error.errno in DISK_FAULTS:
+        return PlayError(f"{what} cannot be written: {error.strerror}. Make room, and run the same command again.")
+    return InputError(f"{what} cannot be written: {error.strerror or error}.")

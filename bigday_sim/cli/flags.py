@@ -4,14 +4,16 @@ import functools
 import inspect
 import json
 import sys
+import warnings
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import user_path
 
 if TYPE_CHECKING:
     from bigday_sim.studies.common.result import Result
@@ -61,8 +63,9 @@ def with_options(*only: str) -> Callable[[Command], Command]:
         def run(**arguments: Any) -> Any:
             options = {flag.name: arguments.pop(flag.name) for flag in shared}
             if "set" in options:
-                options["changes"] = _changes(options.pop("set"))
-            return command(options, **arguments)
+                _read_changes(options)
+            paths = {name: user_path(value) for name, value in arguments.items() if isinstance(value, Path)}
+            return command(options, **arguments | paths)
 
         flags = [*list(inspect.signature(command).parameters.values())[1:], *shared]
         run.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
@@ -72,21 +75,43 @@ def with_options(*only: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def pairs(flag: str, texts: list[str] | None, example: str) -> dict[str, str]:
-    """A repeated flag's `NAME=VALUE` texts."""
+def pairs(flag: str, texts: list[str] | None, example: str, options: "Options | None" = None) -> dict[str, str]:
+    """A repeated flag's `NAME=VALUE` texts. With `options`, the names are keys of those rules."""
     found = {}
     for text in texts or ():
-        key, _, value = text.partition("=")
-        if not (key.strip() and value.strip()):
-            raise InputError(f"{flag} {text} needs a name, `=` and a value, as in {flag} {example}.")
-        found[key.strip()] = value.strip()
+        key, value = _pair(flag, text, example, options)
+        if flag == "--vary" and key in found:
+            raise InputError(f"--vary names {key} twice; leave one out.")
+        found[key] = value
     return found
 
 
-def _changes(settings: list[str] | None) -> dict[str, Any]:
+def _pair(flag: str, text: str, example: str, options: "Options | None") -> tuple[str, str]:
+    """A card's name may hold `=`, and so may a value. Then the longest key that the rules have is meant."""
+    places = [place for place, letter in enumerate(text) if letter == "="] or [len(text)]
+    place = places[0]
+    if options is not None and places[1:] and "." in text[:place]:
+        with suppress(InputError), warnings.catch_warnings(action="ignore"):  # the command itself loads them again
+            rules = rules_of(options)
+            for each in places:
+                with suppress(InputError, LookupError):
+                    rules[text[:each].strip()]
+                    place = each
+    key, value = text[:place].strip(), text[place + 1 :].strip()
+    if not (key and value):
+        raise InputError(f"{flag} {text} needs a name, `=` and a value, as in {flag} {example}.")
+    return key, value
+
+
+def _read_changes(options: Any) -> None:
     from bigday_sim.rules.toml_text import parse_value
 
-    return {key: parse_value(value) for key, value in pairs("--set", settings, "options.start_money=2").items()}
+    changes: dict[str, Any] = {}
+    options["changes"] = changes
+    for text in options.pop("set") or ():
+        key, value = _pair("--set", text, "options.start_money=2", options)
+        changes.pop(key, None)  # so that the last to be given wins, even over another spelling of its key
+        changes[key] = parse_value(value)
 
 
 def given(**values: Any) -> dict[str, Any]:
@@ -99,28 +124,29 @@ def print_json(document: Any) -> None:
 
 
 def note(text: str) -> None:
-    print(text, file=sys.stderr)
+    with suppress(OSError):  # there is nowhere else to say it
+        print(text, file=sys.stderr)
 
 
 def show(study: "Callable[[], Result]", as_json: bool, out: Path | None = None, export: Path | None = None) -> Any:
     """Run a study and print its result. What bots print goes to stderr."""
-    from bigday_sim.engine.load_rules import refuse_to_overwrite_a_deck
     from bigday_sim.report.terminal import print_document
+    from bigday_sim.runs.export import check_export
 
     if export and export.suffix.casefold() != ".csv":
         raise InputError(f"--export {export} must be a file name that ends in .csv.")
     if export:
-        refuse_to_overwrite_a_deck(export)
+        check_export(export := user_path(export))
     with redirect_stdout(sys.stderr):
         result = study()
-    exported = result.export(export) if export else []
     if as_json:
         print_json(result.to_dict())
-        return result
-    print_document(result.document())
-    if out:
-        print(f"The report is {out / 'report.html'}")
-    if exported:
+    else:
+        print_document(result.document())
+        if out and (out / "report.html").exists():
+            print(f"The report is {out / 'report.html'}")
+    exported = result.export(export) if export else []  # last, so that a failure does not cost the result
+    if exported and not as_json:
         print(f"Exported {exported[0]}" + (f" and {len(exported) - 1} more files" if exported[1:] else ""))
     return result
 

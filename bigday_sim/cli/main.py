@@ -4,13 +4,14 @@ import io
 import os
 import sys
 import warnings
-from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from bigday_sim._version import __version__
 from bigday_sim.base.errors import InputError, PlayError, may_end_process
+from bigday_sim.base.files import write_error
 from bigday_sim.cli import (
     balance,
     bots,
@@ -30,6 +31,7 @@ from bigday_sim.cli import (
 from bigday_sim.cli.flags import note
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_shown: set[str] = set()
 COMMANDS = (
     tournament.tournament,
     compare.compare,
@@ -47,9 +49,29 @@ COMMANDS = (
     train.train,
 )
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+
+class PlainHelp:
+    """Typer shows Python's types, such as `<bool>`, for whatever takes no value of its own."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        parameters = super().get_params(ctx)  # type: ignore[misc]
+        for parameter in parameters:
+            if parameter.param_type_name == "argument" or parameter.is_flag:
+                parameter.display_type_rich = lambda ctx: None
+        return parameters
+
+
+class Command(PlainHelp, TyperCommand):
+    pass
+
+
+class Group(PlainHelp, TyperGroup):
+    pass
+
+
+app = typer.Typer(cls=Group, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 for command in COMMANDS:
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 @app.callback(invoke_without_command=True)
@@ -64,28 +86,56 @@ def overview(
 
 def run(arguments: list[str]) -> int:
     try:
-        return app(arguments, prog_name="bigday-sim", standalone_mode=False) or 0
+        code = app(arguments, prog_name="bigday-sim", standalone_mode=False) or 0
+        print(end="", flush=True)  # a full disk may show only now
+        return code
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except typer.TyperException as error:
         note(f"Error: {error.format_message()}")
         return BAD_INPUT
     except (InputError, PlayError) as error:
-        note(f"Error: {error}")
-        return BAD_INPUT if isinstance(error, InputError) else FAILED
+        return _report(error)
+    except BrokenPipeError:
+        return FAILED
+    except OSError as error:
+        if error.filename:
+            return _report(InputError(f"{error.filename} cannot be used: {error.strerror}."))
+        return _report(write_error("The output", error))
+
+
+def _report(error: InputError | PlayError) -> int:
+    note(f"Error: {error}")
+    return BAD_INPUT if isinstance(error, InputError) else FAILED
+
+
+def _resumes(arguments: list[str]) -> bool:
+    has_out = any(word.partition("=")[0] == "--out" for word in arguments)
+    return arguments[:1] == ["train"] or (has_out and arguments[:1] != ["replay"])
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --jobs decides how many cores are used
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+    for library in "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":  # --jobs decides how many cores are used
+        os.environ.setdefault(library, "1")
+    streams = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)]
+    for stream in streams:
+        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    warnings.showwarning = _show_warning
     may_end_process.set()
     code = run(sys.argv[1:])
     if code == INTERRUPTED:
-        note("Stopped." + (" The same command goes on from what is stored." if "--out" in sys.argv else ""))
-        with suppress(OSError):
-            sys.stdout.flush()
+        note("Stopped." + (" The same command goes on from what is stored." if _resumes(sys.argv[1:]) else ""))
+    for stream in streams:
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and print a traceback
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    if code == INTERRUPTED:
         os._exit(code)  # a user's compiled bot that never returns would hold up a normal exit
     sys.exit(code)
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    if str(message) not in _shown:  # Python forgets what it has shown whenever a library changes its filters
+        _shown.add(str(message))
+        note(f"Warning: {message}")

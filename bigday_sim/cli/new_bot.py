@@ -5,14 +5,14 @@ import sys
 from enum import StrEnum
 from importlib.metadata import packages_distributions
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.base.files import writing
+from bigday_sim.base.files import user_path, write_atomically, writing
+from bigday_sim.base.shell import command_line
 from bigday_sim.cli.flags import Json, print_json, rules_of, with_options
 
 
@@ -26,11 +26,11 @@ class Kind(StrEnum):
 def new_bot(
     options: Any,
     name: Annotated[str, Argument(metavar="NAME", help="The bot's name. The file is NAME.py.")],
-    style: Annotated[Kind, Option(help="How the bot is written.")] = Kind.PYTHON,
+    style: Annotated[Kind, Option(metavar="STYLE", help="How it is written: python, numpy or compiled.")] = Kind.PYTHON,
     as_json: Json = False,
 ) -> None:
     """Write a working bot to start from."""
-    game, path = rules_of(options).game, Path(name.removesuffix(".py") + ".py")
+    game, path = rules_of(options).game, user_path(name.removesuffix(".py") + ".py")
     function = "_".join(path.stem.replace("-", " ").split())
     if not function.isidentifier() or keyword.iskeyword(function):
         raise InputError(f"{path.stem!r} cannot name a function; use letters, digits and _, as in my_bot.")
@@ -44,9 +44,10 @@ def new_bot(
     if path.exists():
         raise InputError(f"{path} exists already; choose another name.")
     with writing(path):
-        path.write_text(Template(template.read_text(encoding="utf-8")).substitute(name=function), encoding="utf-8")
+        write_atomically(path, Template(template.read_text(encoding="utf-8")).substitute(name=function).encode())
     if as_json:
         print_json({"file": str(path), "bot": f"{path}:{function}"})
     else:
-        flag = f" --game {options['game']}" if options["game"] else ""
-        print(f"Wrote {path}. Try it:\n  bigday-sim compare {path}:{function} {game.playout_bot}{flag}")
+        flag = ["--game", options["game"]] if options["game"] else []
+        words = ["bigday-sim", "compare", f"{path}:{function}", game.playout_bot, *flag]
+        print(f"Wrote {path}. Try it:\n  {command_line(words)}")

@@ -9,6 +9,7 @@ from typer import Option
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import unused_name, write_atomically, writing
+from bigday_sim.base.shell import command_line
 from bigday_sim.cli.flags import RULES_FLAGS, Bots, Players, with_options
 
 if TYPE_CHECKING:
@@ -60,7 +61,8 @@ def play(
         console.print(coloured(f"\n{view}", view))
         if view.over or not _take_turn(interactive, console):
             break
-    console.print(literal(f"Saved as {path}. To see what cost most: bigday-sim replay {path} --review"))
+    command = command_line(["bigday-sim", "replay", path, "--review"])
+    console.print(literal(f"Saved as {path}. To see what cost most: {command}"), soft_wrap=True)
 
 
 def _take_turn(interactive: "InteractiveGame", console: "Console") -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import bigday_sim
-from bigday_sim.base.files import unused_name
+from bigday_sim.base.files import write_beside_others
 from bigday_sim.cli.flags import Bots, Games, Json, Out, Players, Trials, Vary, given, note, pairs, show, with_options
 
 
@@ -30,11 +30,12 @@ def rebalance(
     By default it makes 200 trials of 30,000 games each.
     """
     settings = given(
-        vary=pairs("--vary", vary, "options.start_money=0..10"), trials=trials, games=games, players=players, out=out
+        vary=pairs("--vary", vary, "options.start_money=0..10", options),
+        trials=trials,
+        games=games,
+        players=players,
+        out=out,
     )
     result = show(lambda: bigday_sim.rebalance(bots or [], aims=aim or [], **settings, **options), as_json, out)
-    if out:
-        path = out / "rebalanced.toml"
-    else:
-        result.rules.save(path := unused_name(Path("rebalanced.toml")))
+    path = result.rules_file or write_beside_others(Path("rebalanced.toml"), result.rules.text.encode())
     (note if as_json else print)(f"The new rules are in {path}")

@@ -9,7 +9,8 @@ from typer import Argument, Exit, Option
 
 import bigday_sim
 from bigday_sim.base.errors import InputError
-from bigday_sim.base.files import unused_name, write_atomically, writing
+from bigday_sim.base.files import unused_name, user_path, write_atomically, writing
+from bigday_sim.base.shell import command_line
 from bigday_sim.cli.flags import RULES_FLAGS, Json, Players, given, note, print_json, rules_of, with_options
 
 REVIEW = "Review"
@@ -46,13 +47,14 @@ def replay(
 ) -> None:
     """Check and show written-down games, or show a game of a run."""
     from bigday_sim.report.game_log import print_game
+    from bigday_sim.runs.directory import is_litter
 
     if notable:
         _list_notable(sources or [], as_json)
         return
     if not review and (out or review_bot or playouts):
         raise InputError("--out, --review-bot and --playouts are for a review; add --review.")
-    if out and ((sources or [])[1:] or (out.exists() and (out.is_file() or any(out.iterdir())))):
+    if out and ((sources or [])[1:] or (out.exists() and (out.is_file() or not all(map(is_litter, out.iterdir()))))):
         raise InputError(f"--out {out} must be a new folder, for the --review of one game.")
     if options["rules"]:
         rules_of(options | {"changes": None})  # a fault here is the flag's, not each record's
@@ -62,7 +64,7 @@ def replay(
             with redirect_stdout(sys.stderr):
                 record = bigday_sim.replay(source or None, number, bots=bots or (), players=players, **options)
         except InputError as error:
-            if not source or Path(source).is_dir():
+            if not source or user_path(source).is_dir():
                 raise
             note(f"Error: {error}")
             entries.append({"file": source, "error": str(error), "line": getattr(error, "line", None)})
@@ -108,4 +110,5 @@ def _list_notable(sources: list[str], as_json: bool) -> None:
         print_json(games.to_dict("records"))
     else:
         print(games.to_string(index=False, float_format="{:g}".format))
-        print(f"\nOut of {result.games:,} games. See one with: bigday-sim replay {sources[0]} --id N")
+        command = command_line(["bigday-sim", "replay", sources[0], "--id", "N"])
+        print(f"\nOut of {result.games:,} games. See one with: {command}")

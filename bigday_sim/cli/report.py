@@ -6,7 +6,9 @@ from typing import Annotated, Any
 from typer import Argument
 
 import bigday_sim
-from bigday_sim.cli.flags import Export, Json, show
+from bigday_sim.base.errors import InputError, PlayError
+from bigday_sim.base.files import user_path
+from bigday_sim.cli.flags import Export, Json, note, show
 
 
 def report(
@@ -15,10 +17,14 @@ def report(
     as_json: Json = False,
 ) -> None:
     """Show a stored run again, and rebuild its report.html. It plays nothing."""
+    folder = user_path(folder)
 
     def rebuild() -> Any:
         result = bigday_sim.load(folder)
-        result.save_report(folder)
+        try:
+            result.save_report(folder)
+        except (InputError, PlayError) as error:
+            note(f"Warning: the report was not rebuilt, as {error}")
         return result
 
     show(rebuild, as_json, folder, export)

@@ -30,6 +30,10 @@ def sweep(
     --games is for each point: by default, 50,000.
     """
     settings = given(
-        vary=pairs("--vary", vary, "options.start_money=0..6"), measures=measure, games=games, players=players, out=out
+        vary=pairs("--vary", vary, "options.start_money=0..6", options),
+        measures=measure,
+        games=games,
+        players=players,
+        out=out,
     )
     show(lambda: bigday_sim.sweep(bots or [], **settings, **options), as_json, out, export)

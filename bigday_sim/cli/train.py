@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import bigday_sim
+from bigday_sim.base.shell import command_line
 from bigday_sim.cli.flags import RULES_FLAGS, Games, Json, PlayerRange, given, print_json, with_options
 
 
@@ -17,7 +18,9 @@ def train(
     ] = None,
     games: Games = None,
     players: PlayerRange = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")] = False,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace the file, or drop the checkpoint of another training.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Teach expert your rules, by self-play on the CPU.
@@ -28,4 +31,4 @@ def train(
     if as_json:
         print_json({"bot": bot})
     else:
-        print(f"Trained. With the same rules, name this bot as\n  {bot}")
+        print(f"Trained. With the same rules, name this bot as\n  {command_line([bot])}")

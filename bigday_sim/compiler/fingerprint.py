@@ -6,6 +6,7 @@ import sysconfig
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from hashlib import sha256
+from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -17,7 +18,9 @@ from bigday_sim.compiler.layout import Struct, layout_of
 
 PRIMITIVES = (lanes.__name__, pointers.__name__)
 CACHED_FUNCTION = type(cache(int))
-LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
+"""By name, since there may be several: the environment's, the user's and the system's."""
 
 
 class Fingerprint:
@@ -127,7 +130,11 @@ def is_library(name: str | None) -> bool:
     if name == "__main__" or name not in sys.modules:
         return False
     file = getattr(sys.modules[name], "__file__", None)
-    return file is None or file.startswith(LIBRARY_FOLDERS)
+    return file is None or is_among_libraries(file)
+
+
+def is_among_libraries(path: str) -> bool:
+    return Path(path).is_relative_to(STANDARD_LIBRARY) or not PACKAGE_FOLDERS.isdisjoint(Path(path).parts)
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

@@ -91,7 +91,7 @@ def _read(symbol: str) -> bytes | None:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("BIGDAY_SIM_CACHE") or user_cache_path("bigday-sim"))
+    return Path(os.environ.get("BIGDAY_SIM_CACHE") or user_cache_path("bigday-sim")).expanduser()
 
 
 @cache

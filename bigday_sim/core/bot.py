@@ -36,10 +36,12 @@ class Bot:
     caveat: Callable[[Setup, Mapping[str, Value]], str | None] | None = None
     """A warning to show with results, if it is not at its best in a setup."""
     learn: Callable[..., bytes] | None = None
-    """For `train`: `(setups, games, seed, jobs, advance)` gives the file for its `weights` parameter."""
+    """For `train`: `(setups, games, seed, jobs, advance, checkpoint)` gives the file for its `weights` parameter."""
     settings: Mapping[str, Value] = field(default_factory=dict)
     without: str | None = None
     """An area of the game that it avoids whenever it has another move."""
+    folder: str | None = None
+    """For a bot that was named by its file or module: where its imports come from."""
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

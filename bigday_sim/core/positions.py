@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from bigday_sim.compiler.layout import Array, Layout, Memory, Number, Record, layout_of
+from bigday_sim.core.copies import require_layout
 from bigday_sim.core.game import Setup
 from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.core.view import View
@@ -26,6 +28,9 @@ class Positions:
         self._viewer = viewer
         self.game_setup, self.block_states, self.block_indices, self.block_lanes = setup, states, blocks, lanes
         self.rules, self.players = setup.rules, setup.players
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self.game_setup, self.block_states, self.block_indices, self.block_lanes, self._viewer)
 
     def __len__(self) -> int:
         return len(self.block_indices)
@@ -90,3 +95,8 @@ class Positions:
         """Turn (positions, seats, ...) so that each row starts at its own `seat` and goes left."""
         order = (seat[:, np.newaxis] + np.arange(self.players)) % self.players
         return by_seat[np.arange(len(self))[:, np.newaxis], order]
+
+
+def _unpickled(setup: Setup, states: Memory, blocks: Memory, lanes: Memory, viewer: int | None) -> Positions:
+    require_layout(states, setup.game.mechanics.state)
+    return Positions(setup, states, blocks, lanes, viewer)

@@ -10,6 +10,7 @@ from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.layout import Memory, address, allocate
 from bigday_sim.compiler.native import native
+from bigday_sim.core.copies import CopiedWhole
 from bigday_sim.core.game import Game
 from bigday_sim.core.luck import MAX_SEED
 from bigday_sim.core.positions import Positions, unpack_moves
@@ -17,11 +18,12 @@ from bigday_sim.core.view import View
 from bigday_sim.engine import batch_kernels, loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
 from bigday_sim.engine.load_rules import RulesLike, load_rules
+from bigday_sim.rules.document import Rules
 
 MAX_SIZE = 1_000_000
 
 
-class Batch:
+class Batch(CopiedWhole):
     """Games that the caller plays from every seat. Dice and cards happen inside `reset` and `step`.
 
     Not every game moves in every step: one that is over does not, and one may wait while others reroll.
@@ -38,12 +40,28 @@ class Batch:
         game: str | Game | None = None,
         changes: Mapping[str, Any] | None = None,
     ) -> None:
-        self.size, self.rules = whole_number("size", size, 1, MAX_SIZE), load_rules(rules, game, changes)
-        self._setup = self.rules.for_players(self.rules.game.usual_players if players is None else players)
-        self.players, self.move_count = self._setup.players, self.rules.game.mechanics.moves
-        self._runner, self._jobs = BlockRunner(self._setup, [None], 0), plain_jobs(self.size)
-        self._runner.load(self._jobs, games_per_deal=1)
+        size, rules = whole_number("size", size, 1, MAX_SIZE), load_rules(rules, game, changes)
+        runner = BlockRunner(rules.for_players(rules.game.usual_players if players is None else players), [None], 0)
+        runner.load(plain_jobs(size), games_per_deal=1)
+        self._attach(size, rules, runner)
+        self.reset(seed)
 
+    def __getstate__(self) -> tuple[Any, ...]:
+        """With any attributes that a subclass or its user has added."""
+        others = {name: value for name, value in vars(self).items() if name not in self._attached}
+        return self.size, self.rules, self._runner, others
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._attach(*state[:-1])
+        self._describe()
+        vars(self).update(state[-1])
+
+    def _attach(self, size: int, rules: Rules, runner: BlockRunner) -> None:
+        """Make the arrays through which compiled code and the caller talk."""
+        others = set(vars(self))
+        self.size, self.rules = size, rules
+        self._runner, self._setup, self._jobs = runner, runner.setup, runner.jobs
+        self.players, self.move_count = self._setup.players, rules.game.mechanics.moves
         cells = len(self._jobs) * WIDTH
         self._moves, self._seats, self._counts, self._live = np.zeros((4, cells), np.int16)
         self._flags = np.zeros((2, cells), bool)
@@ -52,7 +70,7 @@ class Batch:
             self._exchange[name] = address(getattr(self, f"_{name}"))
         self.seat, self.legal_counts = (_read_only(self._seats[: self.size]), _read_only(self._counts[: self.size]))
         self.moving, self.done = _read_only(self._flags[:, : self.size])
-        self.reset(seed)
+        self._attached = {"_attached", *vars(self)} - others
 
     def reset(self, seed: int | None = None) -> None:
         """Start new games: deals 0 to `size` - 1 of `seed`, or with no seed the next deals of the last."""
@@ -121,6 +139,9 @@ class Batch:
 
     def _play(self) -> None:
         self._runner.play()
+        self._describe()
+
+    def _describe(self) -> None:
         native(batch_kernels.describe)(self._runner.context, self._exchange)
         np.greater(self._counts, 0, out=self._flags[0])
         np.equal(self._live, 0, out=self._flags[1])

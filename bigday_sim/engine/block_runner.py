@@ -1,8 +1,8 @@
 """Python's handle on the play loop: a set of blocks, and the bots that sit at them."""
 
-import copy
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from bigday_sim.compiler.layout import Memory, address, allocate, duplicate, raw
 from bigday_sim.compiler.native import KernelError, native
 from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.bot_context import BotContext
+from bigday_sim.core.copies import require_layout
 from bigday_sim.core.game import Setup
 from bigday_sim.core.positions import Positions
 from bigday_sim.core.turn import Turn
@@ -22,6 +23,9 @@ from bigday_sim.engine.python_bots import Question, Watch, ask
 
 BLOCKS_FOR_PYTHON = 8192 // WIDTH
 """Enough that a NumPy bot gets thousands of positions in a call."""
+MIND_ADDRESSES = ("choose", "parameters", "memory", "forbidden", "stop")
+PROGRESS = ("seed", "games_per_deal", "next_job", "pause_phases", "single_step", "decisions")
+"""The fields of the loop's context that a copy needs. The rest are addresses, or follow from its arrays."""
 
 
 @cache
@@ -61,6 +65,28 @@ class BlockRunner:
         self.context["minds"], self.context["stop"] = address(self._minds), self.stop.address
         self.context["parts"] = len(setup.game.score_parts)
 
+    def __getstate__(self) -> tuple[Any, ...]:
+        """For games that stay on their blocks. It holds no address, so a copy or a pickle goes on by itself."""
+        blocks = duplicate(self.blocks)
+        for name in MIND_ADDRESSES:
+            blocks["minds"][name] = 0
+        return self.setup, self.bots, self._jobs, blocks, {name: self.context[name][0] for name in PROGRESS}
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        setup, bots, jobs, blocks, progress = state
+        require_layout(blocks, block_struct(setup.game.mechanics.state))
+        BlockRunner.__init__(self, setup, bots, 0)
+        self.load(duplicate(jobs), 1)
+        raw_bytes(self.blocks)[:] = raw_bytes(blocks)
+        for name in MIND_ADDRESSES:
+            self.blocks["minds"][name] = self._minds[name][self.blocks["job"]["seating"]]
+        for name, value in progress.items():
+            self.context[name] = value
+
+    @property
+    def jobs(self) -> Memory:
+        return self._jobs
+
     @property
     def stop(self) -> StopFlag:
         return self.watch.stop
@@ -91,8 +117,9 @@ class BlockRunner:
             self._run_kernel()
 
     def fork(self) -> "BlockRunner":
-        """A copy whose games go on with the same dice and cards."""
-        fork = copy.copy(self)
+        """A quick copy, with the same bots' memory, whose games go on with the same dice and cards."""
+        fork = object.__new__(BlockRunner)
+        vars(fork).update(vars(self))
         fork.context = duplicate(self.context)
         fork.use_blocks(duplicate(self.blocks))
         return fork

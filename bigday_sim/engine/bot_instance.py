@@ -24,6 +24,9 @@ class StopFlag:
         self._byte = np.zeros(1, np.uint8)
         self.address = address(self._byte)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return StopFlag, ()  # a copy has a byte of its own
+
     def set(self) -> None:
         self._byte[0] = 1
 

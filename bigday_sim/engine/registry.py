@@ -13,17 +13,19 @@ from types import ModuleType
 from typing import Any, TypeAlias
 
 from bigday_sim.base.errors import InputError, plain, suggest
-from bigday_sim.base.files import read_bytes
+from bigday_sim.base.files import read_bytes, user_path
 from bigday_sim.base.plugins import BOTS, GAMES, plugins
 from bigday_sim.core.bot import Bot, Style, name_of
 from bigday_sim.core.game import Game
 from bigday_sim.engine.faults import own_traceback
+from bigday_sim.engine.pickling import teach_pickle
+from bigday_sim.engine.user_folders import UserFolder, importing_from, user_folder
 
 DEFAULT_GAME = "big-day"
 BotLike: TypeAlias = str | Bot | Callable[..., Any]
 SETTINGS = re.compile(r":\s*([\w-]+\s*=.*)$")
-user_modules: dict[str, ModuleType] = {}
-"""Modules loaded for a bot or a game. Workers may not have them, so they are sent whole."""
+
+teach_pickle()  # here, since every game and bot is found through this module
 
 
 def _entries(group: str) -> list[EntryPoint]:
@@ -47,7 +49,9 @@ def installed_game(name: str) -> Game:
 def find_game(game: str | Game) -> Game:
     if isinstance(game, Game):
         return game
-    found = _load(game) if ":" in game else installed_game(game)
+    if not isinstance(game, str):
+        raise InputError(f"game must be a name such as {DEFAULT_GAME!r}, or what simple_game gave, not {game!r}.")
+    found = _load(game)[0] if ":" in game else installed_game(game)
     if not isinstance(found, Game):
         raise InputError(f"{game} is not a game.")
     return found
@@ -92,7 +96,8 @@ def _named(written: str, game: Game) -> Bot:
     elif tail and is_installed(head):
         raise InputError(f"{written}: write a bot's settings as key=value, as in mcts:sims=200.")
     elif names_code(written):
-        bot = _as_bot(_load(name), name)
+        found, folder = _load(name)
+        bot = replace(_as_bot(found, name), folder=folder)
     else:
         raise InputError(f"There is no bot {name!r}; {suggest(name, (bot.name for bot in installed_bots(game)))}")
     for setting in settings[1].split(",") if settings else ():
@@ -118,12 +123,19 @@ def _as_bot(found: Any, name: str | None) -> Bot:
     return bot
 
 
-def _load(reference: str) -> Any:
+def _load(reference: str) -> tuple[Any, str]:
+    """What a reference names, and the folder that its imports come from."""
     place, _, name = reference.rpartition(":")
     if not name.isidentifier():
         raise InputError(f"{reference}: add the name of what to use, as in {reference}:NAME.")
+    file = user_path(place) if place.endswith(".py") else None
     try:
-        module = _run_file(Path(place)) if place.endswith(".py") else _import(place)
+        folder = user_folder(str(file.resolve().parent if file else Path.cwd().resolve()))
+        folder.refresh()
+        if folder.path not in sys.path:  # so that a bot may import from its game's folder
+            sys.path.append(folder.path)
+        with importing_from(folder.path):
+            module = _run_file(file, folder) if file else _import(place)
     except InputError:
         raise
     except (Exception, SystemExit) as error:
@@ -131,39 +143,25 @@ def _load(reference: str) -> Any:
     if not hasattr(module, name):
         public = (key for key, value in vars(module).items() if callable(value) or isinstance(value, Bot | Game))
         raise InputError(f"{place} has no {name!r}; {suggest(name, public)}")
-    return getattr(module, name)
+    return getattr(module, name), folder.path
 
 
-def _run_file(path: Path) -> ModuleType:
+def _run_file(path: Path, folder: UserFolder) -> ModuleType:
     """Run once for each content, so that an edit shows at once in a notebook."""
     source = read_bytes(path, limit=100_000_000)
     name = f"{path.stem.replace('.', '_')}_{sha256(bytes(path.resolve()) + source).hexdigest()[:12]}"
-    if name not in user_modules:
+    if name not in folder.files:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(path.resolve())
-        _noting_imports(path.resolve().parent, lambda: exec(compile(source, path, "exec"), vars(module)))
-        user_modules[name] = module
-    return user_modules[name]
+        exec(compile(source, path, "exec"), vars(module))
+        folder.files[name] = module
+    return folder.files[name]
 
 
 def _import(name: str) -> ModuleType:
     try:
-        return _noting_imports(Path.cwd(), lambda: importlib.import_module(name))
+        return importlib.import_module(name)
     except ModuleNotFoundError as error:
         if not f"{name}.".startswith(f"{error.name}."):
             raise
         raise InputError(f"There is no module {name!r}; install it, or name a file as FILE.py:NAME.") from None
-
-
-def _noting_imports(folder: Path, load: Callable[[], Any]) -> Any:
-    """Let user code import its neighbours, and remember those that it did."""
-    before = set(sys.modules)
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
-    loaded = load()
-    for name in set(sys.modules) - before:
-        file, top = Path(getattr(sys.modules[name], "__file__", None) or ""), name.partition(".")[0]
-        beside = file == folder / f"{top}.py" or file.is_relative_to(folder / top)
-        if beside and top != "bigday_sim":
-            user_modules[name] = sys.modules[name]
-    return loaded

@@ -153,10 +153,10 @@ def bands(
         if numeric:
             axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
         else:
-            axes.set_xticks(places, [label(str(each)) for each in positions])
+            axes.set_xticks(places, [label(str(each), max(40 / columns / len(places), 6)) for each in positions])
         axes.sharey(all_axes[0])
-        axes.set_title(label(heading), fontsize=9)
-        axes.set_xlabel(literal(axis_labels[0]))
+        axes.set_title(label(heading, 40 / columns), fontsize=9)
+        axes.set_xlabel(label(axis_labels[0], 36 / columns))
         axes.grid(alpha=0.25)
     for axes in all_axes[::columns]:
         axes.set_ylabel(literal(axis_labels[1]))

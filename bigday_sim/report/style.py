@@ -5,9 +5,14 @@ import re
 import warnings
 import zlib
 from collections.abc import Sequence
+from functools import cache
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+from bigday_sim.base.errors import warn
 
 # Okabe and Ito's palette, then Paul Tol's muted one.
 PALETTE = (
@@ -18,7 +23,9 @@ BUILT_IN = ("greedy-money", "chapel-rusher", "service-hoarder", "balanced", "mct
 SEAT_COLOURS = ("#332288", "#88CCEE", "#117733", "#DDCC77", "#CC6677", "#882255", "#44AA99", "#999933")
 NEUTRAL, INK = "#5b6b7a", "#222222"
 DIVERGING = "PuOr_r"
-LONGEST_LABEL = 36
+WIDEST_LABEL, WIDEST_WORD = 19, 36
+"""In ems, each about two ordinary letters. A title wraps only between its words."""
+MISSING_GLYPH = re.compile(r"Glyph (\d+)")
 
 
 class Picture(Figure):
@@ -30,9 +37,17 @@ class Picture(Figure):
 
 def as_png(figure: Figure, dpi: int = 130) -> bytes:
     content = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")  # names in any script
+    with warnings.catch_warnings(record=True, action="always") as caught:
         figure.savefig(content, format="png", dpi=dpi, metadata={"Software": None})
+    missing = {chr(int(found[1])) for each in caught if (found := MISSING_GLYPH.match(str(each.message)))}
+    if missing:
+        warn(
+            f"The plots' font has no {' '.join(sorted(missing))}, so they show boxes there; the tables are right. "
+            "Name a font that has them as font.family in a file called matplotlibrc, in the folder that you work in."
+        )
+    for each in caught:
+        if not str(each.message).startswith(("Glyph", "Matplotlib currently does not support")):
+            warnings.warn(each.message, stacklevel=2)
     return content.getvalue()
 
 
@@ -55,15 +70,38 @@ def literal(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def label(name: str) -> str:
-    return literal(name if len(name) <= LONGEST_LABEL else f"{name[:12]}…{name[13 - LONGEST_LABEL :]}")
+def label(name: str, widest: float = WIDEST_LABEL) -> str:
+    """On one line, and shortened in the middle if it is wider than `widest` ems, so that the axes keep their room."""
+    short = name = " ".join(name.split())
+    kept = min(len(name), int(4 * widest))
+    while len(short) > 4 * widest or _width(short) > widest:
+        kept -= 1
+        short = f"{name[: kept // 3]}…{name[kept // 3 - kept :]}"
+    return literal(short)
+
+
+def _width(text: str) -> float:
+    return sum(map(_letter_width, text))
+
+
+@cache
+def _letter_width(letter: str) -> float:
+    with warnings.catch_warnings(action="ignore"):  # `as_png` tells of a missing glyph
+        return text_to_path.get_text_width_height_descent(letter, FontProperties(size=100), ismath=False)[0] / 100
 
 
 def new_figure(
     title: str, footnote: str, size: tuple[float, float], rows: int = 1, columns: int = 1
 ) -> tuple[Picture, list[Axes]]:
     figure = Picture(figsize=size, layout="constrained")
-    figure.suptitle(literal(title), x=0.01, ha="left", fontweight="bold", color=INK, wrap=True)
+    figure.suptitle(
+        " ".join(label(word, WIDEST_WORD) for word in title.split()),
+        x=0.01,
+        ha="left",
+        fontweight="bold",
+        color=INK,
+        wrap=True,
+    )
     figure.supxlabel(literal(footnote), x=0.01, ha="left", fontsize=7.5, color=NEUTRAL)
     panels = list(figure.subplots(rows, columns, squeeze=False).flat)
     for axes in panels:

@@ -9,18 +9,21 @@ from gymnasium import spaces
 
 from bigday_sim.base.errors import whole_number
 from bigday_sim.compiler.layout import Memory
+from bigday_sim.core.copies import CopiedWhole
 from bigday_sim.engine.load_rules import RulesLike, load_rules
 from bigday_sim.engine.registry import BotLike, as_list, find_bot
 from bigday_sim.rl import shared
 
 Observation = dict[str, Memory]
+MOST_ILLEGAL = 500
+"""In a row. A learner that tries actions at random has nearly always found a legal one by then."""
 
 
-class GymnasiumEnv(gymnasium.Env[Observation, Any]):
+class GymnasiumEnv(CopiedWhole, gymnasium.Env[Observation, Any]):
     """The reward is the learner's share of the win, at the end. With no `seat`, each game draws the seating.
 
     Gymnasium's own checker ignores masks, so an illegal action cannot raise. It changes nothing, warns,
-    and sets `info["illegal"]`.
+    and sets `info["illegal"]`. An episode that is stuck on them is truncated.
     """
 
     metadata = {"render_modes": shared.RENDER_MODES, "render_fps": 1}  # noqa: RUF012 - as Gymnasium declares it
@@ -51,6 +54,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
         if self._fixed_seat is None:
             seats = [[None, *self._opponents][index] for index in self.np_random.permutation(1 + len(self._opponents))]
         self._seat, self._match = seats.index(None), shared.new_match(self._rules, seats, self.np_random)
+        self._illegal = 0
         return shared.observe(self._match.position, self._seat), {"seat": self._seat}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -59,8 +63,9 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
             warnings.warn("An illegal action was ignored; choose among those in action_mask.", stacklevel=2)
         view = self._match.move(move) if move else self._match.position
         reward = shared.share_of(view, self._seat) if move else 0.0
+        self._illegal = 0 if move else self._illegal + 1
         info = {"seat": self._seat, "illegal": move is None}
-        return shared.observe(view, self._seat), reward, view.over, False, info
+        return shared.observe(view, self._seat), reward, view.over, self._illegal >= MOST_ILLEGAL, info
 
     def action_masks(self) -> Memory:
         """Under the name that maskable learners look for."""

@@ -8,11 +8,12 @@ from pettingzoo import AECEnv
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import Memory
+from bigday_sim.core.copies import CopiedWhole
 from bigday_sim.engine.load_rules import RulesLike, load_rules
 from bigday_sim.rl import shared
 
 
-class PettingZooEnv(AECEnv):  # type: ignore[misc]
+class PettingZooEnv(CopiedWhole, AECEnv):  # type: ignore[misc]
     """An agent's reward is its share of the win, at the end. An illegal action raises InputError."""
 
     metadata: ClassVar = {"name": "bigday_sim_v0", "render_modes": shared.RENDER_MODES, "is_parallelizable": False}
@@ -26,7 +27,7 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self._rules, self.render_mode, self._rng = (load_rules(rules, game), render_mode, np.random.default_rng(0))
+        self._rules, self.render_mode, self._rng = (load_rules(rules, game), render_mode, np.random.default_rng())
         count = self._rules.for_players(players or self._rules.game.usual_players).players
         self.possible_agents = [f"player_{seat}" for seat in range(count)]
         self.observation_spaces = {

@@ -106,7 +106,7 @@ class ChunkStore:
         for folder in filter(None, (self.summaries, self.rows)):
             for path in folder.iterdir():
                 if path.name.startswith(UNFINISHED) or (CHUNK_NAME.fullmatch(path.name) and path.stem not in stored):
-                    path.unlink()
+                    path.unlink(missing_ok=True)
 
 
 def _stem(span: range) -> str:

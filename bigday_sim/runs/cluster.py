@@ -1,5 +1,7 @@
 """Playing on a Dask cluster. Plans go out and chunks come back as bytes, so no file is shared."""
 
+import sys
+from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Any
 
@@ -18,6 +20,9 @@ ASK_VERSION = (
     "and __import__('importlib').import_module('bigday_sim').__version__"
 )
 """Text, so that a worker without this package, or with another version, can still answer."""
+ASK_PYTHON = "'%d.%d' % __import__('sys').version_info[:2]"
+PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+"""Bots travel as bytecode, which would crash any other Python."""
 
 
 class Cluster(Workers):
@@ -45,15 +50,17 @@ class Cluster(Workers):
             self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError:
             raise InputError(f"--cluster {self._address} has no workers; start some with `dask worker`.") from None
-        for worker, version in self._client.run(eval, ASK_VERSION, {}).items():
-            if version != __version__:
-                raise InputError(f"--cluster {self._address}: worker {worker} has {_mismatch(version, __version__)}")
+        for worker, theirs in self._client.run(eval, f"({ASK_VERSION}, {ASK_PYTHON})", {}).items():
+            if wrong := _mismatch(theirs, (__version__, PYTHON)):
+                raise InputError(f"--cluster {self._address}: worker {worker} has {wrong}")
         return sum(self._client.nthreads().values())
 
     def submit(self, plan: Plan, task: Task) -> "Future[Played]":
         if self._client.status != "running":
             raise PlayError(f"The scheduler at {self._address} has gone.")
-        return self._executor.submit(_play_on_worker, __version__, self._plans.of(plan), cloudpickle.dumps(task))
+        return self._executor.submit(
+            _play_on_worker, (__version__, PYTHON), self._plans.of(plan), cloudpickle.dumps(task)
+        )
 
     def check(self) -> None:
         """Dask would wait for ever for a worker to come back."""
@@ -66,11 +73,16 @@ class Cluster(Workers):
         self._client.close(timeout=CONNECT_SECONDS)
 
 
-def _mismatch(theirs: str | None, ours: str) -> str:
-    return f"{f'bigday-sim {theirs}' if theirs else 'no bigday-sim'}; install {ours} on every worker."
+def _mismatch(theirs: Sequence[str | None], ours: Sequence[str]) -> str | None:
+    """Each is the package's version, and Python's."""
+    if theirs[1] != ours[1]:
+        return f"Python {theirs[1]}; use Python {ours[1]} on every worker, as here."
+    if theirs[0] != ours[0]:
+        return f"{f'bigday-sim {theirs[0]}' if theirs[0] else 'no bigday-sim'}; install {ours[0]} on every worker."
+    return None
 
 
-def _play_on_worker(version: str, pickled: bytes, task: bytes) -> Played:
-    if version != __version__:  # it joined after the first check
-        raise InputError(f"--cluster: a worker has {_mismatch(__version__, version)}")
+def _play_on_worker(versions: Sequence[str], pickled: bytes, task: bytes) -> Played:
+    if wrong := _mismatch((__version__, PYTHON), versions):  # it joined after the first check
+        raise InputError(f"--cluster: a worker has {wrong}")
     return play_pickled(pickled, cloudpickle.loads(task))

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.base.files import UNFINISHED, write_atomically
+from bigday_sim.base.files import UNFINISHED, write_atomically, write_error
 from bigday_sim.runs.chunk_store import CHUNK_NAME, ChunkStore
 from bigday_sim.runs.manifest import MANIFEST, Manifest, read_manifest
 
@@ -13,6 +13,11 @@ LOCK = ".lock"
 WITH_ROWS = "games"
 """The part of a run that has rows, and their folder."""
 LITTER = (LOCK, ".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+def is_litter(path: Path) -> bool:
+    """On a disk of another system, macOS puts a `._NAME` beside every file."""
+    return path.name in LITTER or path.name.startswith("._")
 
 
 class RunDirectory:
@@ -38,7 +43,7 @@ class RunDirectory:
         except Timeout:
             raise InputError(f"--out {self.path} is in use by a live run; wait for it, or use another.") from None
         except OSError as error:
-            raise InputError(f"--out {self.path} cannot be written: {error.strerror}.") from None
+            raise write_error(f"--out {self.path}", error) from None
         try:
             yield self._stored_run(manifest)  # again: another run may have come and gone
         finally:
@@ -62,5 +67,5 @@ class RunDirectory:
     def _refuse_other_files(self, folder: Path) -> None:
         for path in folder.iterdir():
             ours = path.name.startswith(UNFINISHED) or (folder != self.path and CHUNK_NAME.fullmatch(path.name))
-            if not ours and path.name not in LITTER:
+            if not ours and not is_litter(path):
                 raise InputError(f"--out {self.path} holds other files, such as {path}; move them, or use another.")

@@ -1,8 +1,7 @@
 """Playing in other processes, which Python bots need in order to use more than one core."""
 
-import io
-import marshal
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -11,24 +10,22 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import lru_cache
-from types import CodeType
-from typing import Any
 
-import cloudpickle
 from joblib.externals.loky import ProcessPoolExecutor
 
 from bigday_sim.base.errors import InputError, may_end_process
-from bigday_sim.compiler.fingerprint import is_library
 from bigday_sim.engine.bot_instance import StopFlag
-from bigday_sim.engine.registry import user_modules
+from bigday_sim.engine.pickling import dumps
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.workers import Played, Task, Workers
 
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
 
 
 class PickledPlans:
-    """Plans as bytes, with users' code inside, since a worker may not have their files."""
+    """Plans as bytes. The last is kept, as its chunks follow one another."""
 
     def __init__(self) -> None:
         self._last: tuple[Plan, bytes] | None = None
@@ -39,36 +36,18 @@ class PickledPlans:
         return self._last[1]
 
 
-class _NamingFiles(cloudpickle.Pickler):  # type: ignore[misc]
-    """cloudpickle drops the name of the file that code came from, which a bot's traceback needs."""
-
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, CodeType):
-            return marshal.loads, (marshal.dumps(value),)
-        return super().reducer_override(value)
-
-
 def _pack(plan: Plan) -> bytes:
-    homes = {getattr(bot.function, "__module__", None) or "" for bot in plan.bots}
-    theirs = {name for name in homes if not is_library(name) and not name.startswith(("bigday_", "__main__"))}
-    modules = [sys.modules[name] for name in theirs | set(user_modules) if name in sys.modules]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
     try:
-        _NamingFiles(pickled := io.BytesIO()).dump(plan)
-        return pickled.getvalue()
+        return dumps(plan)
     except Exception as error:
         raise InputError(
             f"A bot cannot be sent to other processes ({error}); open files and locks inside it, or use --jobs 1."
         ) from None
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
 
 
 @lru_cache(maxsize=2)
 def _unpack(pickled: bytes) -> Plan:
-    plan: Plan = cloudpickle.loads(pickled)
+    plan: Plan = pickle.loads(pickled)
     plan.prepare()
     return plan
 

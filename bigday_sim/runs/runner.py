@@ -13,6 +13,7 @@ from bigday_sim.engine.python_bots import Watch
 from bigday_sim.runs.chunk_size import ChunkSize
 from bigday_sim.runs.chunk_store import ChunkStore
 from bigday_sim.runs.plan import Chunk, Plan
+from bigday_sim.runs.repeats import RepeatCheck
 from bigday_sim.runs.summary import Summary
 from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.runs.workers import Played, Task, Threads, Workers
@@ -30,6 +31,7 @@ class Runner:
         self._workers: dict[bool, Workers] = {}
         self._chunk_size: ChunkSize | None = None
         self.seconds, self.games_played = 0.0, 0
+        self.repeats = RepeatCheck(self._play_again)
 
     def close(self) -> None:
         while self._workers:
@@ -67,15 +69,23 @@ class Runner:
         keep_rows = bool(store and store.rows)
         if keep_rows:
             import bigday_sim.runs.rows  # noqa: F401 - before the clock starts
-        started = None
-        for chunk, seconds in self._play(plan, deque(filter(None, gaps)), keep_rows):
+        if not self._chunk_size or self._chunk_size.plan is not plan:
+            self._chunk_size = ChunkSize(plan)
+        started, largest = None, None
+        for chunk, seconds in self._play(self._chunk_size, deque(filter(None, gaps)), keep_rows):
             started = started or time.perf_counter() - seconds
             if store:
                 store.put(chunk)
             total.add(chunk.summary)
             advance(len(chunk.span), True)
             self.games_played += len(chunk.span)
+            if plan.needs_python and self.repeats.is_ample(plan, chunk):  # a long run should hear of it early
+                self.repeats.check(plan, chunk)
+            elif plan.needs_python and (not largest or len(chunk.span) >= len(largest.span)):
+                largest = chunk
         self.seconds += time.perf_counter() - started if started else 0
+        if largest:
+            self.repeats.check(plan, largest)
         return total
 
     def plays_as_stored(self, plan: Plan, store: ChunkStore) -> bool:
@@ -93,11 +103,14 @@ class Runner:
                 return False
         return True
 
-    def _play(self, plan: Plan, gaps: deque[range], keep_rows: bool) -> Iterator[Played]:
+    def _play_again(self, plan: Plan, span: range) -> list[Chunk]:
+        at_once = ChunkSize(plan)
+        at_once.note(len(span), seconds=0)
+        return [chunk for chunk, _ in self._play(at_once, deque([span]), keep_rows=False)]
+
+    def _play(self, chunk_size: ChunkSize, gaps: deque[range], keep_rows: bool) -> Iterator[Played]:
         """Only a few tasks are out at a time, which keeps memory flat."""
-        if not self._chunk_size or self._chunk_size.plan is not plan:
-            self._chunk_size = ChunkSize(plan)
-        workers, chunk_size = self.workers_for(plan), self._chunk_size
+        plan, workers = chunk_size.plan, self.workers_for(chunk_size.plan)
         pending: set[Future[Played]] = set()
         last_news = time.perf_counter()
         while gaps or pending:

@@ -1,6 +1,6 @@
 """Reading a run's rows, a chunk at a time, so that memory stays flat."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,9 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from bigday_sim.base.errors import InputError, suggest
-from bigday_sim.base.files import numbered_names, writing
+from bigday_sim.runs import export
 from bigday_sim.runs.chunk_store import ChunkStore
 from bigday_sim.runs.csv_text import as_text
-
-SPREADSHEET_ROWS = 1_048_575
 
 
 class StoredRows:
@@ -33,8 +31,10 @@ class StoredRows:
                     raise self._store.damaged(span) from None
 
     def matching(self, wanted: Mapping[str, Any]) -> pa.Table:
+        wanted = {name: choices(value) for name, value in wanted.items()}
         games = wanted.get("game")
-        games = range(games, games + 1) if isinstance(games, int) else games
+        if isinstance(games, list) and games and all(isinstance(game, int) for game in games):
+            games = range(min(games), max(games) + 1)
         near = games if isinstance(games, range) and games.step == 1 else None
         return pa.concat_tables(_filtered(table, wanted) for table in self.tables(near))
 
@@ -55,22 +55,28 @@ class StoredRows:
 
     def export(self, path: Path) -> list[Path]:
         """`games.csv`, then `games-2.csv` and so on. A game's rows stay in one file."""
-        per_file = SPREADSHEET_ROWS // self._players * self._players
-        names = numbered_names(path)
-        written: list[Path] = []
-        room = 0
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
+        per_file, room = export.SPREADSHEET_ROWS // self._players * self._players, 0
+        rows = sum(map(len, self._store.spans())) * self._players
+        with export.exporting(path, -(-rows // per_file)) as files:
+            waiting = iter(files.values())
             for table in map(_inert, self.tables()):
                 while len(table):
                     if not room:
-                        written.append(next(names))
-                        written[-1].write_text(",".join(table.column_names) + "\n", "utf-8-sig", newline="")
-                        room = per_file
-                    with written[-1].open("ab") as file:
+                        part, room = next(waiting), per_file
+                        part.write_text(",".join(table.column_names) + "\n", "utf-8-sig", newline="")
+                    with part.open("ab") as file:
                         pyarrow.csv.write_csv(table[:room], file, pyarrow.csv.WriteOptions(include_header=False))
                     table, room = table[room:], max(room - len(table), 0)
-        return written
+        return list(files)
+
+
+def choices(value: Any) -> range | list[Any]:
+    """A filter's values: one, or any collection of them, such as an array or a column of a DataFrame."""
+    if isinstance(value, range) and value.step == 1:
+        return value
+    values = value.tolist() if isinstance(value, np.ndarray) else value
+    listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return [each.item() if isinstance(each, np.generic) else each for each in listed]
 
 
 def _inert(table: pa.Table) -> pa.Table:
@@ -83,11 +89,17 @@ def _filtered(table: pa.Table, wanted: Mapping[str, Any]) -> pa.Table:
     for name, value in wanted.items():
         if name not in table.column_names:
             raise InputError(f"Rows have no column {name!r}; {suggest(name, table.column_names)}")
-        column = pc.field(name)
-        if isinstance(value, range) and value.step == 1:
+        column, kind = pc.field(name), str if name == "bot" else int | float
+        if wrong := [each for each in (value[:1] if isinstance(value, range) else value) if not isinstance(each, kind)]:
+            raise InputError(f"The column {name!r} holds {'names' if kind is str else 'numbers'}, not {wrong[0]!r}.")
+        if not value:
+            table = table[:0]
+        elif isinstance(value, range):
             table = table.filter((column >= value.start) & (column < value.stop))
         else:
-            table = table.filter(column.isin(list(value) if isinstance(value, list | tuple | set | range) else [value]))
+            table = table.filter(
+                column.isin(value) if kind is str else column.cast("float64").isin(list(map(float, value)))
+            )
     return table
 
 

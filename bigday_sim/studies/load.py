@@ -2,10 +2,10 @@
 
 from functools import cache
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import user_path
 from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
 from bigday_sim.runs.manifest import Manifest, read_manifest
 from bigday_sim.runs.summary import Summary
@@ -18,7 +18,7 @@ from bigday_sim.studies.tournament.result import TournamentResult
 
 def load(folder: str | PathLike[str]) -> Any:
     """The result of the `tournament`, `balance` or `sweep` in a folder. It reads summaries, not rows."""
-    directory, manifest = RunDirectory(Path(folder)), read_manifest(Path(folder))
+    directory, manifest = RunDirectory(user_path(folder)), read_manifest(user_path(folder))
     try:
         result = _result(directory, manifest)
         result.to_dict()

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from bigday_sim.base.errors import InputError, whole_number
+from bigday_sim.base.files import user_path
 from bigday_sim.core.bot import Bot
 from bigday_sim.engine import registry
 from bigday_sim.engine.load_rules import rules_from
@@ -34,16 +35,16 @@ def replay(
     A run's own files are never run as code, so name again in `bots` any that are not installed. With no
     `source`, play game `id` of the tournament that `bots`, `players` and `seed` describe.
     """
-    if source is not None and not Path(source).is_dir():
+    if source is not None and not user_path(source).is_dir():
         if id is not None:
             raise InputError(f"--id picks a game of a run, but {source} is not a run's folder.")
         edits = {"changes": options.get("changes"), "cards": options.get("cards")}
-        return read_record(Path(source), options.get("rules"), options.get("game"), **edits)
+        return read_record(user_path(source), options.get("rules"), options.get("game"), **edits)
     if id is None:
         raise InputError("Name a record, or a run's folder with --id N; --notable lists games worth a look.")
     number = whole_number("--id", id, 0, MAX_GAMES - 1)
     if source is not None:
-        return _stored_game(Path(source), number, bots, options)
+        return _stored_game(user_path(source), number, bots, options)
     study = Study("replay", options)
     line_up = study.line_up(bots)
     return _play(study, Plan(study.rules, line_up, study.table_size(players, len(line_up)), study.seed), number).record

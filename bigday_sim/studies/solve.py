@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def solve(*, players: int = 2, **options: Unpack[Options]) -> "Solved":
+def solve(players: int = 2, **options: Unpack[Options]) -> "Solved":
     """Solve one round exactly, with every player playing to win it."""
     study = Study("solve", options)
     if not study.game.solve:

@@ -1,13 +1,13 @@
 """Teaching a learning bot other rules."""
 
 from os import PathLike
-from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Unpack
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.base.files import write_atomically, writing
+from bigday_sim.base.files import user_path, write_atomically, writing
 from bigday_sim.engine.registry import installed_bots
+from bigday_sim.runs.checkpoint import Checkpoint
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, player_counts
 from bigday_sim.studies.common.study import Options, Study
 
@@ -21,14 +21,17 @@ def train(
     **options: Unpack[Options],
 ) -> str:
     """Learn the rules from `games` of self-play at each number of `players`, and write the weights to the
-    file `out`. Returns the name of the bot that plays with them."""
+    file `out`. Returns the name of the bot that plays with them. A training that was stopped goes on."""
     study = Study("train", options)
     learner = next((bot for bot in installed_bots(study.game) if bot.learn), None)
     if not learner or not learner.learn:
         raise InputError(f"{study.game.title} has no bot that can be trained; use mcts, which needs no training.")
     counts = player_counts(study.game.usual_players if players is None else players, study.game)
     setups, count = [study.rules.for_players(each) for each in counts], game_count(games)
-    path = Path(out) if Path(out).suffix else Path(out, "expert-weights.json")
+    path = user_path(out)
+    path = path if path.suffix else path / "expert-weights.json"
+    if path.is_dir():
+        raise InputError(f"--out {path} is a folder; name a file in it, as in {path / 'weights.json'}.")
     if path.exists() and not overwrite:
         raise InputError(f"{path} exists already; name another file with --out, or add --overwrite.")
     if "," in str(path):
@@ -36,8 +39,11 @@ def train(
     with writing(path):  # find out now, not after minutes of training
         path.parent.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=path.parent).close()
+    about = {"bot": learner.name, "rules": study.rules.to_dict(), "players": counts, "games": count, "seed": study.seed}
+    checkpoint = Checkpoint(user_path(f"{path}.checkpoint"), about, overwrite)
     with study.bar("Training", count * len(setups)) as advance:
-        weights = learner.learn(setups, count, study.seed, study.jobs, lambda done: advance(done, True))
+        weights = learner.learn(setups, count, study.seed, study.jobs, advance, checkpoint)
     with writing(path):
         write_atomically(path, weights)
+        checkpoint.remove()
     return learner.using(weights=str(path)).label

@@ -12,8 +12,8 @@ from bigday_sim.engine.registry import BotLike, find_bot
 from bigday_sim.report.document import Document, Table, listed, percent, points
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import Plan
-from bigday_sim.studies.common.arguments import Count, bounds, game_count
-from bigday_sim.studies.common.optimise import Interval, Optimiser, Space, Values
+from bigday_sim.studies.common.arguments import Count, bounds, game_count, refuse_dotted_thousands
+from bigday_sim.studies.common.optimise import Interval, Optimiser, Space, Values, part_name, trial_count
 from bigday_sim.studies.common.paired import Paired
 from bigday_sim.studies.common.result import Result, entry, frame, new_document
 from bigday_sim.studies.common.study import Bots, Options, Study
@@ -35,9 +35,10 @@ def tune(
     """Find the values with which `bot` wins most against the `field`, playing `games` for each of `trials`.
 
     It varies the parameters in `vary`, each within its (low, high), or else all that are not set already.
+    With `out`, a search that was stopped goes on.
     """
     study = Study("tune", options)
-    start, count = find_bot(bot, study.game), game_count(games)
+    start, count, trials = find_bot(bot, study.game), game_count(games), trial_count(trials)
     others = [name for name in study.game.default_bots if name != start.name]
     rivals = study.line_up(field, others[: study.game.usual_players - 1])
     seats = study.table_size(players, 1 + len(rivals))
@@ -52,7 +53,7 @@ def tune(
     for key, span in (vary or {}).items():
         words += ["--vary", "{}={:g}..{:g}".format(key, *bounds(key, span))]
     manifest = study.manifest(first, count, words)
-    with study.running(manifest, {"": first}, out):
+    with study.running(manifest, {part_name(study.seed, before): first}, out):
         study.aim_for(manifest)
         search = Optimiser(study, space, plan, lambda _, paired: -paired.rates("bots")[0].value, count)
         best = search.best(before, trials)
@@ -67,6 +68,10 @@ def _space(bot: Bot, vary: Mapping[str, str | Iterable[float]]) -> Space:
     space = {}
     for written, span in vary.items():
         parameter, limits = bot.parameter(written), Range(*bounds(f"--vary {written}", span))
+        if parameter.name in space:
+            raise InputError(f"--vary names {parameter.name} twice; leave one out.")
+        if isinstance(span, str) and isinstance(parameter.default, int):
+            refuse_dotted_thousands(f"--vary {written}", span)
         space[parameter.name] = values = _values(parameter, limits)
         if not values or isinstance(parameter.default, str):
             raise InputError(f"--vary {written} has no numbers to try; give a wider range, or another parameter.")

@@ -1,6 +1,7 @@
 """A real Dask scheduler and worker processes, on loopback, in a folder of their own."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,7 +10,8 @@ from pathlib import Path
 import pytest
 from distributed import Client
 
-from support import findings, finish, rows_of, start, wait_until, write
+from bigday_sim.runs import cluster as cluster_module
+from support import DATA, findings, finish, rows_of, start, wait_until, write
 
 BOTS = """
     import pathlib, time
@@ -72,15 +74,21 @@ def test_a_cluster_gives_the_rows_of_a_local_run_though_a_worker_is_killed(clust
     remote, local = json.loads(finish(run)[0]), json.loads(finish(start(f"{line} --out local --jobs 1"))[0])
     assert findings(remote) == findings(local) and rows_of("remote").equals(rows_of("local"))
 
+    shutil.copytree(DATA / "bots", "bots")
+    line = "compare bots/v1/bot.py:bot bots/v2/bot.py:bot --json"
+    assert cli(f"{line} --cluster {cluster.address}").json == cli(f"{line} --jobs 1").json
+
     line = "balance --games 480 --no-check --json"
     assert cli(f"{line} --cluster {cluster.address}").json == cli(line).json
 
 
-def test_workers_of_another_version_are_refused(cluster, cli):
+def test_workers_of_another_version_are_refused(cluster, cli, monkeypatch):
     (cluster.folder / "old" / "bigday_sim").mkdir(parents=True)
     (cluster.folder / "old" / "bigday_sim" / "__init__.py").write_text("__version__ = '0.0.1'")
     cluster.add_workers("old")
     assert "has bigday-sim 0.0.1; install" in cli(f"tournament --cluster {cluster.address} --out run", code=2).err
+    monkeypatch.setattr(cluster_module, "PYTHON", "3.99")
+    assert "; use Python 3.99 on every worker" in cli(f"tournament --cluster {cluster.address} --out run", code=2).err
     assert not Path("run").exists()
 
 

@@ -8,7 +8,7 @@ import pytest
 import bigday_sim
 from bigday_sim import InputError, compare, tournament, tune
 from bigday_sim.game_kit import State, array, simple_game
-from bigday_sim.runs import stored_rows
+from bigday_sim.runs import export
 from bigday_sim.studies.common.arguments import game_count
 from support import HEURISTICS, findings, rows_of
 
@@ -119,7 +119,7 @@ def test_notable_games(cli):
 
 
 def test_an_export_is_split_into_files_that_a_spreadsheet_opens(cli, monkeypatch):
-    monkeypatch.setattr(stored_rows, "SPREADSHEET_ROWS", 1001)
+    monkeypatch.setattr(export, "SPREADSHEET_ROWS", 1001)
     cli("tournament --games 600 --out run --export rows.csv")
     parts = [pd.read_csv(name, encoding="utf-8-sig") for name in ("rows.csv", "rows-2.csv", "rows-3.csv")]
     assert list(map(len, parts)) == [1000, 1000, 400]

@@ -52,6 +52,14 @@ class LiftedState(Turn):
     faces: Faces
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LiftedMechanics(Mechanics):
+    scalar: ScalarRules
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return lift, (self.scalar,)  # another machine may have another number of lanes
+
+
 def lift(scalar: ScalarRules) -> Mechanics:
     words = -(-scalar.moves // MOVES_PER_WORD)
     fields = {"legal": list[Ints], "games": list[scalar.state]}  # type: ignore[name-defined]
@@ -59,7 +67,9 @@ def lift(scalar: ScalarRules) -> Mechanics:
     kernels = {**_stepping(scalar), "draw": _drawing(), "judge": _judging(scalar)}
     for kernel in kernels.values():
         kernel.__annotations__.update(block=block, rules=scalar.rules)
-    return Mechanics(state=block, rules=scalar.rules, moves=scalar.moves, bot_on_lanes=_bot_on_lanes, **kernels)
+    return LiftedMechanics(
+        state=block, rules=scalar.rules, moves=scalar.moves, bot_on_lanes=_bot_on_lanes, scalar=scalar, **kernels
+    )
 
 
 def _stepping(scalar: ScalarRules) -> dict[str, Kernel]:

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from itertools import combinations
+from numbers import Real
 from typing import Any, TypeAlias
 
 from bigday_sim.base.errors import InputError, mapping, whole_number
 from bigday_sim.core.game import Game
-from bigday_sim.rules.keys import plain_python
+from bigday_sim.rules.document import Rules
+from bigday_sim.rules.keys import Step, plain_python, resolve
 from bigday_sim.rules.toml_text import inline, parse_value
 from bigday_sim.runs.plan import MAX_GAMES
 
@@ -20,6 +23,7 @@ MAX_VALUES = 2001
 def game_count(games: Count, flag: str = "--games") -> int:
     """`1000`, `1_000_000`, `1,000`, `1e6`, `250k` or `2M`."""
     if isinstance(games, str):
+        refuse_dotted_thousands(flag, games)
         text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))|_", "", games.strip().casefold())
         if found := re.fullmatch(r"(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?) ?([kmb]?)", text):
             amount = Decimal(found[1]) * 1000 ** " kmb".index(found[2] or " ")
@@ -29,9 +33,17 @@ def game_count(games: Count, flag: str = "--games") -> int:
     return whole_number(flag, games, 1, MAX_GAMES)
 
 
+def refuse_dotted_thousands(flag: str, text: str) -> None:
+    """Where a whole number is meant, `1.000` is a thousand in much of the world, and one in the rest."""
+    if found := re.search(r"\b\d+(?:\.\d{3})+(?![\deE]|\s*[kKmMbB])", text):
+        raise InputError(
+            f"{flag}: write {found[0]} without dots, as in {found[0].replace('.', '')}; a dot is a decimal point."
+        )
+
+
 def fraction(flag: str, value: float, low: float, high: float) -> float:
-    if not low <= value <= high:
-        raise InputError(f"{flag} must be from {low:g} to {high:g}, not {value:g}; 0.01 is one point of win rate.")
+    if not (isinstance(value, Real) and low <= float(value) <= high):
+        raise InputError(f"{flag} must be from {low:g} to {high:g}, not {value!r}; 0.01 is one point of win rate.")
     return float(value)
 
 
@@ -49,9 +61,18 @@ def player_counts(players: PlayerCounts, game: Game) -> list[int]:
     return sorted(set(map(int, counts)))
 
 
-def varied(vary: Mapping[str, str | Iterable[Any]]) -> dict[str, list[Any]]:
+def varied(vary: Mapping[str, str | Iterable[Any]], rules: Rules) -> dict[str, list[Any]]:
     given = mapping("vary", vary, '{"options.start_money": range(7)}')
+    paths = {key: path_of(key, rules) for key in given}
+    for (first, earlier), (second, later) in combinations(paths.items(), 2):
+        if earlier[: len(later)] == later:  # the second would undo the first
+            raise InputError(f"--vary {first} and --vary {second} change the same value; leave one out.")
     return {key: value_list(key, values) for key, values in given.items()}
+
+
+def path_of(key: str, rules: Rules) -> tuple[Step, ...]:
+    """The same for every spelling of a key."""
+    return tuple(resolve(rules.to_dict(), key, rules.model.per_seat))
 
 
 def value_list(key: str, values: str | Iterable[Any]) -> list[Any]:
@@ -80,7 +101,10 @@ def bounds(flag: str, span: str | Iterable[float]) -> tuple[float, float]:
     """`7..9`, or a pair."""
     found = re.fullmatch(rf"{NUMBER}\.\.{NUMBER}", span) if isinstance(span, str) else None
     given = found.groups() if found else () if isinstance(span, str) or not isinstance(span, Iterable) else span
-    ends = [float(end) for end in given]
+    try:
+        ends = [float(end) for end in given]
+    except (TypeError, ValueError):
+        ends = []
     if len(ends) < 2 or ends[0] > ends[-1]:
         raise InputError(f"{flag} needs a range from low to high, as in 7..9, not {span!r}.")
     return ends[0], ends[-1]

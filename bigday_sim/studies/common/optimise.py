@@ -3,10 +3,15 @@
 Every trial plays the same deals, so trials differ by their values and not by their luck. But the best
 of many has been lucky on those deals. So the best few play again on new ones to choose the winner, and
 the caller measures the winner on a third set.
+
+A search depends only on its seed and its costs. So one that was stopped is simply made again, and finds the games
+of its trials stored.
 """
 
+import json
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from hashlib import sha256
 from typing import Any, NamedTuple, TypeAlias
 
 from bigday_sim.base.errors import whole_number
@@ -31,6 +36,15 @@ Space: TypeAlias = Mapping[str, Interval | Sequence[Any]]
 """For each key, real numbers in an interval, or a list of values. Numbers in a list are taken as ordered."""
 
 
+def trial_count(trials: int) -> int:
+    return whole_number("--trials", trials, 1, MAX_TRIALS)
+
+
+def part_name(seed: int, *versions: Values) -> str:
+    """The name under which the games of these values are stored."""
+    return f"trial-{sha256(json.dumps([seed, *versions], sort_keys=True).encode()).hexdigest()[:16]}"
+
+
 class Optimiser:
     def __init__(
         self,
@@ -47,7 +61,6 @@ class Optimiser:
     def best(self, start: Values, trials: int) -> Values:
         """Optuna takes the middle third of the trials. Steps to neighbouring values take the rest: first
         from the start, which finds small changes, and last from the best, which Optuna seldom hits exactly."""
-        trials = whole_number("--trials", trials, 1, MAX_TRIALS)
         with self._study.bar("Searching", self._games * (trials + FINALISTS * FINAL_GAMES)):
             self._try(start)
             self._climb(start, trials // 3)
@@ -63,7 +76,7 @@ class Optimiser:
         after, before = self._plan(best, seed), self._plan(start, seed)
         assert after and before
         plan = PairedPlan(after.rules, after.bots, after.players, seed, (before,))
-        summary = self._study.play(plan, min(CONFIRMING_GAMES * self._games, MAX_GAMES))
+        summary = self._study.play(plan, min(CONFIRMING_GAMES * self._games, MAX_GAMES), part_name(seed, best, start))
         return Paired(summary, after.rules.game.score_unit)
 
     def _explore(self, trials: int) -> None:
@@ -107,7 +120,9 @@ class Optimiser:
         plan = self._plan(values, seed)
         if plan is None:
             return float("inf")
-        summary = self._study.play(PairedPlan(plan.rules, plan.bots, plan.players, seed), games)
+        summary = self._study.play(
+            PairedPlan(plan.rules, plan.bots, plan.players, seed), games, part_name(seed, values)
+        )
         return self._cost(values, Paired(summary))
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bigday_sim.base.errors import InputError, suggest
-from bigday_sim.base.files import write_atomically, writing
-from bigday_sim.engine.load_rules import refuse_to_overwrite_a_deck
+from bigday_sim.base.files import user_path, write_atomically, writing
 from bigday_sim.report.document import Document, Plot
 from bigday_sim.runs.csv_text import as_csv
+from bigday_sim.runs.export import check_export, exporting
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.stats.intervals import Estimate
 
@@ -58,7 +58,7 @@ class Result(ABC):
         from bigday_sim.report.page import as_page
         from bigday_sim.report.style import as_png
 
-        folder, document = Path(folder), self.document()
+        folder, document = user_path(folder), self.document()
         pictures = {plot.name: as_png(_draw(plot)) for plot in document.plots}
         with writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
@@ -70,13 +70,12 @@ class Result(ABC):
 
     def export(self, path: str | PathLike[str]) -> list[Path]:
         """Write the main table as CSV that a spreadsheet opens. A tournament's stored rows may need several files."""
-        refuse_to_overwrite_a_deck(Path(path))
-        return self._export(Path(path))
+        check_export(file := user_path(path))
+        return self._export(file)
 
     def _export(self, path: Path) -> list[Path]:
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, as_csv(flat(self._main_entries())))
+        with exporting(path) as files:
+            files[path].write_bytes(as_csv(flat(self._main_entries())))
         return [path]
 
     def _main_entries(self) -> list[dict[str, Any]]:

@@ -1,18 +1,19 @@
 """What all studies share: their options, their workers and their folder."""
 
 import inspect
-import shlex
+import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from numbers import Real
 from os import PathLike
-from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from joblib import cpu_count
 
 from bigday_sim.base.errors import InputError, suggest, warn, whole_number
-from bigday_sim.base.files import writing
+from bigday_sim.base.files import user_path, writing
+from bigday_sim.base.shell import command_line
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Game
 from bigday_sim.core.luck import MAX_SEED
@@ -25,6 +26,7 @@ from bigday_sim.rules.document import Rules
 from bigday_sim.runs.directory import RunDirectory
 from bigday_sim.runs.manifest import BotEntry, GameFacts, Manifest
 from bigday_sim.runs.plan import Plan
+from bigday_sim.runs.repeats import UNREPEATABLE
 from bigday_sim.runs.runner import Runner
 from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.common.result import Result
@@ -46,7 +48,8 @@ class Options(TypedDict, total=False):
     seed: int
     jobs: int | None
     cluster: str | None
-    move_timeout: float
+    move_timeout: float | None
+    """None for no limit."""
     progress: bool
 
 
@@ -60,9 +63,10 @@ class Study:
         self.rules = load_rules(options.get("rules"), options.get("game"), options.get("changes"), options.get("cards"))
         self.game, self.progress = self.rules.game, options.get("progress", True)
         self.seed = whole_number("--seed", options.get("seed", 0), 0, MAX_SEED)
-        jobs, self.move_timeout = options.get("jobs"), options.get("move_timeout", MOVE_TIMEOUT)
-        if not self.move_timeout > 0:
-            raise InputError(f"--move-timeout must be a number of seconds above 0, not {self.move_timeout}.")
+        jobs, timeout = options.get("jobs"), options.get("move_timeout", MOVE_TIMEOUT)
+        if timeout is not None and not (isinstance(timeout, Real) and float(timeout) > 0):
+            raise InputError(f"--move-timeout must be a number of seconds above 0, not {timeout!r}.")
+        self.move_timeout = math.inf if timeout is None else float(timeout)
         self.jobs = cpu_count() if jobs is None else whole_number("--jobs", jobs, 1, MAX_JOBS)
         self.runner = Runner(self.jobs, options.get("cluster"), self.move_timeout)
         self.directory: RunDirectory | None = None
@@ -83,7 +87,7 @@ class Study:
     def command(self, name: str, *words: object, rules: Rules | None = None, seed: int | None = None) -> str:
         game = self._game_named if isinstance(self._game_named, str) else self.game.name
         flags = [*(["--game", game] if game != registry.DEFAULT_GAME else []), *(rules or self.rules).flags()]
-        return shlex.join(map(str, ["bigday-sim", name, *words, *flags, "--seed", self.seed if seed is None else seed]))
+        return command_line(["bigday-sim", name, *words, *flags, "--seed", self.seed if seed is None else seed])
 
     def manifest(self, plan: Plan, games: int, words: Sequence[object], **more: dict[str, Any]) -> Manifest:
         """`words` are the study's own part of the command that reproduces it."""
@@ -109,13 +113,17 @@ class Study:
         """Check everything, then hold the workers and the folder. `plans` are by their parts' names."""
         with ExitStack() as stack:
             stack.callback(self.runner.close)
+            self.runner.repeats.on_caveat = lambda caveat: self._add_late_caveat(manifest, caveat)
             for plan in plans.values():
                 self.prepare(plan, manifest)
             if out is not None:
-                self.directory = RunDirectory(Path(out))
+                self.directory = RunDirectory(user_path(out))
                 self.stored = stack.enter_context(self.directory.claimed(manifest))
                 for part, plan in list(plans.items())[:1]:
                     self.require_same_play(plan, part)
+                for caveat in self.stored.caveats if self.stored else ():
+                    if caveat.startswith(UNREPEATABLE):  # it still holds for the stored games
+                        _add_caveat(manifest, caveat)
             yield
 
     def prepare(self, plan: Plan, manifest: Manifest) -> None:
@@ -123,10 +131,12 @@ class Study:
         plan.prepare()
         self.runner.workers_for(plan)
         for bot in plan.bots:
-            caveat = bot.caveat and bot.caveat(plan.rules.for_players(plan.players), bot.values)
-            if caveat and caveat not in manifest.caveats:
-                manifest.caveats.append(caveat)
-                warn(caveat)
+            if caveat := bot.caveat and bot.caveat(plan.rules.for_players(plan.players), bot.values):
+                _add_caveat(manifest, caveat)
+
+    def _add_late_caveat(self, manifest: Manifest, caveat: str) -> None:
+        _add_caveat(manifest, caveat)
+        self.aim_for(manifest)
 
     def require_same_play(self, plan: Plan, part: str) -> None:
         if self.directory and not self.runner.plays_as_stored(plan, self.directory.store(part)):
@@ -194,3 +204,9 @@ class Study:
         if self.directory:
             result.save_report(self.directory.path)
         return result
+
+
+def _add_caveat(manifest: Manifest, caveat: str) -> None:
+    if caveat not in manifest.caveats:
+        manifest.caveats.append(caveat)
+        warn(caveat)

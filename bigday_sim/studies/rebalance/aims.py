@@ -63,7 +63,7 @@ def _aim(name: str, value: Any, players: int) -> Aim:
         raise InputError(f"--aim: there is no aim {name!r}; {suggest(name, [*USUAL_POINTS, 'rounds'])}")
     try:
         reach = (USUAL_POINTS[name] if value in (None, "") else float(value)) / 100
-    except ValueError:
+    except (TypeError, ValueError):
         reach = 0
     if not 0 < reach <= 1:
         raise InputError(f"--aim {name} takes the points allowed from a fair share, as in {name}=3, not {value!r}.")

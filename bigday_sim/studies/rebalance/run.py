@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import write_beside_others
 from bigday_sim.report.document import Document, Plot, Table, listed, number, numbered, percent
 from bigday_sim.rules.document import Rules
-from bigday_sim.rules.keys import resolve
 from bigday_sim.rules.toml_text import inline
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import Plan
 from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.common.arguments import Count, game_count, values_text, varied
-from bigday_sim.studies.common.optimise import Optimiser, Values
+from bigday_sim.studies.common.arguments import Count, game_count, path_of, values_text, varied
+from bigday_sim.studies.common.optimise import Optimiser, Values, part_name, trial_count
 from bigday_sim.studies.common.paired import Paired
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
 from bigday_sim.studies.common.study import Bots, Options, Study
@@ -38,12 +39,13 @@ def rebalance(
     """Find the smallest change to the values in `vary` that meets the `aims`, playing `games` for each trial.
 
     A key with an amount for each seat is varied seat by seat. A change's size is the sum of each value's
-    move, as a share of its range. With `out`, the new rules are written there as `rebalanced.toml`.
+    move, as a share of its range. With `out`, the new rules are written there as `rebalanced.toml`, or
+    under the next free name if that has been edited, and a search that was stopped goes on.
     """
     study = Study("rebalance", options)
-    line_up, count = study.line_up(bots), game_count(games)
+    line_up, count, trials = study.line_up(bots), game_count(games), trial_count(trials)
     seats = study.table_size(players, len(line_up))
-    given = varied(vary)
+    given = varied(vary, study.rules)
     space, wanted = _by_seat(given, study.rules, seats), read_aims(aims, seats)
     before = {key: study.rules[key] for key in space}
 
@@ -68,14 +70,14 @@ def rebalance(
     words += [word for key, values in given.items() for word in ("--vary", f"{key}={values_text(values)}")]
     words += [word for aim in wanted for word in ("--aim", aim.flag)]
     manifest = study.manifest(first, count, words, settings={"search": list(map(str, words))})
-    with study.running(manifest, {"": first}, out):
+    with study.running(manifest, {part_name(study.seed, before): first}, out):
         study.aim_for(manifest)
         search = Optimiser(study, space, plan, cost, count)
         best = search.best(before, trials)
         changes = {key: (before[key], value) for key, value in best.items() if value != before[key]}
         result = Rebalancing(manifest, changed(best), changes, wanted, search.confirm(before, best))
         if study.directory:
-            result.rules.save(study.directory.path / RULES_FILE)
+            result.rules_file = write_beside_others(study.directory.path / RULES_FILE, result.rules.text.encode())
         return study.finish(result)
 
 
@@ -84,12 +86,12 @@ def _by_seat(given: dict[str, list[Any]], rules: Rules, players: int) -> dict[st
         raise InputError("Give at least one --vary, as in --vary options.start_money=0..10.")
     space = {}
     for key, values in given.items():
-        per_seat = ".".join(map(str, resolve(rules.to_dict(), key, rules.model.per_seat))) in rules.model.per_seat
+        per_seat = ".".join(map(str, path_of(key, rules))) in rules.model.per_seat
         for each in [f"{key}.{seat}" for seat in range(players)] if per_seat else [key]:
-            space[each] = values
+            space[path_of(each, rules)] = each, values  # one seat's own --vary replaces that for all
             for end in values[0], values[-1]:
                 rules.changed({each: end})
-    return space
+    return dict(space.values())
 
 
 def _distance(value: Any, before: Any, options: list[Any]) -> float:
@@ -106,6 +108,7 @@ class Rebalancing(Result):
     ) -> None:
         super().__init__(manifest)
         self.rules, self._changes, self._aims, self._confirmed = rules, changes, aims, confirmed
+        self.rules_file: Path | None = None
         self.met = not any(aim.miss(confirmed) for aim in aims)
         self._bots, self._seats = (numbered(manifest.names), [f"seat {seat}" for seat in range(manifest.players)])
 

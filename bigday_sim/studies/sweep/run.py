@@ -9,9 +9,8 @@ from typing import Any, Unpack
 from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.engine.registry import find_bot
 from bigday_sim.rules.document import Rules
-from bigday_sim.rules.keys import resolve
 from bigday_sim.runs.plan import Plan
-from bigday_sim.studies.common.arguments import Count, game_count, values_text, varied
+from bigday_sim.studies.common.arguments import Count, game_count, path_of, values_text, varied
 from bigday_sim.studies.common.experiments import Experiments, deck_of
 from bigday_sim.studies.common.study import Bots, Options, Study
 from bigday_sim.studies.sweep.measures import MEASURES
@@ -36,7 +35,7 @@ def sweep(
     study = Study("sweep", options)
     line_up, count = study.line_up(bots), game_count(games)
     seats = study.table_size(players, len(line_up))
-    values = varied(vary)
+    values = varied(vary, study.rules)
     if not 1 <= len(values) <= 2 or math.prod(map(len, values.values())) > MAX_POINTS:
         raise InputError(
             f"Give --vary once or twice, as in --vary options.max_rounds=5..10, for up to {MAX_POINTS} points in all."
@@ -75,7 +74,7 @@ def sweep(
 
 
 def _varied_cards(rules: Rules, keys: Iterable[str]) -> dict[str, int]:
-    paths = (resolve(rules.to_dict(), key, rules.model.per_seat) for key in keys)
+    paths = (path_of(key, rules) for key in keys)
     indices = [int(path[1]) for path in paths if rules.game.cards and path[0] == "cards" and path[1:]]
     return {deck_of(rules)[index]["name"]: index for index in indices}
 

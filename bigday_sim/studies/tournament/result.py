@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bigday_sim.base.errors import InputError, suggest
+from bigday_sim.base.errors import InputError, suggest, whole_number
 from bigday_sim.report.document import Document, numbered
 from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
 from bigday_sim.runs.manifest import Manifest
@@ -69,13 +69,17 @@ class TournamentResult(Result):
     def rows(self, **wanted: Any) -> "DataFrame":
         """Stored rows, one for each player of each game. A keyword keeps those whose column has that
         value, or is in that list or range: `rows(bot="mcts", game=range(1000))`."""
-        if isinstance(bot := wanted.get("bot"), str) and bot not in self._manifest.names:
-            raise InputError(f"This run has no bot {bot!r}; {suggest(bot, self._manifest.names)}")
+        from bigday_sim.runs.stored_rows import choices
+
+        wanted = {name: choices(value) for name, value in wanted.items()}
+        for bot in wanted.get("bot", ()):
+            if bot not in self._manifest.names:
+                raise InputError(f"This run has no bot {bot!r}; {suggest(str(bot), self._manifest.names)}")
         return self._stored_rows().matching(wanted).to_pandas()
 
     def notable_games(self, count: int = 5) -> "DataFrame":
         """Stored games that are worth a look: the closest, the longest, and those with the highest scores."""
-        return frame(self._stored_rows().notable(count))
+        return frame(self._stored_rows().notable(whole_number("count", count, 1, 1_000_000)))
 
     def _export(self, path: Path) -> list[Path]:
         return self._stored_rows().export(path)

@@ -1,7 +1,9 @@
 """Learns the network: rounds of self-play, each followed by one pass of Adam (Kingma and Ba, 2015)."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +14,8 @@ from bigday_agents.big_day.expert.weights import Weights, encode
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.game import Setup
 from bigday_sim.engine.python_bots import Watch
+from bigday_sim.report.progress import Advance
+from bigday_sim.runs.checkpoint import Checkpoint
 
 SHARDS, GAMES_PER_SHARD = 4, 128
 BATCH = 1024
@@ -21,12 +25,14 @@ CLEAR_LEAD = 2.5
 """In standard deviations of a player's score."""
 
 
-def learn_weights(setups: list[Setup], games: int, seed: int, jobs: int, advance: Callable[[int], None]) -> bytes:
-    networks = [_learn(setup, games, seed, jobs, advance) for setup in setups]
+def learn_weights(
+    setups: list[Setup], games: int, seed: int, jobs: int, advance: Advance, checkpoint: Checkpoint
+) -> bytes:
+    networks = [_learn(setup, games, seed, jobs, advance, checkpoint) for setup in setups]
     return encode(setups, networks, {"games": games, "seed": seed})
 
 
-def _learn(setup: Setup, games: int, seed: int, jobs: int, advance: Callable[[int], None]) -> Weights:
+def _learn(setup: Setup, games: int, seed: int, jobs: int, advance: Advance, checkpoint: Checkpoint) -> Weights:
     watch, per_round = Watch(), SHARDS * GAMES_PER_SHARD
     rounds, workers = -(-games // per_round), ThreadPoolExecutor(jobs)
 
@@ -41,11 +47,17 @@ def _learn(setup: Setup, games: int, seed: int, jobs: int, advance: Callable[[in
     try:
         sample = play(rounds, _greedy_for_points(), exploration=6.0, spread=1.0)
         learner, spread = Learner(sample.features, seed), CLEAR_LEAD * max(float(sample.scores.std()), 1)
-        for number in range(rounds):
+        prefix = f"{setup.players}."
+        stored = {key.removeprefix(prefix): each for key, each in checkpoint.arrays.items() if key.startswith(prefix)}
+        if done := int(stored.get("rounds", 0)):
+            learner.restore(stored)
+            advance(min(done * per_round, games), False)
+        for number in range(done, rounds):
             left = 1 - number / rounds
             examples = play(number, learner.weights(), FIRST_EXPLORATION * left**2, spread)
             learner.study(examples, LAST_RATE + (FIRST_RATE - LAST_RATE) * left**2)
-            advance(min(per_round, games - number * per_round))
+            checkpoint.save({prefix + key: each for key, each in (learner.state() | {"rounds": number + 1}).items()})
+            advance(min(per_round, games - number * per_round), True)
         return learner.weights()
     finally:
         watch.stop.set()
@@ -71,6 +83,15 @@ class Learner:
         inputs, _, outputs, _ = _parts(self._flat)
         inputs[:] = self._rng.normal(0, 0.5 / FEATURES**0.5, inputs.shape) * (sample.std(axis=0) > 0)[:, np.newaxis]
         outputs[:] = self._rng.normal(0, 0.02, HIDDEN)
+
+    def state(self) -> dict[str, Any]:
+        """All that `study` changes."""
+        rng = json.dumps(self._rng.bit_generator.state)
+        return {"flat": self._flat, "momentum": self._momentum, "size": self._size, "steps": self._steps, "rng": rng}
+
+    def restore(self, state: Mapping[str, Memory]) -> None:
+        self._flat[:], self._momentum[:], self._size[:] = state["flat"], state["momentum"], state["size"]
+        self._steps, self._rng.bit_generator.state = int(state["steps"]), json.loads(str(state["rng"]))
 
     def weights(self) -> Weights:
         inputs, biases, outputs, offset = _parts(self._flat.copy())

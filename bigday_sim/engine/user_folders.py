@@ -1,0 +1,149 @@
+"""The folders that users' code comes from. Each has its own modules, so two may each hold a `helper.py`.
+
+Python has one table of modules for a process. So while a folder's code is loaded or called, its modules take the
+place of any others with their names.
+"""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from hashlib import sha256
+from importlib import invalidate_caches
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+
+from bigday_sim.compiler.fingerprint import is_among_libraries
+
+_lock = threading.RLock()
+_folders: dict[str, "UserFolder"] = {}
+_entered: list["UserFolder"] = []
+
+
+class UserFolder:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.files: dict[str, ModuleType] = {}
+        """Those that were named as `FILE.py:NAME`, under names of their own."""
+        self._modules: dict[str, ModuleType] = {}
+        self._displaced: dict[str, ModuleType] = {}
+        self._contents: dict[str, bytes | None] = {}
+        self._names: set[str] = set()
+        self.refresh()
+
+    def refresh(self) -> None:
+        """After an edit to any of its modules, all are run again, as they may hold values from that one."""
+        invalidate_caches()
+        with suppress(OSError):  # a worker may not have the folder
+            self._names = {entry.name.partition(".")[0] for entry in Path(self.path).iterdir()}
+        if any(_content(file) != before for file, before in self._contents.items()):
+            for name, module in self._modules.items():
+                if sys.modules.get(name) is module:
+                    del sys.modules[name]
+            self.files, self._modules, self._contents = {}, {}, {}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        """As a finder on `sys.meta_path`. A file beside a bot never hides a library."""
+        if name not in self._names or _is_library(name) or not (spec := PathFinder.find_spec(name, [self.path])):
+            return None
+        if spec.origin is None:  # with no __init__.py, Python would merge it with its namesakes
+            spec.submodule_search_locations = [str(Path(self.path, name))]
+            return spec if any(Path(self.path, name).rglob("*.py")) else None
+        return spec
+
+    def module_names(self) -> set[str]:
+        """Another folder's code may have imported some."""
+        present = (name for name in self._names & sys.modules.keys() if self._holds(name))
+        return {*self.files, *self._modules, *(member for name in present for member in _family(name))}
+
+    def move_in(self) -> None:
+        for name in self._names & sys.modules.keys():
+            if not self._holds(name) and (name in self._modules or self.find_spec(name)):
+                self._displaced |= {member: sys.modules.pop(member) for member in _family(name)}
+        for name, module in self._modules.items():
+            sys.modules.setdefault(name, module)
+        sys.meta_path.insert(0, self)
+
+    def move_out(self) -> None:
+        sys.meta_path.remove(self)
+        for name in filter(self._holds, self._names & sys.modules.keys()):
+            for member in _family(name):
+                self._modules[member] = module = (
+                    sys.modules.pop(member) if name in self._displaced else sys.modules[member]
+                )
+                if (file := getattr(module, "__file__", None)) and file not in self._contents:
+                    self._contents[file] = _content(file)
+        sys.modules.update(self._displaced)
+        self._displaced = {}
+
+    def _holds(self, name: str) -> bool:
+        module = sys.modules[name]
+        place = next(iter(getattr(module, "__path__", ())), None) or getattr(module, "__file__", None)
+        return bool(place) and _parent(place) == self.path and not _is_library(name)
+
+
+def user_folder(path: str) -> UserFolder:
+    with _lock:
+        if path not in _folders:
+            _folders[path] = UserFolder(path)
+        return _folders[path]
+
+
+def user_module_names() -> set[str]:
+    """Workers may not have these, so they are sent whole."""
+    return {name for folder in list(_folders.values()) for name in folder.module_names()}
+
+
+@contextmanager
+def importing_from(path: str | None) -> Iterator[None]:
+    """Threads may enter and leave in any order. The last folder to be entered is the one in place."""
+    if path is None:
+        yield
+        return
+    folder = user_folder(path)
+    with _changing_places():
+        _entered.append(folder)
+    try:
+        yield
+    finally:
+        with _changing_places():
+            _entered.reverse()
+            _entered.remove(folder)
+            _entered.reverse()
+
+
+@contextmanager
+def _changing_places() -> Iterator[None]:
+    with _lock:
+        before = _entered[-1:]
+        yield
+        if before != _entered[-1:]:
+            for folder in before:
+                folder.move_out()
+            for folder in _entered[-1:]:
+                folder.move_in()
+
+
+def _family(name: str) -> list[str]:
+    is_package = hasattr(sys.modules[name], "__path__")
+    return [name, *(member for member in (list(sys.modules) if is_package else ()) if member.startswith(f"{name}."))]
+
+
+@cache
+def _parent(place: str) -> str:
+    return str(Path(place).parent.resolve())
+
+
+@cache
+def _is_library(name: str) -> bool:
+    if name in (*sys.stdlib_module_names, "__main__", "bigday_sim", "bigday_agents"):
+        return True
+    return PathFinder.find_spec(name, [place for place in sys.path if is_among_libraries(place)]) is not None
+
+
+def _content(file: str) -> bytes | None:
+    with suppress(OSError):
+        return sha256(Path(file).read_bytes()).digest()
+    return None
