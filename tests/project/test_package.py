@@ -42,13 +42,35 @@ def test_the_wheel_runs_outside_the_checkout_read_only_and_with_no_home(tmp_path
     assert Path("run/report.html").exists() and sorted(site.rglob("*")) == installed
 
 
+@pytest.fixture(scope="module")
+def plain_build(tmp_path_factory):
+    """Every kernel, built once for a processor with no AVX: the settings that find it, and what the build printed."""
+    env = {
+        "NUMBA_CPU_NAME": "generic",
+        "NUMBA_CPU_FEATURES": "",
+        "BIGDAY_SIM_CACHE": str(tmp_path_factory.mktemp("plain")),
+    }
+    build = subprocess.run([sys.executable, ROOT / "tests/cross_build.py"], env=os.environ | env, capture_output=True)
+    assert build.returncode == 0, build.stderr
+    return env, json.loads(build.stdout)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="there, the other tests build and run them")
+def test_every_kernel_becomes_machine_code_for_arm64_macos_and_x64_windows(plain_build):
+    env, starts = plain_build
+    kernels = len(list(Path(env["BIGDAY_SIM_CACHE"]).iterdir()))
+    assert kernels >= 30 and starts["arm64-apple-darwin"] == ["cffaedfe0c000001"] * kernels  # Mach-O for arm64
+    assert [start[:4] for start in starts["x86_64-pc-windows-msvc"]] == ["6486"] * kernels  # COFF for x64
+
+
 @pytest.mark.skipif("x86" not in sysconfig.get_platform(), reason="it names x86 processors")
 @pytest.mark.parametrize("features", ["", "+avx2"], ids=["no AVX", "AVX2"])
-def test_results_are_identical_when_built_for_an_older_processor(features):
+def test_results_are_identical_when_built_for_an_older_processor(features, request):
     if features and not cpu.HAS_AVX512:
         pytest.skip("AVX2 is no older than this processor")
     bots = ["balanced", "random"] if features else ["balanced", "random", "mcts:sims=40", "expert"]
     env = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+    env |= {} if features else request.getfixturevalue("plain_build")[0]
     line = f"tournament {' '.join(bots)} --games 300 --set cards.Cake.copies=40 --json"
     with warnings.catch_warnings(action="ignore"):
         here = tournament(bots, games=300, changes={"cards.Cake.copies": 40})

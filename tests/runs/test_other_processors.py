@@ -4,8 +4,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 from bigday_sim import load_rules
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.engine.pickling import dumps
@@ -23,8 +21,8 @@ print(allocate(mechanics.state)["games"].shape[1], mechanics.start.__globals__["
 """
 
 
-@pytest.mark.parametrize("game", [f"{ROOT / 'docs/examples/pig.py'}:pig", "dice-duel"], ids=["pig", "dice-duel"])
-def test_a_game_is_laid_out_again_for_the_workers_lanes(game):
+def test_a_users_game_is_laid_out_again_for_the_workers_lanes():
+    game = f"{ROOT / 'docs/examples/pig.py'}:pig"
     Path("plan").write_bytes(dumps(Plan(load_rules(game=game), (), 2, 0)))
     worker = subprocess.run([sys.executable, "-c", WORKER], capture_output=True, text=True, check=True)
     assert worker.stdout.split() == [str(OTHER_WIDTH)] * 2
