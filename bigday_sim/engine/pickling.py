@@ -7,7 +7,7 @@ import pickle
 import sys
 import threading
 from pkgutil import resolve_name
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any, Self
 
 import cloudpickle
@@ -39,6 +39,7 @@ def dumps(value: Any) -> bytes:
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
+        self._users_modules = user_module_names()
         self.whole: dict[str, Any] = {}
 
     def send_whole(self, name: str) -> None:
@@ -49,6 +50,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # cloudpickle drops the name of its file, which a bot's traceback needs
             return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, ModuleType) and value.__name__ in self._users_modules:
+            # Made first and filled later, since two may import each other.
+            return _new_module, (value.__name__,), {k: v for k, v in vars(value).items() if k != "__builtins__"}
         if isinstance(value, Game):
             for entry in plugins():
                 if entry.group == GAMES and entry.name == value.name and entry.load() is value:
@@ -63,6 +67,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         home = getattr(code, "__module__", None) or ""
         if not is_library(home) and not home.startswith(("bigday_", "__main__")):
             self.send_whole(home)
+
+
+def _new_module(name: str) -> ModuleType:
+    return ModuleType(name)
 
 
 class _Sealed:

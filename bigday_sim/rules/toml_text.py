@@ -26,13 +26,16 @@ TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-MOST_MARKS, MOST_DOTS = 20_000, 2_000
-"""Far more than any rules file has. tomlkit is slow, and its time grows with the square of the dotted keys."""
+MOST_MARKS, MOST_DOTS = 20_000, 400
+"""Far more than any rules file has. tomlkit's time grows steeply with the number of dotted keys, and their depth."""
+DEEP_KEY = re.compile(r"(?:\.[^.=,\n\]]*+){4}[=\]]")
 
 
 def parse_toml(text: str, source: str) -> TOMLDocument:
     """Text that is not valid is tried again without what word processors and hands put in it."""
     bare = TOKEN.sub("", text)
+    if DEEP_KEY.search(bare):
+        raise InputError(f"{source} has a key of more than four parts, which no rules have; correct it.")
     if bare.count(".") > MOST_DOTS or sum(map(bare.count, "=,[")) > MOST_MARKS:
         raise InputError(
             f"{source} has far more keys and values than a rules file can; check that it is the right file."

@@ -13,7 +13,7 @@ from bigday_sim import compare, load, numpy_bot, tournament
 from bigday_sim.compiler.fingerprint import Fingerprint, is_library
 from support import DATA, write
 
-LATE = "def bot(view, rng):\n    from parts.choice import PICK\n    return view.moves[PICK]"
+LATE = "def bot(view, rng):\n    from parts.choice import PICK\n    return view.moves[PICK % len(view.moves)]"
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +43,9 @@ def test_workers_keep_helpers_apart_even_those_imported_in_a_move():
     for folder, place in ("v1", 1), ("v2", -2):
         Path(folder, "parts").mkdir()
         write(f"{folder}/parts/choice.py", f"PICK = {place}")
-        write(f"{folder}/late.py", LATE.replace("[PICK]", "[PICK % len(view.moves)]"))
+        write(f"{folder}/helper.py", Path(folder, "helper.py").read_text() + "import circle")
+        write(f"{folder}/circle.py", "import helper")
+        write(f"{folder}/late.py", LATE)
     bots = ["v1/bot.py:bot", "v2/bot.py:bot", "v1/late.py:bot", "v2/late.py:bot"]
     expected = scores(*((lambda view, rng, n=n: view.moves[n % len(view.moves)]) for n in (0, -1, 1, -2)))
     assert scores(*bots, jobs=2) == expected and scores(*bots) == expected

@@ -87,6 +87,12 @@ def test_a_huge_rules_file_is_refused_before_it_is_parsed(cli, monkeypatch, line
     assert "huge.toml has far more keys" in cli("rules huge.toml", code=2).err
 
 
+def test_deep_keys_are_refused_before_they_are_parsed(cli, monkeypatch):
+    write("deep.toml", "".join(f"{'a.' * 80}k{number} = 1\n" for number in range(24)))
+    monkeypatch.delattr("tomlkit.parse")
+    assert "more than four parts" in cli("rules deep.toml", code=2).err
+
+
 @pytest.mark.parametrize("command", ["", *(each.__name__.replace("_", "-") for each in COMMANDS)])
 def test_help_shows_no_python_types(cli, command):
     shown = cli(f"{command} --help").out
