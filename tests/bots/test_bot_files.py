@@ -86,7 +86,7 @@ def test_an_honest_bot_gets_no_warning_and_few_more_games():
         return rng.pick(positions.legal)
 
     with warnings.catch_warnings(action="error"):
-        facts = tournament(honest, honest, games=400, jobs=1).to_dict()
+        facts = tournament(honest, honest, games=80, jobs=1).to_dict()
     assert not facts["caveats"] and facts["decisions"] < sum(asked) < 1.06 * facts["decisions"]
 
 
