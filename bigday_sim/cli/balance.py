@@ -17,7 +17,7 @@ def balance(
     games: Games = None,
     players: PlayerRange = None,
     add: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="Try the cards in this .toml, .csv or .xlsx file.")
+        list[Path] | None, Option(metavar="FILE", help="Try the cards in this .csv, .xlsx, .ods or .toml file.")
     ] = None,
     replace: Annotated[
         list[str] | None, Option(metavar="OLD=NEW", help="Swap a card for one from --add, or from a file.")

@@ -44,7 +44,7 @@ def _shared(name: str, kind: Any, default: Any, metavar: str, help: str, panel: 
 SHARED = [
     _shared("game", str | None, None, "NAME", "The game: big-day, unless the rules file says another.", RULES),
     _shared("rules", Path | None, None, "FILE", "A rules file. `bigday-sim rules` prints the default.", RULES),
-    _shared("cards", Path | None, None, "FILE", "The deck, from a .csv, .xlsx or .toml file.", RULES),
+    _shared("cards", Path | None, None, "FILE", "The deck, from a .csv, .xlsx, .ods or .toml file.", RULES),
     _shared("set", list[str] | None, None, "KEY=VALUE", "Change a rule, as in cards.Cake.points=3.", RULES),
     _shared("seed", int, 0, "N", "The same seed gives the same games.", RUNNING),
     _shared("jobs", int | None, None, "N", "Cores to use. By default, all.", RUNNING),

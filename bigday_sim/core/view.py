@@ -10,6 +10,7 @@ import numpy as np
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.layout import Memory, allocate, duplicate
+from bigday_sim.core.copies import require_layout
 from bigday_sim.core.game import Setup
 from bigday_sim.core.turn import CHANCE, MOVES_PER_WORD, OVER, Event, Outcome
 
@@ -35,6 +36,10 @@ class View:
 
     def __init__(self, setup: Setup, state: Memory, lane: int = 0) -> None:
         self.game_setup, self.block_state, self.block_lane = setup, state, lane
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        require_layout(state["block_state"], state["game_setup"].game.mechanics.state)
+        vars(self).update(state)
 
     @classmethod
     def at_start(cls, setup: Setup) -> Self:

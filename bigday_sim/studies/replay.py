@@ -64,7 +64,7 @@ def _stored_game(folder: Path, number: int, named: Sequence[BotLike], options: O
     run, store = read_manifest(folder), RunDirectory(folder).store(WITH_ROWS)
     if run.study != "tournament":
         raise InputError(f"{folder} holds a {run.study} run, and only a tournament keeps its games.")
-    if options.get("rules") or options.get("changes") or options.get("cards"):
+    if options.get("rules") or options.get("changes") or options.get("cards") is not None:
         raise InputError(f"{folder} has its own rules; leave out --rules, --cards and --set.")
     span = next((span for span in store.spans() if number in span), None)
     if span is None:

@@ -22,6 +22,7 @@ from bigday_sim.engine.faults import BotFault
 from bigday_sim.engine.load_rules import load_rules
 from bigday_sim.engine.registry import BotLike
 from bigday_sim.report.progress import Advance, progress_bar
+from bigday_sim.rules.card_files import Cards
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.directory import RunDirectory
 from bigday_sim.runs.manifest import BotEntry, GameFacts, Manifest
@@ -44,7 +45,7 @@ class Options(TypedDict, total=False):
     game: str | Game | None
     changes: Mapping[str, Any] | None
     """`--set`, as a mapping."""
-    cards: str | PathLike[str] | None
+    cards: Cards | None
     seed: int
     jobs: int | None
     cluster: str | None
