@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from difflib import SequenceMatcher
+from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -157,6 +158,9 @@ class _CardTable:
 
     def _slips(self, row: list[Any], card: Card) -> list[str]:
         """Faults of the file, which would otherwise lose a card or a value without a word."""
+        for column, key in self._keys.items() if self._separator else ():
+            if key not in ("name", "text") and (whole := _cut_formula(row[column:], self._separator)):
+                return [f'the formula {whole[:60]!r} holds a {self._separator!r}; put it in double quotes.']
         if stray := [cell for cell in row[len(self._header) :] if cell.strip()]:
             return [f"{stray[0].strip()!r} is under no heading; name its column, or quote it."]
         first = 1 if self._columns.needed[-1] in card else 0
@@ -196,6 +200,12 @@ class _CardTable:
             skipped_rows
         ):
             warn(f"{self._source}: {' '.join(notes)}")
+
+
+def _cut_formula(cells: list[str], separator: str) -> str | None:
+    """A formula that starts in the first cell, if its brackets close only in a later one."""
+    depths = list(accumulate(cell.count("(") - cell.count(")") for cell in cells))
+    return separator.join(cells[: depths.index(0) + 1]) if depths and depths[0] > 0 and 0 in depths else None
 
 
 def _is_slip_for(heading: str, key: str) -> bool:

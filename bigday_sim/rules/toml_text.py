@@ -73,7 +73,19 @@ def parse_value(text: str) -> Any:
         return parse_toml(f"value = {text}", "").unwrap()["value"]
     except InputError:
         listed = re.fullmatch(r"\s*\[(.*)\]\s*", text)
-        return [part.strip() for part in listed[1].split(",")] if listed else text.strip()
+        return [part.strip() for part in _split_outside_brackets(listed[1])] if listed else text.strip()
+
+
+def _split_outside_brackets(text: str) -> list[str]:
+    """At commas, but not those of a formula such as `min(cake, dj)`."""
+    parts: list[list[str]] = []
+    depth = 0
+    for piece in text.split(","):
+        if depth <= 0:
+            parts.append([])
+        parts[-1].append(piece)
+        depth = max(depth + piece.count("(") - piece.count(")"), 0)
+    return [",".join(pieces) for pieces in parts]
 
 
 def inline(value: Any) -> str:

@@ -4,14 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bigday_sim import InputError, load_rules
+from bigday_sim import InputError, load_rules, tournament
 from bigday_sim.games.big_day.meaning import WORDS
 from bigday_sim.games.big_day.measures import LANGUAGE, MEASURES, PLAIN, SOURCES
 from bigday_sim.rules.formulas.bounds import bounds
 from bigday_sim.rules.formulas.parser import MAX_DEPTH, parse
+from bigday_sim.studies.common.arguments import value_list
 from plain_rules import work_out
 from random_rules import random_condition, random_number
-from support import EXPANSION, ROOT, position
+from support import EXPANSION, ROOT, position, write
 
 PIECES = [
     *"()+-*/,=<>!&|$.0 9",
@@ -62,6 +63,8 @@ def test_case_spacing_and_spelling_do_not_matter(written, stored):
         ({"measure": "cake / 0"}, "a whole number from 1 up"),
         ({"measure": "cake and dj > 1"}, "`and` needs a condition"),
         ({"measure": "if(cake, 1, 2)"}, "`if` needs a condition"),
+        ({"measure": "=AND(cake > 1, dj > 1)"}, "write `and` between the conditions"),
+        ({"measure": "if(OR(cake > 1, dj > 1), 2, 3)"}, "write `or` between the conditions"),
         ({"measure": "min(cake)"}, "write it as min(a, b, …)"),
         ({"measure": "cake, dj"}, "write + to add measures"),
         ({"measure": "left(gained(dj))"}, "gained() cannot go inside left()"),
@@ -88,6 +91,22 @@ def test_a_bad_card_is_refused_with_its_name_the_place_and_the_fix(keys, message
     with pytest.raises(InputError) as refused:
         with_card(**keys)
     assert "cards.Mine" in str(refused.value) and message in str(refused.value)
+
+
+@pytest.mark.parametrize("sign", "+-*/")
+def test_the_longest_formula_is_accepted_read_back_and_played(sign):
+    rules = with_card(measure="dj" + f"{sign}1" * 199)
+    assert rules.model.meanings()["Mine"].count(" 1") == 199
+    assert tournament(rules=rules, games=4).games == 4
+
+
+def test_formulas_with_commas_can_be_varied():
+    assert value_list("key", "cake, max(dj, min(food, 3)) > 1,dj") == ["cake", "max(dj, min(food, 3)) > 1", "dj"]
+
+
+def test_a_formula_that_a_csv_cuts_at_its_comma_is_told_to_take_quotes():
+    with pytest.raises(InputError, match=r"row 2: the formula 'min\(cake,dj\)' holds a ','; put it in double quotes"):
+        load_rules(cards=write("deck.csv", "name,measure,points,text\nPair,min(cake,dj),,\n"))
 
 
 def test_the_limit_on_objectives():
@@ -149,6 +168,7 @@ def test_cards_are_read_back_in_plain_english(cli):
         "A player passes if they have at most 1 unspent dollar. Whoever passes loses 2 points. "
         "Whoever fails loses points equal to their filled service boxes."
     )
+    assert "pays a fine equal to their guests." in with_card(fine="guests").model.meanings()["Mine"]
     assert "now and every round" in " ".join(cli("rules", EXPANSION).out.split())
 
 

@@ -41,7 +41,8 @@ def _gains(card: InLawCard) -> str:
 
 def _losses(card: InLawCard) -> str:
     verbs = {"penalty": "crosses out", "fine": "pays a fine of", "lose_points": "loses"}
-    return joined([f"{verb} {amount}" for stake, verb in verbs.items() for amount in _amounts(card, stake)])
+    losses = joined([f"{verb} {amount}" for stake, verb in verbs.items() for amount in _amounts(card, stake)])
+    return losses.replace("a fine of dollars equal", "a fine equal")
 
 
 def _amounts(card: InLawCard, *stakes: str) -> list[str]:

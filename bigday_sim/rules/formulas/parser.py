@@ -51,10 +51,17 @@ class Formula(NamedTuple):
 
 def parse(text: str, language: Language) -> Formula:
     """Raises a ValueError that has the place of the fault, and the likely fix."""
-    if len(text) > MAX_LENGTH:
-        raise ValueError(f"is {len(text):,} characters long, and the limit for a formula is {MAX_LENGTH}; shorten it.")
-    tokens = tokenize(text, language.measures)
-    return Formula(tidy(tokens), _Parser(text, tokens, language).tree())
+    tokens = tokenize(_short_enough(text), language.measures)
+    return Formula(_short_enough(tidy(tokens)), _Parser(text, tokens, language).tree())
+
+
+def _short_enough(text: str) -> str:
+    """Spaces do not count, since `tidy` adds some, and what it gives is parsed again."""
+    if (length := len("".join(text.split()))) > MAX_LENGTH:
+        raise ValueError(
+            f"has {length:,} characters besides spaces, and the limit for a formula is {MAX_LENGTH}; shorten it."
+        )
+    return text
 
 
 class _Parser:
@@ -109,6 +116,10 @@ class _Parser:
             if self._is_value(first, ")") and self._is_value(second, "("):
                 return FormulaError(self._text, second.start, "a sign such as + or * is missing before this.")
         place = self._place(error.offset - 1) if error.offset else len(self._text)
+        for token, following in pairwise(self._tokens):
+            if token.start == place and token.text in ("and", "or") and following.text == "(":
+                advice = f"write `{token.text}` between the conditions, as in cake > 3 {token.text} dj > 3."
+                return FormulaError(self._text, place, advice)
         return FormulaError(self._text, place, "a number or a measure is missing here.")
 
     def _is_value(self, token: Token, bracket: str) -> bool:

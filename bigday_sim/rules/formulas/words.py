@@ -46,7 +46,7 @@ class Words:
         return None
 
     def number(self, node: Node) -> str:
-        parts = [self._bracketed(part) for part in node.parts]
+        """Each part is put into words only once, or a long sum would take time that doubles with each term."""
         match node.op:
             case "number":
                 return str(node.number)
@@ -57,10 +57,17 @@ class Words:
             case _ if node.is_condition:
                 return f"1 if {self.condition(node)}, and otherwise 0"
             case "-" if node.parts[0] == Node("number"):
-                return f"minus {parts[1]}"
+                return f"minus {self._bracketed(node.parts[1])}"
             case "+" | "-" | "*":
-                in_one_run = node.parts[0].op in ("*" if node.op == "*" else "+-")
-                return f"{self.number(node.parts[0]) if in_one_run else parts[0]} {ARITHMETIC[node.op]} {parts[1]}"
+                first, second = node.parts
+                in_one_run = first.op in ("*" if node.op == "*" else "+-")
+                start = self.number(first) if in_one_run else self._bracketed(first)
+                return f"{start} {ARITHMETIC[node.op]} {self._bracketed(second)}"
+            case "if":
+                if_so, if_not = map(self._bracketed, node.parts[1:])
+                return f"{if_so} if {self.condition(node.parts[0])}, and otherwise {if_not}"
+        parts = list(map(self._bracketed, node.parts))
+        match node.op:
             case "/":
                 return f"{parts[0]} divided by {parts[1]}, rounded down"
             case "min" | "max":
@@ -68,8 +75,6 @@ class Words:
                 return f"the {extreme} of {joined(parts)}"
             case "abs":
                 return f"{parts[0]} without its sign"
-            case "if":
-                return f"{parts[1]} if {self.condition(node.parts[0])}, and otherwise {parts[2]}"
             case "gained":
                 return f"this round's change in {parts[0]}"
         if things := self.things(node.parts[0]):
