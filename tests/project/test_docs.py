@@ -25,7 +25,11 @@ SHORTER = {
     r" balance (?!.*(--no-check|--game ))": "--check-games 200",
     r" (tune|rebalance) ": "--trials 3",
 }
-CLAIMS = {"bots.md": ["planner is better than balanced"], "balance.md": ["Live Band"]}
+CLAIMS = {
+    "bots.md": ["planner is better than balanced"],
+    "balance.md": ["Live Band"],
+    "cards.md": ["Whip-round  Whoever has the most unspent dollars gains a heart and an equal share of the fines.\n"],
+}
 """What a page says that its commands will show."""
 
 

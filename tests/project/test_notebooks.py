@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from support import PATIENCE, ROOT
+from support import EXPANSION, PATIENCE, ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 SHORTER = {
@@ -16,6 +16,7 @@ SHORTER = {
     r"check_games=\d+": "games=6000, check_games=200",
     r"(sweep\()": r"\1games=2400, ",
     r'games="\d+[kM]"': "games=1200",
+    r"add=expansion,": "add=expansion[::4],",
     r"DEALS = \d+": "DEALS = 10",
 }
 
@@ -37,6 +38,11 @@ def test_a_notebook_runs_on_the_public_api_and_is_stored_with_its_plots(path):
     for cell, (pattern, smaller) in product(notebook.cells, SHORTER.items()):
         cell.source = re.sub(pattern, smaller, cell.source)
     assert plots(NotebookClient(notebook, timeout=3 * PATIENCE).execute()) == stored > 0
+
+
+def test_the_expansions_notebook_holds_the_example_file():
+    notebook = nbformat.read(ROOT / "notebooks/6-design-an-expansion.ipynb", as_version=4)
+    assert EXPANSION.read_text(encoding="utf-8") in notebook.cells[1].source
 
 
 def test_a_long_run_shows_progress_and_can_be_interrupted():
