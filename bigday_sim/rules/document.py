@@ -82,7 +82,7 @@ class Rules:
 
     def new_cards(self, cards: list[Card], source: str) -> list[Card]:
         """Without those that the deck already has, unchanged, so that a master list can be added as it is."""
-        deck = list(map(_effect, self.stored_values()["cards"]))
+        deck = list(map(_effect, self.stored_values().get("cards", ())))
         return [card for card in cards if _effect(self.checked(card, source)) not in deck]
 
     def checked(self, card: Card, source: str) -> Card:

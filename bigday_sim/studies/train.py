@@ -39,7 +39,7 @@ def train(
     with writing(path):  # find out now, not after minutes of training
         path.parent.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=path.parent).close()
-    about = {"bot": learner.name, "rules": study.rules.to_dict(), "players": counts, "games": count, "seed": study.seed}
+    about = {"bot": learner.name, "rules": study.rules.stored_values(), "players": counts, "games": count, "seed": study.seed}
     checkpoint = Checkpoint(user_path(f"{path}.checkpoint"), about, overwrite)
     with study.bar("Training", count * len(setups)) as advance:
         weights = learner.learn(setups, count, study.seed, study.jobs, advance, checkpoint)

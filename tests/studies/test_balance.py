@@ -201,7 +201,7 @@ def test_a_wrong_flag_gets_one_sentence(cli, line, message):
 def test_a_report_says_what_its_candidate_is_and_that_the_whole_game_is_without_it():
     result = balance(add={"name": "Album", "measure": "photo + pink guests", "points": 15}, **QUICK)
     page = result.save_report("report").read_text(encoding="utf-8")
-    assert "pink_guests" in page and "judged without them" in page
+    assert "pink guests" in page and "judged without them" in page
     assert result.to_dict()["candidates"][0]["points"] == 15 and "No card already in the deck" in page
 
 
