@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from joblib import cpu_count
 
@@ -24,13 +24,17 @@ from bench.in_process import games_a_second as games
 from bench.in_process import moves_a_second as moves
 from bigday_sim.compiler import cpu
 from bigday_sim.report.style import as_png, new_figure
+from findings import expanded
 from yardstick import run as yardstick
 
 ROOT = Path(__file__).parents[1]
 PIG = f"{ROOT / 'docs/examples/pig.py'}:pig"
 PLAIN_BOT = f"{ROOT / 'experiments/bench/bots.py'}:first_move"
 WITH_EXPERT = ["expert", "greedy-money", "chapel-rusher", "service-hoarder"]
-AVX2 = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
+AVX2: dict[str, Any] = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
+VARIANTS = [("options.draft", "snake"), ("options.first_player", "same"), ("options.first_player", "last_place")]
+VARIANTS += [("options.ending", "end_of_round"), ("options.ending", "equal_turns"), ("options.start_rerolls", "1")]
+VARIANTS += [("options.start_points", "2"), ("dice.green", "[2, 2, 3, 3, 4, 4]")]
 Meter = Callable[[], float]
 
 
@@ -43,12 +47,13 @@ class Case(NamedTuple):
     target: str = ""
 
 
+def c_rate(program: str, bots: list[str], rate: str) -> tuple[str, Meter]:
+    rules = tomllib.loads(yardstick.DEFAULT_RULES.read_text())
+    return "C", lambda: yardstick.play(program, rules, bots, 100_000)[f"{rate}_per_second"]
+
+
 def against_c(program: str) -> list[Case]:
-    rules, four_random = tomllib.loads(yardstick.DEFAULT_RULES.read_text()), ["random"] * 4
-
-    def in_c(bots: list[str], rate: str) -> tuple[str, Meter]:
-        return "C", lambda: yardstick.play(program, rules, bots, 100_000)[f"{rate}_per_second"]
-
+    in_c, four_random = partial(c_rate, program), ["random"] * 4
     c_games, c_moves = (in_c(list(yardstick.TASTES)[:4], rate) for rate in ("games", "decisions"))
     c_random_games, c_random_moves = (in_c(four_random, rate) for rate in ("games", "decisions"))
     built_for = partial(shell.games_a_second, "--games", "600k", "--jobs", 1)
@@ -66,6 +71,39 @@ def against_c(program: str) -> list[Case]:
         Case("`mcts`, all cores", "playouts/s", partial(ours.playouts_a_second, 192, None), *c_games),
         Case("four heuristics, built for AVX2", "games/s", partial(built_for, **AVX2), *c_games),
         Case("four heuristics, built for no AVX", "games/s", partial(built_for, NUMBA_CPU_NAME="generic"), *c_games),
+    ]
+
+
+def with_adept(program: str) -> list[Case]:
+    in_c = c_rate(program, list(yardstick.TASTES)[:4], "games")
+    with_avx2 = partial(shell.games_a_second, "adept", "--players", 4, "--games", "400k", "--jobs", 1, **AVX2)
+    adapting: dict[str, Any] = {
+        "`in_law_pays = false`": {"changes": {"options.in_law_pays": False}},
+        "the expansion": {"rules": expanded()},
+    }
+    return [
+        Case("four `adept`", "games/s", partial(games, "adept", players=4, games="600k"), *in_c, "2"),
+        Case("four `adept`, built for AVX2", "games/s", with_avx2, *in_c, "1"),
+        Case("four `expert`", "games/s", partial(games, "expert", players=4, games="10k"), *in_c),
+        *(
+            Case(f"`adept` adapting to {name}, all cores", "s", partial(ours.seconds_to_adapt, **options), target="30")
+            for name, options in adapting.items()
+        ),
+    ]
+
+
+def with_other_rules(program: str) -> list[Case]:
+    in_c, usual = c_rate(program, list(yardstick.TASTES)[:4], "games"), partial(games, games="600k")
+    with_avx2 = partial(shell.games_a_second, *expanded().flags(), "--games", "200k", "--jobs", 1, **AVX2)
+    return [
+        Case(
+            "four heuristics, with the expansion", "games/s", partial(games, games="300k", rules=expanded()), *in_c, "1"
+        ),
+        Case("four heuristics, with the expansion, built for AVX2", "games/s", with_avx2, *in_c, "1"),
+        *(
+            Case(f"variant `{key} = {value}`", "games/s", partial(usual, changes={key: value}), "the default", usual)
+            for key, value in VARIANTS
+        ),
     ]
 
 
@@ -168,10 +206,11 @@ def main() -> None:
     print(f"{cpu.NAME}, {cpu_count()} cores, {cpu.WIDTH} lanes; median and range of {flags.repeats}, seed 0\n")
     print("| what | measured | against | ratio | target |\n|---|---|---|---|---|")
     with TemporaryDirectory() as folder:
-        rivals = against_c(yardstick.build(yardstick.HERE / "yardstick.c", folder)) + against_peers(flags.peers)
-        for case in (*rivals, *against_ourselves(), *alone()):
+        program = yardstick.build(yardstick.HERE / "yardstick.c", folder)
+        rivals = against_c(program) + with_adept(program) + against_peers(flags.peers)
+        for case in (*rivals, *with_other_rules(program), *against_ourselves(), *alone()):
             ratios = run(case, flags.repeats) if flags.only in case.name else []
-            if ratios and case in rivals and case.target.isdecimal():
+            if ratios and case in rivals and case.against and case.target.isdecimal():
                 plotted[f"{case.name.replace('`', '')}\n{case.unit} against {case.against}"] = ratios
     if flags.only in "memory":
         print_large_runs()

@@ -9,12 +9,15 @@ from typing import Any, NamedTuple
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
+from bigday_sim import load_rules
 from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.report.style import as_png
+from bigday_sim.rules.document import Rules
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.studies.common.result import entry, frame
 
 RESULTS = Path(__file__).parents[1] / "results"
+EXPANSION = Path(__file__).parents[1] / "docs/examples/expansion.csv"
 HEURISTICS = BIG_DAY.default_bots
 SEED = 2026
 """No bot was tuned or trained on it."""
@@ -23,6 +26,11 @@ SEED = 2026
 class Answer(NamedTuple):
     table: DataFrame
     figure: Figure
+
+
+def expanded() -> Rules:
+    """The default rules with the whole example expansion."""
+    return load_rules().with_more_cards(EXPANSION)
 
 
 def estimates(rows: DataFrame, column: str = "win_rate") -> dict[Any, Estimate]:

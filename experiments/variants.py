@@ -1,17 +1,17 @@
 """Which variants level the seats, at 2 to 5 players?"""
 
-import warnings
 from typing import Any
 
 from matplotlib.figure import Figure
 
+from bigday_agents.big_day.adept.bot import LEARNING_GAMES
 from bigday_sim import load_rules, tournament
 from bigday_sim.report.style import PALETTE, new_figure
 from bigday_sim.stats.intervals import Estimate
 from findings import HEURISTICS, SEED, Answer, estimates, footnote, publish, table
 
 TABLE_SIZES = range(2, 6)
-LINE_UPS = {"heuristics": (HEURISTICS, 240_000), "expert": (("expert",), 12_000)}
+LINE_UPS = {"heuristics": 240_000, "trained adept": 120_000}
 LEVEL = 3
 """In points from a fair share, as for `rebalance --aim seats`."""
 VARIANTS: dict[str, dict[str, Any]] = {
@@ -50,18 +50,20 @@ def draw(rates: Rates, note: str) -> Figure:
 
 
 def answer(scale: float) -> Answer:
-    warnings.filterwarnings("ignore", "expert's weights")  # it keeps those that it learned on the default rules
-    games = {line_up: round(usual * scale) for line_up, (_, usual) in LINE_UPS.items()}
+    games = {line_up: round(usual * scale) for line_up, usual in LINE_UPS.items()}
+    line_ups = dict(zip(LINE_UPS, (HEURISTICS, (f"adept:learn={round(LEARNING_GAMES * scale)}",)), strict=True))
     rules = {name: load_rules().with_values(options=options) for name, options in VARIANTS.items()}
     rates: Rates = {
         (line_up, n, name): estimates(tournament(bots, players=n, games=games[line_up], rules=each, seed=SEED).seats)
-        for line_up, (bots, _) in LINE_UPS.items()
+        for line_up, bots in line_ups.items()
         for n in TABLE_SIZES
         for name, each in rules.items()
     }
-    sample = f"Grey is within {LEVEL} points. {games['heuristics']:,} games of the heuristics and {games['expert']:,}"
+    sample = (
+        f"Grey is within {LEVEL} points. {games['heuristics']:,} games of the heuristics and {games['trained adept']:,}"
+    )
     named = {f"{line_up}, {n} players, {name}": seats for (line_up, n, name), seats in rates.items()}
-    return Answer(table(named, "table", "seat"), draw(rates, footnote(f"{sample} of expert for each")))
+    return Answer(table(named, "table", "seat"), draw(rates, footnote(f"{sample} of adept for each")))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from bigday_agents.search.workspace import Search, prepare_search
 from bigday_sim.compiler.lanes import as_ints, in_lane, lane_numbers, lowest_bit, to_bits, where
 from bigday_sim.compiler.layout import Ints, Struct
 from bigday_sim.compiler.pointers import at, call, is_set
-from bigday_sim.core.bot import prepared_bot
+from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.bot_context import BotContext, random_words
 from bigday_sim.core.parameters import Range
 from bigday_sim.core.turn import Turn, count_legal, nth_legal
@@ -16,8 +16,7 @@ from bigday_sim.core.turn import Turn, count_legal, nth_legal
 MAX_SIMS = 1_000_000
 
 
-@prepared_bot(game=None, prepare=prepare_search)
-def mcts(
+def choose(
     game: Turn,
     rules: Struct,
     mind: BotContext,
@@ -31,8 +30,8 @@ def mcts(
 ) -> Ints:
     """Searches a tree of moves and chance, in which each player plays to win, on dice that it imagines.
 
-    `sims` is the total of playouts for a decision, and `playout` the bot that finishes them (by default
-    the game's own). A node grows children after `patience` playouts, up to `outcomes` of them for chance.
+    `sims` is the total of playouts for a decision, and `playout` the compiled bot that finishes them (by
+    default the game's own). A node grows children after `patience` playouts, up to `outcomes` of them for chance.
     `margin` weighs the final lead beside the win, and `trust` is a head start for the playout bot's move.
     """
     search = at(Search, mind.memory)
@@ -46,3 +45,6 @@ def mcts(
         call(search.code.spread, search.root, game, lane)
         moves = where(lane_numbers() == lane, best_move(search, sims, mind.stop), moves)
     return moves
+
+
+mcts = Bot(choose, Style.COMPILED, "mcts", prepare=prepare_search, consults="playout")

@@ -34,10 +34,10 @@ def replay(
         bool, Option("--review", help="Plot who was winning, and list the costly moves.", rich_help_panel=REVIEW)
     ] = False,
     review_bot: Annotated[
-        str | None, Option(metavar="BOT", help="The bot that plays positions out.", rich_help_panel=REVIEW)
+        str | None, Option(metavar="BOT", help="The bot that judges positions.", rich_help_panel=REVIEW)
     ] = None,
     playouts: Annotated[
-        int | None, Option(metavar="N", help="For each move. By default, 1,000.", rich_help_panel=REVIEW)
+        int | None, Option(metavar="N", help="Play every move out this many times.", rich_help_panel=REVIEW)
     ] = None,
     out: Annotated[
         Path | None,

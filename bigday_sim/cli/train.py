@@ -14,7 +14,10 @@ from bigday_sim.cli.flags import RULES_FLAGS, Games, Json, PlayerRange, given, p
 def train(
     options: Any,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Where the weights go. By default, expert-weights.json.")
+        Path | None, Option(metavar="FILE", help="Where the weights go. By default, BOT-weights.json.")
+    ] = None,
+    bot: Annotated[
+        str | None, Option("--bot", metavar="BOT", help="Which bot learns: expert (the default) or adept.")
     ] = None,
     games: Games = None,
     players: PlayerRange = None,
@@ -23,12 +26,12 @@ def train(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Teach expert your rules, by self-play on the CPU.
+    """Teach a bot your rules, by self-play on the CPU, and write its weights to a file.
 
-    By default it plays 200,000 games at four players, which takes a minute or two.
+    By default expert plays 200,000 games at four players, and adept 1,000,000. That takes a few minutes.
     """
-    bot = bigday_sim.train(**given(out=out, games=games, players=players), overwrite=overwrite, **options)
+    name = bigday_sim.train(**given(out=out, bot=bot, games=games, players=players), overwrite=overwrite, **options)
     if as_json:
-        print_json({"bot": bot})
+        print_json({"bot": name})
     else:
-        print(f"Trained. With the same rules, name this bot as\n  {command_line([bot])}")
+        print(f"Trained. With the same rules, name this bot as\n  {command_line([name])}")

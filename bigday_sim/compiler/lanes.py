@@ -62,3 +62,10 @@ def lowest_bit(value: Any) -> Any:
 def to_bits(condition: Mask) -> int:
     """A mask as an integer, with bit N for lane N."""
     return sum(int(holds) << lane for lane, holds in enumerate(condition))
+
+
+def weigh_pair(pair: Ints, weights: int) -> Ints:
+    """Two multiplications and their sum. `pair` holds a number from 0 to 127 in each byte, and `weights` a signed byte
+    for each, written twice to fill 32 bits, which processors spread over lanes most quickly."""
+    low, high = np.array([weights], np.int32).view(np.int8)[:2].astype(np.int16)
+    return (pair & 127) * low + (pair >> 8) * high

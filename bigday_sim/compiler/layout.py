@@ -87,6 +87,7 @@ Mask: TypeAlias = Annotated[Any, Number("bool", lanes=True)]
 Words: TypeAlias = Annotated[Any, Number("uint32", lanes=True)]
 Floats: TypeAlias = Annotated[Any, Number("float32", lanes=True)]
 Short: TypeAlias = Annotated[int, Number("int16")]
+Int32: TypeAlias = Annotated[int, Number("int32")]
 Single: TypeAlias = Annotated[float, Number("float32")]
 Address: TypeAlias = int
 

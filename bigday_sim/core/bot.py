@@ -1,7 +1,7 @@
 """The three ways to write a bot: plain Python, NumPy and compiled."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cache, cached_property
@@ -9,12 +9,13 @@ from types import FunctionType
 from typing import Any
 
 from bigday_sim.base.errors import InputError, plain, suggest
-from bigday_sim.compiler.layout import Struct, struct_named
+from bigday_sim.compiler.layout import Memory, Struct, struct_named
 from bigday_sim.compiler.pointers import at, fields_of, read_only
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.game import Kernel, Mechanics, Setup
 from bigday_sim.core.parameters import Parameter, Value, parameters_of
 from bigday_sim.core.turn import Event, Turn
+from bigday_sim.core.view import View
 
 
 class Style(Enum):
@@ -36,12 +37,28 @@ class Bot:
     caveat: Callable[[Setup, Mapping[str, Value]], str | None] | None = None
     """A warning to show with results, if it is not at its best in a setup."""
     learn: Callable[..., bytes] | None = None
-    """For `train`: `(setups, games, seed, jobs, advance, checkpoint)` gives the file for its `weights` parameter."""
+    """For `train`: `(bot, setups, games, seed, jobs, advance, checkpoint)` gives its file of weights."""
     settings: Mapping[str, Value] = field(default_factory=dict)
     without: str | None = None
     """An area of the game that it avoids whenever it has another move."""
     folder: str | None = None
     """For a bot that was named by its file or module: where its imports come from."""
+    training_games: int = 200_000
+    """What `train` plays by default."""
+    adapt: "Callable[[Bot, Sequence[Setup], int, bool], bytes] | None" = None
+    """`(bot, setups, jobs, progress)` gives weights for all these rules, at one number of players."""
+    learned: bytes = b""
+    """What `adapt` gave. It travels with the bot, so that no worker learns again."""
+    chances: "Callable[[Bot, View, int], Memory] | None" = None
+    """`(bot, view, seed)` gives each seat's chance of winning, without playing the position out."""
+    consults: str = ""
+    """A parameter that names another bot."""
+    helper: "Bot | None" = None
+    """That bot, once the registry has found it."""
+
+    @property
+    def adapts(self) -> bool:
+        return bool(self.adapt or (self.helper and self.helper.adapts))
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -70,7 +87,10 @@ class Bot:
         """The same bot with other values for its parameters."""
         given = ((self.parameter(written), value) for written, value in settings.items())
         checked = {parameter.name: parameter.read(str(value), self.name) for parameter, value in given}
-        return replace(self, settings={**self.settings, **checked})
+        helper = None if self.consults in checked else self.helper
+        return replace(
+            self, settings={**self.settings, **checked}, learned=b"" if checked else self.learned, helper=helper
+        )
 
     def parameter(self, written: str) -> Parameter:
         for name, parameter in self.parameters.items():

@@ -15,6 +15,8 @@ class BotContext(Struct):
     """The games in which this seat moves now. Only they use up random numbers."""
     lane: int
     """For a bot that is asked one game at a time: which."""
+    ticket: int
+    """For a bot to know that what its memory holds was worked out for these games. It is 0 in a new game."""
     choose: Address
     """0 for a bot that Python plays."""
     parameters: Address
@@ -27,7 +29,7 @@ class BotContext(Struct):
 
 def seed_mind(mind: BotContext, first: Words, second: Words) -> None:
     mind.stream[0], mind.stream[1] = first, second | 1  # the generator must not start at zero
-    habit = first + second
+    habit, mind.ticket = first + second, 0
     for pair in range(0, len(mind.habits), 2):
         habit = scramble(habit + 0x9E3779B9)
         mind.habits[pair], mind.habits[pair + 1] = as_ints(habit), as_ints(habit >> 16)

@@ -65,7 +65,9 @@ class Game:
     playout_bot: str = "random"
     """The compiled bot with which `mcts` finishes games."""
     strong_bot: str = "mcts"
-    """Gives hints and second opinions."""
+    """Gives second opinions."""
+    judging_bot: str = ""
+    """Gives hints and reviews, by its own estimate of the chances. Without one, the playout bot plays positions out."""
     score_unit: float = 1
     score_parts: tuple[str, ...] = ()
     endings: tuple[str, ...] = ("finished",)

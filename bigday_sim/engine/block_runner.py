@@ -23,7 +23,7 @@ from bigday_sim.engine.python_bots import Question, Watch, ask
 
 BLOCKS_FOR_PYTHON = 8192 // WIDTH
 """Enough that a NumPy bot gets thousands of positions in a call."""
-MIND_ADDRESSES = ("choose", "parameters", "memory", "forbidden", "stop")
+MIND_ADDRESSES = ("choose", "parameters", "memory", "forbidden", "stop", "ticket")
 PROGRESS = ("seed", "games_per_deal", "next_job", "pause_phases", "single_step", "decisions")
 """The fields of the loop's context that a copy needs. The rest are addresses, or follow from its arrays."""
 

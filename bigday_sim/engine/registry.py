@@ -28,6 +28,10 @@ SETTINGS = re.compile(r":\s*([\w-]+\s*=.*)$")
 teach_pickle()  # here, since every game and bot is found through this module
 
 
+class UntrustedBot(InputError):
+    """Finding it would run code that the user has not named."""
+
+
 def _entries(group: str) -> list[EntryPoint]:
     return [entry for entry in plugins() if entry.group == group]
 
@@ -78,11 +82,18 @@ def names_code(label: str) -> bool:
     return ":" in name or name.endswith(".py")
 
 
-def find_bot(bot: BotLike, game: Game) -> Bot:
-    """`NAME`, `FILE.py:NAME` or `package.module:NAME`, each with an optional `:key=value,key=value`."""
+def find_bot(bot: BotLike, game: Game, trusted: bool = True) -> Bot:
+    """`NAME`, `FILE.py:NAME` or `package.module:NAME`, each with an optional `:key=value,key=value`.
+
+    A name that comes from a stored run is not `trusted`, and must never load a file or a module.
+    """
+    if isinstance(bot, str) and not trusted and not is_installed(bot):
+        raise UntrustedBot(f"{bot} is not an installed bot.")
     found = _named(bot, game) if isinstance(bot, str) else _as_bot(bot, None)
     if found.game not in (None, game.name):
         raise InputError(f"{found.name} plays {found.game}, not {game.name}; name another bot, or set --game.")
+    if found.consults and not found.helper and (name := str(found.values[found.consults])):
+        return replace(found, helper=find_bot(name, game, trusted))
     return found
 
 

@@ -160,7 +160,7 @@ class _CardTable:
         """Faults of the file, which would otherwise lose a card or a value without a word."""
         for column, key in self._keys.items() if self._separator else ():
             if key not in ("name", "text") and (whole := _cut_formula(row[column:], self._separator)):
-                return [f'the formula {whole[:60]!r} holds a {self._separator!r}; put it in double quotes.']
+                return [f"the formula {whole[:60]!r} holds a {self._separator!r}; put it in double quotes."]
         if stray := [cell for cell in row[len(self._header) :] if cell.strip()]:
             return [f"{stray[0].strip()!r} is under no heading; name its column, or quote it."]
         first = 1 if self._columns.needed[-1] in card else 0

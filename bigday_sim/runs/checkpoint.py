@@ -36,6 +36,9 @@ class Checkpoint:
             )
         self.arrays = {} if differing else arrays
 
+    def section(self, prefix: str) -> dict[str, Memory]:
+        return {key.removeprefix(prefix): each for key, each in self.arrays.items() if key.startswith(prefix)}
+
     def save(self, arrays: Mapping[str, Any]) -> None:
         self.arrays |= {name: np.array(values) for name, values in arrays.items()}
         content = io.BytesIO()

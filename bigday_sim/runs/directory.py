@@ -37,7 +37,7 @@ class RunDirectory:
 
         lock = FileLock(self.path / LOCK, timeout=0)
         try:
-            self._stored_run(manifest)
+            self.stored_run(manifest)
             self.path.mkdir(parents=True, exist_ok=True)
             lock.acquire()
         except Timeout:
@@ -45,11 +45,12 @@ class RunDirectory:
         except OSError as error:
             raise write_error(f"--out {self.path}", error) from None
         try:
-            yield self._stored_run(manifest)  # again: another run may have come and gone
+            yield self.stored_run(manifest)  # again: another run may have come and gone
         finally:
             lock.release()
 
-    def _stored_run(self, manifest: Manifest) -> Manifest | None:
+    def stored_run(self, manifest: Manifest) -> Manifest | None:
+        """Refuses a folder in which this run cannot go on."""
         if not self.path.exists():
             return None
         if not self.path.is_dir():

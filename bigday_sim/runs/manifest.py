@@ -47,6 +47,7 @@ class BotEntry(BaseModel):
     def of(cls, bot: Bot) -> Self:
         built_in = (getattr(bot.function, "__module__", None) or "").startswith("bigday_agents.")
         code = None if built_in else f"{HASHED_BY} {Fingerprint(bot.function, own_code=True).digest[:16]}"
+        code = code or (cls.of(bot.helper).code if bot.helper else None)
         return cls(name=bot.label, values=bot.values, code=code)
 
     def has_other_code_than(self, other: "BotEntry") -> bool:

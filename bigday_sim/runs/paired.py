@@ -1,11 +1,15 @@
 """Other versions of a plan, played on its deals, so that their differences have less luck in them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory
+from bigday_sim.core.bot import Bot
 from bigday_sim.engine.python_bots import Watch
+from bigday_sim.rules.document import Rules
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import MOST_IN_A_CHUNK, Plan
 from bigday_sim.runs.summary import Summary
@@ -22,6 +26,18 @@ class PairedPlan(Plan):
     def most_in_a_chunk(self) -> int:
         return MOST_IN_A_CHUNK // 4
 
+    @property
+    def every_bot(self) -> tuple[Bot, ...]:
+        return *self.bots, *(bot for variant in self.variants for bot in variant.bots)
+
+    @property
+    def versions(self) -> tuple[Rules, ...]:
+        """A deck that only lacks cards holds nothing new."""
+        return self.rules, *(each.rules for each in self.variants if not _is_within(each.rules, self.rules))
+
+    def with_bots(self, change: Callable[[Bot], Bot]) -> Self:
+        return replace(super().with_bots(change), variants=tuple(each.with_bots(change) for each in self.variants))
+
     def prepare(self) -> None:
         super().prepare()
         for variant in self.variants:
@@ -37,6 +53,12 @@ class PairedPlan(Plan):
         endings = np.arange(len(self.rules.game.endings)).reshape(-1, 1, 1, 1)
         sums["endings"] = grid.game_sums((base.ending == endings) & grid.played)
         return base, Summary(sums)
+
+
+def _is_within(rules: Rules, larger: Rules) -> bool:
+    mine, theirs = rules.stored_values(), larger.stored_values()
+    cards, all_cards = ([card | {"copies": 1} for card in each.pop("cards", ())] for each in (mine, theirs))
+    return mine == theirs and all(card in all_cards for card in cards)
 
 
 def _measures(results: Results) -> dict[str, Memory]:

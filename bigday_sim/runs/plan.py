@@ -1,6 +1,8 @@
 """A plan says what game N is, and what to keep of it. Every study is made of plans."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -52,6 +54,18 @@ class Plan:
     @property
     def needs_python(self) -> bool:
         return any(bot.style is not Style.COMPILED for bot in self.bots)
+
+    @property
+    def every_bot(self) -> tuple[Bot, ...]:
+        return self.bots
+
+    @property
+    def versions(self) -> tuple[Rules, ...]:
+        """The rules that a bot must learn, to play this plan well."""
+        return (self.rules,)
+
+    def with_bots(self, change: Callable[[Bot], Bot]) -> Self:
+        return replace(self, bots=tuple(map(change, self.bots)))
 
     def prepare(self) -> None:
         """Check and compile all that playing needs, before any clock starts or any file is written."""

@@ -24,7 +24,8 @@ class InteractiveGame:
         others = list((rivals * seats)[: seats - 1])
         self._seats = [*others[: self.seat], None, *others[self.seat :]]
         self._moves: list[Move] = []
-        self.hint_bot = study.line_up([study.game.playout_bot])[0]
+        self.hint_bot = study.line_up([study.game.judging_bot or study.game.playout_bot])[0]
+        self._seats = [bot and study.weights.taught(bot, [study.rules], seats) for bot in self._seats]
         self._restart()
 
     def move(self, move: Move) -> None:
@@ -43,7 +44,7 @@ class InteractiveGame:
 
     def hints(self) -> list[tuple[Move, Estimate]]:
         """Best first, judged on imagined dice."""
-        valuer = MoveValues(self._study, self.hint_bot, HINT_PLAYOUTS)
+        valuer = MoveValues(self._study, self.hint_bot, len(self._seats), HINT_PLAYOUTS, bool(self.hint_bot.chances))
         return valuer.each("Thinking", valuer.ranked_moves, [self.match.position])[0]
 
     def _restart(self) -> None:

@@ -52,7 +52,7 @@ def replay(
 
 def _play(study: Study, plan: Plan, number: int) -> Match:
     watch = Watch()
-    match = plan.match(number, watch)
+    match = study.weights.adapted(plan).match(number, watch)
     with study.explaining_faults(plan):
         with_watchdog(match.play_on, watch, study.move_timeout)
     return match
@@ -75,6 +75,7 @@ def _stored_game(folder: Path, number: int, named: Sequence[BotLike], options: O
 
     rules = rules_from(run.rules, f"{folder}'s rules", options.get("game"))
     study = Study("replay", options | {"rules": rules, "seed": run.seed})
+    study.weights.run_folder = folder
     match = _play(
         study, Plan(rules, _same_bots(run, study.line_up(named) if named else (), rules), run.players, run.seed), number
     )
@@ -91,18 +92,24 @@ def _same_bots(run: Manifest, named: Sequence[Bot], rules: Rules) -> tuple[Bot, 
         namesakes = [bot for bot in named if bot.name.rpartition(":")[2] == function]
         if namesakes:
             bot = next((each for each in namesakes if each.label == stored.name), namesakes[0])
-        elif registry.is_installed(stored.name):
-            bot = registry.find_bot(stored.name, rules.game)
         else:
-            raise InputError(
-                f"This run has a user's bot, and opening a run never runs its code. "
-                f"If you trust it, name it again: --bot {stored.name}"
-            )
+            bot = _installed(stored.name, stored, rules)
         bot = bot.using(**{name: value for name, value in stored.values.items() if bot.values.get(name) != value})
+        bot = _installed(bot, stored, rules)
         if BotEntry.of(bot).has_other_code_than(stored):
             raise _changed(f"the code of {stored.name} has changed")
         bots.append(bot)
     return tuple(bots)
+
+
+def _installed(bot: BotLike, stored: BotEntry, rules: Rules) -> Bot:
+    try:
+        return registry.find_bot(bot, rules.game, trusted=False)
+    except registry.UntrustedBot:
+        raise InputError(
+            f"This run has a user's bot, and opening a run never runs its code. "
+            f"If you trust it, name it again: --bot {stored.name}"
+        ) from None
 
 
 def _changed(reason: str) -> InputError:

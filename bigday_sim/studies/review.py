@@ -21,7 +21,7 @@ from bigday_sim.studies.replay import replay
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-SHOWN = 6
+SHOWN, PLAYOUTS = 6, 1000
 
 
 class Mistake(NamedTuple):
@@ -35,23 +35,27 @@ def review(
     record: Record | str | PathLike[str],
     *,
     bot: BotLike | None = None,
-    playouts: int = 1000,
+    playouts: int | None = None,
     **options: Unpack[Options],
 ) -> "Review":
-    """Review a record, or the file that holds one. Every legal move is played out `playouts` times by `bot`."""
+    """Review a record, or the file that holds one. A `bot` that can judge a position at a glance, as the default
+    does for The Big Day, plays out only the moves that look best. Otherwise, or if `playouts` is given, every legal
+    move is played out that many times (by default 1,000)."""
     game = record if isinstance(record, Record) else replay(record, **options)
     study = Study("replay", options | {"rules": game.rules, "changes": None, "cards": None})
-    line_up = study.line_up([bot or study.game.playout_bot])
+    line_up = study.line_up([bot or (playouts is None and study.game.judging_bot) or study.game.playout_bot])
+    judges = playouts is None and bool(line_up[0].chances)
     plan = Plan(game.rules, line_up, game.position.players, study.seed)
-    count = whole_number("--playouts", playouts, 1, 1_000_000)
+    count = whole_number("--playouts", PLAYOUTS if playouts is None else playouts, 1, 1_000_000)
     moves = [step for step in game.steps if step.move]
     if not moves:
         raise InputError("This record has no move to review yet.")
     source = "RECORD" if isinstance(record, Record) else record
-    manifest = study.manifest(plan, count, [source, "--review", "--review-bot", *plan.names, "--playouts", count])
+    words = [source, "--review", "--review-bot", *plan.names, *(() if judges else ("--playouts", count))]
+    manifest = study.manifest(plan, count, words)
     study.prepare(plan, manifest)
 
-    valuer = MoveValues(study, line_up[0], count)
+    valuer = MoveValues(study, line_up[0], plan.players, count, judges)
     chances = valuer.each("Reviewing", valuer.chances, [*(step.before for step in moves), game.position])
     choices = [turn for turn, step in enumerate(moves) if len(step.before.moves) > 1]
     first_look = valuer.each("Trying other moves", lambda turn, watch: valuer.suspect(moves[turn], watch), choices)

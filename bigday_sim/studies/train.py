@@ -6,30 +6,40 @@ from typing import Unpack
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import user_path, write_atomically, writing
-from bigday_sim.engine.registry import installed_bots
+from bigday_sim.engine.registry import BotLike, find_bot, installed_bots
 from bigday_sim.runs.checkpoint import Checkpoint
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, player_counts
 from bigday_sim.studies.common.study import Options, Study
 
+FIRST_LEARNER = "expert"
+
 
 def train(
-    out: str | PathLike[str] = "expert-weights.json",
+    out: str | PathLike[str] | None = None,
     *,
-    games: Count = 200_000,
+    bot: BotLike | None = None,
+    games: Count | None = None,
     players: PlayerCounts | None = None,
     overwrite: bool = False,
     **options: Unpack[Options],
 ) -> str:
     """Learn the rules from `games` of self-play at each number of `players`, and write the weights to the
-    file `out`. Returns the name of the bot that plays with them. A training that was stopped goes on."""
+    file `out`. The `bot` is by default `expert`, and the file is named for it. Returns the name of the bot that
+    plays with them. A training that was stopped goes on."""
     study = Study("train", options)
-    learner = next((bot for bot in installed_bots(study.game) if bot.learn), None)
-    if not learner or not learner.learn:
+    learners = [each.name for each in installed_bots(study.game) if each.learn]
+    if not learners:
         raise InputError(f"{study.game.title} has no bot that can be trained; use mcts, which needs no training.")
+    learner = find_bot(bot or (FIRST_LEARNER if FIRST_LEARNER in learners else learners[0]), study.game)
+    if not learner.learn:
+        raise InputError(f"--bot {learner.name} cannot be trained; name {' or '.join(learners)}.")
     counts = player_counts(study.game.usual_players if players is None else players, study.game)
-    setups, count = [study.rules.for_players(each) for each in counts], game_count(games)
-    path = user_path(out)
-    path = path if path.suffix else path / "expert-weights.json"
+    setups, count = (
+        [study.rules.for_players(each) for each in counts],
+        game_count(learner.training_games if games is None else games),
+    )
+    path = user_path("." if out is None else out)
+    path = path if path.suffix else path / f"{learner.name}-weights.json"
     if path.is_dir():
         raise InputError(f"--out {path} is a folder; name a file in it, as in {path / 'weights.json'}.")
     if path.exists() and not overwrite:
@@ -39,10 +49,16 @@ def train(
     with writing(path):  # find out now, not after minutes of training
         path.parent.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=path.parent).close()
-    about = {"bot": learner.name, "rules": study.rules.stored_values(), "players": counts, "games": count, "seed": study.seed}
+    about = {
+        "bot": learner.label,
+        "rules": study.rules.stored_values(),
+        "players": counts,
+        "games": count,
+        "seed": study.seed,
+    }
     checkpoint = Checkpoint(user_path(f"{path}.checkpoint"), about, overwrite)
     with study.bar("Training", count * len(setups)) as advance:
-        weights = learner.learn(setups, count, study.seed, study.jobs, advance, checkpoint)
+        weights = learner.learn(learner, setups, count, study.seed, study.jobs, advance, checkpoint)
     with writing(path):
         write_atomically(path, weights)
         checkpoint.remove()

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
@@ -81,3 +82,12 @@ def seconds_for(work: Callable[[], object]) -> float:
 
 def seconds_for_balance() -> float:
     return seconds_for(lambda: balance(check=False, jobs=1, progress=False).to_dict())
+
+
+def seconds_to_adapt(**options: Any) -> float:
+    """At four players, with the kernels compiled and no weights in the cache."""
+    with (
+        TemporaryDirectory() as folder,
+        patch("bigday_agents.learning.learning_bot.cache_folder", lambda: Path(folder)),
+    ):
+        return seconds_for(lambda: played("adept", players=4, games=4, jobs=None, **options))

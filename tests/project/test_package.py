@@ -36,9 +36,9 @@ def test_the_wheel_runs_outside_the_checkout_read_only_and_with_no_home(tmp_path
 
     installed = sorted(site.rglob("*"))
     homeless = os.environ | {"HOME": os.devnull, "PYTHONDONTWRITEBYTECODE": "1", "TMPDIR": str(tmp_path)}
-    line = ["tournament", "expert", "balanced", "--games", "100", "--out", "run", "--json"]
+    line = ["tournament", "expert", "adept", "--games", "100", "--out", "run", "--json"]
     facts = json.loads(python(*line, program=scripts / "bigday-sim", env=homeless))
-    assert findings(facts) == findings(tournament("expert", "balanced", games=100))
+    assert findings(facts) == findings(tournament("expert", "adept", games=100))
     assert Path("run/report.html").exists() and sorted(site.rglob("*")) == installed
 
 
@@ -68,7 +68,7 @@ def test_every_kernel_becomes_machine_code_for_arm64_macos_and_x64_windows(plain
 def test_results_are_identical_when_built_for_an_older_processor(features, request):
     if features and not cpu.HAS_AVX512:
         pytest.skip("AVX2 is no older than this processor")
-    bots = ["balanced", "random"] if features else ["balanced", "random", "mcts:sims=40", "expert"]
+    bots = ["balanced", "random", "adept:learn=0"] + ["mcts:sims=40", "expert"] * (not features)
     env = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
     env |= {} if features else request.getfixturevalue("plain_build")[0]
     line = f"tournament {' '.join(bots)} --games 300 --set cards.Cake.copies=40 --json"

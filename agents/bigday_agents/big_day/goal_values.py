@@ -57,8 +57,8 @@ def find_live_goals(goals: Goals, game: BigDay, rules: Rules, prices: Prices, op
         games &= open_actions & goal.opened_by != 0
         if not anywhere(games):
             continue
-        live.goal, live.target = address_of(goal), best_rival(goal, game, rules, prices)
-        live.worth, live.nearness = worth_of(live, game, rules, prices, game.sheets[game.player])
+        live.goal, live.target = address_of(goal), best_rival(goal, game, rules, prices, game.player)
+        live.worth, live.nearness = worth_of(live, game, rules, prices, game.player, game.sheets[game.player])
         live.games, actions = games & (live.nearness > OUT_OF_REACH // 2), goal.actions
         if anywhere(live.games):
             while actions:
@@ -71,10 +71,10 @@ def find_live_goals(goals: Goals, game: BigDay, rules: Rules, prices: Prices, op
         copy_bytes(address_of(goals.trial), address_of(game.sheets[game.player]), size_of(Sheet))
 
 
-def best_rival(goal: Goal, game: BigDay, rules: Rules, prices: Prices) -> Ints:
+def best_rival(goal: Goal, game: BigDay, rules: Rules, prices: Prices, player: int) -> Ints:
     best = as_ints(-NEVER)
     for seat in range(game.players if goal.is_contest else 0):
-        if seat != game.player:
+        if seat != player:
             sheet = game.sheets[seat]
             best = max(
                 best, sheet.standing if goal.objective < 0 else run(goal.progress, game, rules, prices, seat, sheet)
@@ -86,21 +86,22 @@ def run(place: int, game: BigDay, rules: Rules, prices: Prices, seat: int, sheet
     return evaluate(prices.code + place * size_of(Instruction), game, rules, seat, address_of(sheet))
 
 
-def worth_of(live: Live, game: BigDay, rules: Rules, prices: Prices, sheet: Sheet) -> tuple[Ints, Ints]:
+def worth_of(live: Live, game: BigDay, rules: Rules, prices: Prices, seat: int, sheet: Sheet) -> tuple[Ints, Ints]:
     """What the goal promises on this sheet, and how near it is. For an objective, distance counts half."""
     goal = at(Goal, live.goal)
-    nearness = run(goal.progress, game, rules, prices, game.player, sheet)
+    nearness = run(goal.progress, game, rules, prices, seat, sheet)
     if goal.is_contest:
         nearness = max(min(nearness - live.target, 24), -24) * goal.scale >> 3
     chance = goal.by_nearness[max(min((nearness >> 1 if goal.objective < 0 else nearness >> 2) + 16, 23), 0)]
     if goal.has_fixed_stakes:
         return chance, nearness
-    prize, loss = amount_of(goal.prize, game, rules, prices, sheet), amount_of(goal.loss, game, rules, prices, sheet)
+    prize = amount_of(goal.prize, game, rules, prices, seat, sheet)
+    loss = amount_of(goal.loss, game, rules, prices, seat, sheet)
     return ((prize + loss >> 3) * chance >> 3) - loss, nearness
 
 
-def amount_of(worth: Worth, game: BigDay, rules: Rules, prices: Prices, sheet: Sheet) -> Ints:
-    return run(worth.formula, game, rules, prices, game.player, sheet) if worth.formula else as_ints(worth.amount)
+def amount_of(worth: Worth, game: BigDay, rules: Rules, prices: Prices, seat: int, sheet: Sheet) -> Ints:
+    return run(worth.formula, game, rules, prices, seat, sheet) if worth.formula else as_ints(worth.amount)
 
 
 def gain(
@@ -124,7 +125,7 @@ def gain_in_trial(
     while chosen:
         live, chosen = goals.live[lowest_bit(chosen)], chosen & (chosen - 1)
         goal = at(Goal, live.goal)
-        worth, nearness = worth_of(live, game, rules, prices, goals.trial)
+        worth, nearness = worth_of(live, game, rules, prices, game.player, goals.trial)
         change, lean = (
             where(live.games, worth - live.worth, 0),
             (goal.towards >> action & 1) - (goal.away >> action & 1),

@@ -8,7 +8,7 @@ from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.luck import Luck
 from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, Code, Event, Outcome
 from bigday_sim.engine.bot_instance import BotInstance
-from bigday_sim.engine.registry import find_bot, names_code
+from bigday_sim.engine.registry import find_bot
 
 WAVE = 32
 """Playouts begun before any is counted. It is fixed, so that the search is the same at any lane width."""
@@ -55,10 +55,9 @@ class Search(Struct):
 def prepare_search(instance: BotInstance) -> Memory:
     game, values = instance.setup.game, instance.bot.values
     name, sims = str(values["playout"]) or game.playout_bot, int(values["sims"])
-    # The name may come from someone else's run, so it must never load a file or a module.
-    policy = None if names_code(name) else find_bot(name, game)
-    if not policy or policy.style is not Style.COMPILED or policy.function is instance.bot.function:
-        raise InputError(f"mcts: playout must be an installed, compiled bot other than mcts, not {name!r}.")
+    policy = instance.bot.helper or find_bot(name, game, trusted=False)
+    if policy.style is not Style.COMPILED or policy.function is instance.bot.function:
+        raise InputError(f"mcts: playout must be a compiled bot other than mcts, not {name!r}.")
 
     search = allocate(Search)
     search["code"], search["policy"] = instance.setup.code, instance.helper(policy)

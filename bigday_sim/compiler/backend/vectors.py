@@ -11,7 +11,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global, signatur
 from numba.extending import lower_builtin, lower_cast, models, register_model
 
 from bigday_sim.compiler import lanes
-from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.cpu import HAS_AVX2, HAS_AVX512, WIDTH
 
 I16, I32, I64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 Definition: TypeAlias = tuple[Any, Callable[..., Any]] | None
@@ -175,6 +175,22 @@ def _in_lane(kind: Any, lane: Any) -> Definition:
         return builder.extract_element(value, builder.and_(index, index.type(WIDTH - 1)))
 
     return (kind.scalar, emit) if isinstance(kind, Lanes) and isinstance(lane, types.Integer) else None
+
+
+@defines(lanes.weigh_pair)
+def _weigh_pair(kind: Any, weights_kind: Any) -> Definition:
+    def emit(_: Any, builder: ir.IRBuilder, pair: ir.Value, weights: ir.Value) -> ir.Value:
+        words = builder.insert_element(ir.VectorType(I32, WIDTH // 2)(None), weights, I32(0))
+        both = builder.bitcast(builder.shuffle_vector(words, words, words.type(None)), INTS.vector)
+        if HAS_AVX2:
+            name = "llvm.x86.avx512.pmaddubs.w.512" if HAS_AVX512 else "llvm.x86.avx2.pmadd.ub.sw"
+            as_bytes = ir.VectorType(ir.IntType(8), 2 * WIDTH)
+            return intrinsic(builder, name, INTS.vector, *(builder.bitcast(each, as_bytes) for each in (pair, both)))
+        byte = INTS.vector(8)
+        low = builder.mul(builder.and_(pair, INTS.vector(127)), builder.ashr(builder.shl(both, byte), byte))
+        return builder.add(low, builder.mul(builder.lshr(pair, byte), builder.ashr(both, byte)))
+
+    return (INTS, emit) if kind == INTS and weights_kind == types.int32 else None
 
 
 def _bit_count(name: str, *flags: ir.Value) -> Callable[[Any], Definition]:

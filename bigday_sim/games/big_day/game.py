@@ -39,6 +39,7 @@ BIG_DAY = Game(
     default_bots=("greedy-money", "chapel-rusher", "service-hoarder", "balanced"),
     playout_bot="balanced",
     strong_bot="expert",
+    judging_bot="adept",
     score_unit=0.5,
     score_parts=scoring.PARTS,
     endings=("a die filled the last heart", "a card took the last heart", "the round limit"),

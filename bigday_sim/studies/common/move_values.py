@@ -1,4 +1,4 @@
-"""Values positions and moves by finishing them many times, for `review` and for hints."""
+"""Values positions and moves, for `review` and for hints."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,7 +22,7 @@ from bigday_sim.studies.common.study import Study
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
-SUSPECTS = 12
+SUSPECTS, SHORT_LIST = 12, 4
 SECOND_LOOK = 4
 """The best-looking of many moves is flattered by luck, so suspects get this many times the playouts, on new dice."""
 
@@ -32,10 +32,12 @@ def _sums(shares: Memory) -> Memory:
 
 
 class MoveValues:
-    """Values positions by finishing them with one bot in every seat."""
+    """Values positions by finishing them with one bot in every seat. A bot that `judges` positions plays out only the
+    moves that it likes best: its own chances are right on average, but can be far out in one position."""
 
-    def __init__(self, study: Study, bot: Bot, playouts: int) -> None:
-        self._study, self._bot, self._playouts = study, bot, playouts
+    def __init__(self, study: Study, bot: Bot, players: int, playouts: int, judges: bool) -> None:
+        self._study, self._playouts, self._judges = study, playouts, judges
+        self._bot = study.weights.taught(bot, [study.rules], players)
 
     def _shares(self, view: View, watch: Watch, look: int = 1) -> Memory:
         return final_shares(view, self._bot, fresh_seed(self._study.seed, look), look * self._playouts, watch)
@@ -46,13 +48,21 @@ class MoveValues:
             return [Estimate(share, share, share, self._playouts) for share in exact]
         return [intervals.rate(_sums(shares), SHARE_UNIT) for shares in self._shares(view, watch)]
 
-    def ranked_moves(self, view: View, watch: Watch) -> list[tuple[Move, Estimate]]:
-        """With the mover's chance of winning after each, best first."""
-        valued = [(move, self.chances(view.after(move), watch)[view.to_move or 0]) for move in view.moves]
+    def ranked_moves(self, view: View, watch: Watch, played: Move | None = None) -> list[tuple[Move, Estimate]]:
+        """Best first, by the mover's chance. The move that was `played` is always among them."""
+        seat, moves = view.to_move or 0, list(view.moves)
+        if self._judges:
+            moves.sort(key=lambda move: -self._glance(view.after(move))[seat])
+            moves = [move for rank, move in enumerate(moves) if rank < SHORT_LIST or move == played]
+        valued = [(move, self.chances(view.after(move), watch)[seat]) for move in moves]
         return sorted(valued, key=lambda pair: -pair[1].value)
 
+    def _glance(self, view: View) -> Memory:
+        assert self._bot.chances
+        return self._shares(view, Watch())[:, 0] * SHARE_UNIT if view.over else self._bot.chances(self._bot, view, 0)
+
     def suspect(self, step: Step, watch: Watch) -> tuple[float, Move]:
-        ranked = self.ranked_moves(step.before, watch)
+        ranked = self.ranked_moves(step.before, watch, step.move)
         return ranked[0][1].value - next(chance.value for move, chance in ranked if move == step.move), ranked[0][0]
 
     def cost(self, step: Step, better: Move, watch: Watch) -> tuple[Estimate, bool]:

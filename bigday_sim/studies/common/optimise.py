@@ -61,6 +61,7 @@ class Optimiser:
     def best(self, start: Values, trials: int) -> Values:
         """Optuna takes the middle third of the trials. Steps to neighbouring values take the rest: first
         from the start, which finds small changes, and last from the best, which Optuna seldom hits exactly."""
+        self._study.weights.learn_on = [self._study.rules]  # learning each trial's rules would take hours
         with self._study.bar("Searching", self._games * (trials + FINALISTS * FINAL_GAMES)):
             self._try(start)
             self._climb(start, trials // 3)
@@ -75,6 +76,7 @@ class Optimiser:
         seed = fresh_seed(self._study.seed, 2)
         after, before = self._plan(best, seed), self._plan(start, seed)
         assert after and before
+        self._study.weights.learn_on = ()
         plan = PairedPlan(after.rules, after.bots, after.players, seed, (before,))
         summary = self._study.play(plan, min(CONFIRMING_GAMES * self._games, MAX_GAMES), part_name(seed, best, start))
         return Paired(summary, after.rules.game.score_unit)

@@ -25,6 +25,7 @@ from bigday_sim.report.progress import Advance, progress_bar
 from bigday_sim.rules.card_files import Cards
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.directory import RunDirectory
+from bigday_sim.runs.learned import LearnedWeights
 from bigday_sim.runs.manifest import BotEntry, GameFacts, Manifest
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.repeats import UNREPEATABLE
@@ -70,6 +71,7 @@ class Study:
         self.move_timeout = math.inf if timeout is None else float(timeout)
         self.jobs = cpu_count() if jobs is None else whole_number("--jobs", jobs, 1, MAX_JOBS)
         self.runner = Runner(self.jobs, options.get("cluster"), self.move_timeout)
+        self.weights = LearnedWeights(self.jobs, self.progress)
         self.directory: RunDirectory | None = None
         self.stored: Manifest | None = None
         self._advance: Advance | None = None
@@ -115,6 +117,10 @@ class Study:
         with ExitStack() as stack:
             stack.callback(self.runner.close)
             self.runner.repeats.on_caveat = lambda caveat: self._add_late_caveat(manifest, caveat)
+            if out is not None and any(bot.adapts for plan in plans.values() for bot in plan.every_bot):
+                with writing(user_path(out)):
+                    RunDirectory(user_path(out)).stored_run(manifest)  # refuse it before learning, and not after
+            self.weights.run_folder = None if out is None else user_path(out)
             for plan in plans.values():
                 self.prepare(plan, manifest)
             if out is not None:
@@ -128,7 +134,8 @@ class Study:
             yield
 
     def prepare(self, plan: Plan, manifest: Manifest) -> None:
-        """Compile, connect, and pass on what the bots have to say about these rules."""
+        """Learn, compile, connect, and pass on what the bots have to say about these rules."""
+        plan = self.weights.adapted(plan)
         plan.prepare()
         self.runner.workers_for(plan)
         for bot in plan.bots:
@@ -140,7 +147,7 @@ class Study:
         self.aim_for(manifest)
 
     def require_same_play(self, plan: Plan, part: str) -> None:
-        if self.directory and not self.runner.plays_as_stored(plan, self.directory.store(part)):
+        if self.directory and not self.runner.plays_as_stored(self.weights.adapted(plan), self.directory.store(part)):
             raise InputError(
                 f"--out {self.directory.path} holds another run (its games no longer replay the same, so a "
                 "bot's behaviour has changed, or does not come from its `rng`); use another folder."
@@ -170,6 +177,8 @@ class Study:
         """Play games, or find them stored under the name `part`."""
         span = games if isinstance(games, range) else range(games)
         store = self.directory.store(part) if self.directory and part else None
+        plan = self.weights.adapted(plan)
+        self.weights.store()
         with ExitStack() as stack:
             advance = self._advance or stack.enter_context(self.bar("Playing", len(span)))
             if self.directory:

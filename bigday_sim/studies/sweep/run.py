@@ -66,6 +66,7 @@ def sweep(
         "areas": list(study.game.areas),
     }
     manifest = study.manifest(Plan(study.rules, line_up, seats, study.seed), count, words, settings=settings)
+    study.weights.learn_on = points
     with study.running(manifest, plans, out):
         study.aim_for(manifest)
         with study.bar("Sweeping", sum(games_for(part, manifest) for part in plans)):

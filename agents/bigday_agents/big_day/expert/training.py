@@ -12,6 +12,7 @@ from bigday_agents.big_day.expert.network import HIDDEN
 from bigday_agents.big_day.expert.self_play import Examples, self_play
 from bigday_agents.big_day.expert.weights import Weights, encode
 from bigday_sim.compiler.layout import Memory
+from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Setup
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.report.progress import Advance
@@ -26,7 +27,7 @@ CLEAR_LEAD = 2.5
 
 
 def learn_weights(
-    setups: list[Setup], games: int, seed: int, jobs: int, advance: Advance, checkpoint: Checkpoint
+    bot: Bot, setups: list[Setup], games: int, seed: int, jobs: int, advance: Advance, checkpoint: Checkpoint
 ) -> bytes:
     networks = [_learn(setup, games, seed, jobs, advance, checkpoint) for setup in setups]
     return encode(setups, networks, {"games": games, "seed": seed})
@@ -48,7 +49,7 @@ def _learn(setup: Setup, games: int, seed: int, jobs: int, advance: Advance, che
         sample = play(rounds, _greedy_for_points(), exploration=6.0, spread=1.0)
         learner, spread = Learner(sample.features, seed), CLEAR_LEAD * max(float(sample.scores.std()), 1)
         prefix = f"{setup.players}."
-        stored = {key.removeprefix(prefix): each for key, each in checkpoint.arrays.items() if key.startswith(prefix)}
+        stored = checkpoint.section(prefix)
         if done := int(stored.get("rounds", 0)):
             learner.restore(stored)
             advance(min(done * per_round, games), False)

@@ -1,0 +1,168 @@
+"""What each use of a die is worth: a few amounts, times the network's prices. Compiled, on lanes."""
+
+from typing import Any
+
+from bigday_agents.big_day.adept import prices
+from bigday_agents.big_day.adept.position import clamp
+from bigday_agents.big_day.adept.workspace import (
+    BANKING,
+    FACES,
+    GUESTS,
+    JOINING,
+    MEMBERS,
+    SEATING,
+    TOTAL_MONEY,
+    UNSPENT,
+    Workspace,
+)
+from bigday_agents.learning.log import Choice, consider, note, term
+from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
+from bigday_sim.compiler.layout import Ints, Mask
+from bigday_sim.games.big_day.state import CHAPEL, DISCARD, GREEN, MONEY, PARTY, PINK, Rules, Sheet
+
+
+def best_use(
+    log: Any, work: Workspace, sheet: Sheet, rules: Rules, die: int, pips: Ints, legal: Ints, best: Choice, extra: Ints
+) -> Choice:
+    """`best`, or a better one among the `legal` uses of a die. `extra` is added to the worth of each."""
+    colour, move = die >> 1, 16 * die
+    if colour == GREEN:
+        worth = for_money(log, work, sheet, rules, pips) + extra
+        best = consider(log, best, worth, move + MONEY, legal & 1 << MONEY != 0)
+    else:
+        left = rules.services_of[colour] + 0
+        while left:
+            service, left = lowest_bit(left), left & (left - 1)
+            worth = for_service(log, work, sheet, rules, service, pips) + extra
+            best = consider(log, best, worth, move + service, legal & 1 << service != 0)
+        worth = for_chapel(log, work, sheet, rules, colour, pips) + extra
+        best = consider(log, best, worth, move + CHAPEL, legal & 1 << CHAPEL != 0)
+        worth = work.base[JOINING + colour] if log is None else for_party(log, work, sheet, rules, colour)
+        best = consider(log, best, worth + extra, move + PARTY, legal & 1 << PARTY != 0)
+    if anywhere(legal & 1 << DISCARD != 0):
+        worth = for_card(log, work, as_ints(0)) + extra
+        best = consider(log, best, worth, move + DISCARD, legal & 1 << DISCARD != 0)
+    return best
+
+
+def for_service(log: Any, work: Workspace, sheet: Sheet, rules: Rules, service: int, pips: Ints) -> Ints:
+    if log is not None:
+        service_base(log, work, sheet, rules, service)
+        service_slope(log, work, sheet, service, pips)
+    worth = work.base[service] + work.slope[service] * pips + for_card(log, work, work.helps[service] * pips)
+    worth += for_service_race(log, work, work.over[service] + pips, work.to_come[service])
+    if work.is_ending:
+        worth += for_ending(log, work, sheet, sheet.boxes[service] == 2, 2 * sheet.paid[service] + pips)
+    return worth + for_goals(log, work, service, pips)
+
+
+def service_base(log: Any, work: Workspace, sheet: Sheet, rules: Rules, service: int) -> Ints:
+    boxes, paid, stake = sheet.boxes[service], sheet.paid[service], work.to_come[service]
+    return (
+        term(log, work, prices.SERVICE, 1)
+        + term(log, work, prices.SECOND_BOX, boxes == 1)
+        + term(log, work, prices.THIRD_BOX, boxes == 2)
+        + term(log, work, prices.PAID_IN_ONE, where(boxes == 1, paid, 0))
+        + term(log, work, prices.PAID_IN_TWO, where(boxes == 2, paid, 0))
+        + term(log, work, prices.ANOTHER_BEGUN, where(boxes == 0, work.begun[rules.service_colour[service]], 0))
+        + for_service_race(log, work, work.over[service], -stake)
+    )
+
+
+def service_slope(log: Any, work: Workspace, sheet: Sheet, service: int, pips: Ints) -> Ints:
+    return term(log, work, prices.SERVICE_PIP, pips) + term(
+        log, work, prices.THIRD_BOX_PIP, where(sheet.boxes[service] == 2, pips, 0)
+    )
+
+
+def for_service_race(log: Any, work: Workspace, over: Ints, stake: Ints) -> Ints:
+    lead, margin = clamp(over, 1), clamp(over, 6)
+    note(log, prices.SERVICE_LEAD, lead * stake)
+    note(log, prices.SERVICE_MARGIN, margin * stake)
+    return (work.prices[prices.SERVICE_LEAD] * lead + work.prices[prices.SERVICE_MARGIN] * margin) * stake
+
+
+def for_race(log: Any, work: Workspace, race: int, gain: Ints) -> Ints:
+    change = clamp(work.over[race] + gain, 1) - clamp(work.over[race], 1)
+    return term(log, work, prices.OTHER_LEAD, change * work.to_come[race])
+
+
+def for_chapel(log: Any, work: Workspace, sheet: Sheet, rules: Rules, side: int, pips: Ints) -> Ints:
+    mine, theirs = work.needed[side], work.needed[1 - side]
+    guests, fills = min(pips, rules.chapel[side].circles - sheet.guests[side]), (pips >= mine) & (mine > 0)
+    completes = fills & (theirs <= 0)
+    worth = (
+        term(log, work, prices.CHAPEL, 1)
+        + term(log, work, prices.GUEST, guests)
+        + term(log, work, prices.GUEST_FOR_ROW, min(pips, max(mine, 0)))
+        + term(log, work, prices.MATCHED_GUEST, min(pips, max(mine - theirs, 0)))
+        + term(log, work, prices.SIDE_FULL, fills)
+        + term(log, work, prices.CHAPEL_ROW, completes)
+    )
+    if work.is_ending:
+        points = rules.chapel[PINK].points
+        worth += for_ending(
+            log, work, sheet, completes, 2 * (points[sheet.chapel_rows + 1] - points[sheet.chapel_rows])
+        )
+    worth += for_card(log, work, work.helps[SEATING + side] * guests) + for_race(log, work, GUESTS, guests)
+    return worth + for_goals(log, work, SEATING + side, pips)
+
+
+def for_party(log: Any, work: Workspace, sheet: Sheet, rules: Rules, side: int) -> Ints:
+    left, one = rules.party[side].circles - sheet.party[side], as_ints(1)
+    return (
+        term(log, work, prices.PARTY, 1)
+        + term(log, work, prices.LAST_CIRCLE, left == 1)
+        + term(log, work, prices.TWO_CIRCLES, left == 2)
+        + term(log, work, prices.THREE_CIRCLES, left == 3)
+        + for_ending(log, work, sheet, left == 1, 2 * rules.party[side].points * one)
+        + for_card(log, work, work.helps[JOINING + side])
+        + for_race(log, work, MEMBERS, one)
+        + for_goals(log, work, JOINING + side, one)
+    )
+
+
+def for_money(log: Any, work: Workspace, sheet: Sheet, rules: Rules, pips: Ints) -> Ints:
+    dollars, completes = min(pips, rules.money.circles - sheet.total_money), pips >= work.to_money_row
+    worth = (
+        term(log, work, prices.MONEY, 1)
+        + term(log, work, prices.DOLLAR, dollars)
+        + term(log, work, prices.NEW_REROLL, dollars >= work.to_reroll)
+        + term(log, work, prices.MONEY_ROW, completes)
+    )
+    if work.is_ending:
+        points = rules.money.points[sheet.money_rows + 1] - rules.money.points[sheet.money_rows]
+        worth += for_ending(log, work, sheet, completes, 2 * points + dollars)
+    worth += for_race(log, work, UNSPENT, dollars) + for_race(log, work, TOTAL_MONEY, dollars)
+    return worth + for_card(log, work, work.helps[BANKING] * dollars) + for_goals(log, work, BANKING, pips)
+
+
+def for_card(log: Any, work: Workspace, gain: Ints) -> Ints:
+    """Of the player's place on the face-up card, after a gain in standing. These prices hold the stakes already."""
+    lead = work.lead + gain
+    margin, is_last = clamp(lead, 6), work.over_last + gain <= 0
+    note(log, prices.LEVEL, where(lead >= 0, work.prize, 0))
+    note(log, prices.AHEAD, where(lead > 0, work.prize, 0))
+    note(log, prices.MARGIN, margin * work.prize)
+    note(log, prices.NOT_LAST, where(is_last, 0, work.loss))
+    worth = work.prices[prices.MARGIN] * margin + where(is_last, 0, work.prices[prices.NOT_LAST])
+    return worth + where(lead >= 0, work.prices[prices.LEVEL], 0) + where(lead > 0, work.prices[prices.AHEAD], 0)
+
+
+def for_ending(log: Any, work: Workspace, sheet: Sheet, earns_heart: Mask, half_points: Ints) -> Ints:
+    ends = earns_heart & (sheet.empty_hearts == 1)
+    return term(log, work, prices.ENDS_AHEAD, where(ends, clamp(work.score_lead + half_points + 4, 2), 0))
+
+
+def for_goals(log: Any, work: Workspace, action: int, pips: Ints) -> Ints:
+    if not work.weigh_goals:
+        return as_ints(0)
+    card, objectives = as_ints(0), as_ints(0)
+    for face in range(FACES):
+        card = where(pips > face, work.gains[0].by_action[action][face], card)
+        objectives = where(pips > face, work.gains[1].by_action[action][face], objectives)
+    return goal_terms(log, work, card, objectives)
+
+
+def goal_terms(log: Any, work: Workspace, card: Ints, objectives: Ints) -> Ints:
+    return term(log, work, prices.CARD_GOAL, card) + term(log, work, prices.OBJECTIVES, objectives)

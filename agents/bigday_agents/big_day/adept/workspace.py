@@ -1,0 +1,87 @@
+"""What `adept` knows of the rules, and what it has worked out about the turn."""
+
+from bigday_agents.big_day.adept.prices import PRICES
+from bigday_agents.learning.network import player_struct
+from bigday_sim.compiler.layout import Address, Ints, Short, Struct, array
+from bigday_sim.games.big_day.state import MAX_CARDS, MAX_PLAYERS, SERVICES
+
+INPUTS, EXTRA_INPUTS, HIDDEN = 48, 24, 16
+GUESTS, MEMBERS, UNSPENT, TOTAL_MONEY, RACES = range(SERVICES, SERVICES + 5)
+"""After the services: the other things in which players race each other for the cards to come."""
+USUAL_STAKE = 4
+FACES = 6
+SEATING, JOINING, BANKING, ACTIONS = 6, 8, 10, 11
+"""After buying each service, as in `measures`. The first two take a side added."""
+
+
+class Wish(Struct):
+    """A card's interest in a race."""
+
+    word: int
+    bit: Short
+    """The card's, in `drawn`."""
+    race: int
+    stake: Short
+    """In quarters of the unit of `to_come`, and negative if it wants the least."""
+
+
+class GoalGains(Struct):
+    """For the face-up card, or for the objectives."""
+
+    by_action: list[list[Ints]] = array(ACTIONS, FACES)
+    taking: list[Ints] = array(3)
+    rerolling: Ints
+    nudging: Ints
+
+
+class Workspace(player_struct(INPUTS, EXTRA_INPUTS, HIDDEN, PRICES)):  # type: ignore[misc]
+    appraise: Address
+    explore: Address
+    """Kernels, as is the next, which is 0 for rules with no goal."""
+    weigh_goals: Address
+    goal_prices: Address
+    goals: Address
+    keeps_prices: bool
+    """False if a goal counts dice, rerolls or nudges, which change during a turn."""
+    is_lopsided: bool
+    """Whether the rules may favour pink or blue in a way that no input shows."""
+    ticket: int
+    prizes: list[Short] = array(MAX_CARDS + 8)
+    """By card, as are the losses. They are 0 for a goal."""
+    losses: list[Short] = array(MAX_CARDS + 8)
+    wish_count: int
+    wishes: list[Wish] = array(MAX_CARDS * RACES)
+
+    score_lead: Ints
+    """In half points, as are the promises."""
+    promises: list[Ints] = array(MAX_PLAYERS)
+    """What each seat may expect of the objectives."""
+    lead: Ints
+    """On the face-up card: over the best rival or the goal, and then over the worst rival."""
+    over_last: Ints
+    prize: Ints
+    loss: Ints
+    helps: list[Ints] = array(ACTIONS)
+    """What a pip, or a circle of the party, adds to the player's standing."""
+    over: list[Ints] = array(RACES)
+    to_come: list[Ints] = array(RACES)
+    needed: list[Ints] = array(2)
+    """Guests, to fill each side of the next row."""
+    begun: list[Ints] = array(2)
+    to_money_row: Ints
+    to_reroll: Ints
+    rerolls: Ints
+    """With the nudges, as they were when the turn began."""
+
+    is_ending: bool
+    base: list[Ints] = array(ACTIONS)
+    """The part of an action's worth that does not depend on the die, and for a service the worth of each pip."""
+    slope: list[Ints] = array(SERVICES)
+    idle: Ints
+    """The worth of a move that changes nothing."""
+    face_worth: list[list[Ints]] = array(3, FACES)
+    """Of the best use of each colour and number, or in the first place that of the last die."""
+    face_use: list[list[Ints]] = array(3, FACES)
+    mean_face: list[Ints] = array(3)
+    best_face: list[Ints] = array(3)
+    gains: list[GoalGains] = array(2)

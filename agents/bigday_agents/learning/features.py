@@ -1,0 +1,77 @@
+"""What a game gives the learner."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bigday_agents.learning.log import NOISE_LEVELS, Log
+from bigday_agents.learning.network import LOGIT, UNIT, WEIGHT_UNIT, load_network
+from bigday_sim.compiler.layout import Memory, allocate, layout_of
+from bigday_sim.core.bot import Bot, Style
+from bigday_sim.core.game import Kernel
+from bigday_sim.engine.bot_instance import BotInstance
+
+Layers = tuple[Memory, Memory]
+"""A network with one hidden layer. Each layer has a column for a unit, and its biases in the last row."""
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    game: str
+    workspace: type
+    """The bot's memory: a subclass of what `player_struct` gave."""
+    new_workspace: Callable[[BotInstance, bool], Memory]
+    """`(instance, explores)`: with everything filled in but the network and the log."""
+    describe: Kernel
+    """`(workspace, state, rules, seat)`: fills in the inputs, for any seat, wherever some player is to move."""
+    choose: Kernel
+    """A compiled bot. If the workspace has a log, it must put every legal move through `consider` with it."""
+    sizes: Sequence[int]
+    """For each price, roughly the amount that it is multiplied by: a power of two."""
+    first_guesses: Mapping[int, float]
+    """Prices to start from, in logits."""
+
+    @property
+    def inputs(self) -> int:
+        return 2 * self._length("input_pairs")
+
+    @property
+    def all_inputs(self) -> int:
+        return self._length("inputs")
+
+    @property
+    def hidden(self) -> int:
+        return self._length("first_biases")
+
+    @cached_property
+    def shifts(self) -> NDArray[np.int16]:
+        return 3 + np.log2(self.sizes).astype(np.int16)
+
+    @cached_property
+    def logits_per_output(self) -> NDArray[np.float32]:
+        """For each unit of amount."""
+        return (UNIT * WEIGHT_UNIT / LOGIT / 2.0**self.shifts).astype(np.float32)
+
+    def player(self, instance: BotInstance, policy: Layers, log: Memory | None) -> Memory:
+        work = self.new_workspace(instance, log is not None)
+        work["shifts"], work["log"] = self.shifts, 0 if log is None else instance.keep(log)
+        load_network(work, *policy)
+        return work
+
+    def playing_with(self, policy: Layers) -> Bot:
+        """A bot that always makes its best move."""
+        return Bot(
+            self.choose, Style.COMPILED, "adept", self.game, lambda instance: self.player(instance, policy, None)
+        )
+
+    def _length(self, name: str) -> int:
+        return layout_of(self.workspace).dtype[name].shape[0]
+
+
+def new_log(temperature: float) -> Memory:
+    log = allocate(Log)
+    log["noise"] = np.rint(-LOGIT * temperature * np.log(-np.log((np.arange(NOISE_LEVELS) + 0.5) / NOISE_LEVELS)))
+    return log

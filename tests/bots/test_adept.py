@@ -1,0 +1,201 @@
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import adept as measured
+import bigday_sim
+import reference
+from bigday_agents.big_day.adept.bot import FEATURES, SHIPPED
+from bigday_agents.learning import learning_bot, network, training
+from bigday_agents.learning.actor_critic import ActorCritic
+from bigday_agents.learning.perceptron import CEILING, as_inputs
+from bigday_agents.learning.weights import decode
+from bigday_sim import InputError, load_rules, tournament
+from bigday_sim.compiler.layout import address
+from bigday_sim.compiler.native import native
+from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
+from bigday_sim.engine.bot_instance import BotInstance, StopFlag
+from findings import expanded
+from support import DATA, ONE_MOVE_FROM_A_WIN, findings, next_move, rows_of, write
+
+UNPAID = {"options.in_law_pays": False}
+QUICK = "adept:learn=600"
+
+
+def lowest_rate(bot, field, games, **options):
+    return tournament(bot, field, games=games, seed=21, **options).bots.win_rate_low.iloc[0]
+
+
+@pytest.fixture
+def no_weights_cached(monkeypatch, tmp_path):
+    monkeypatch.setattr(learning_bot, "cache_folder", lambda: tmp_path / "cache")
+
+
+@pytest.fixture
+def forbid_learning(monkeypatch):
+    return lambda: monkeypatch.setattr(training, "Training", None)
+
+
+def test_it_beats_the_reference_field_and_holds_its_own_among_experts(forbid_learning):
+    forbid_learning()
+    assert lowest_rate("adept", reference.FIELD, 20_000) > 0.63 and lowest_rate("adept", ["expert"] * 3, 6000) > 0.23
+
+
+@pytest.mark.parametrize("players", [2, 3, 5])
+def test_it_ships_with_weights_for_every_table(players, forbid_learning):
+    forbid_learning()
+    rates = tournament("adept", "adept:style=chapel", "balanced", players=players, games=6000).bots
+    assert rates.win_rate_low.iloc[:2].min() > rates.win_rate_high["balanced"]
+
+
+def test_more_noise_wins_less():
+    rates = tournament("adept", "adept:noise=10", "adept:noise=20", "adept:noise=40", games=8000).bots
+    assert (rates.win_rate_low.to_numpy()[:-1] > rates.win_rate_high.to_numpy()[1:]).all()
+
+
+@pytest.mark.parametrize(("style", "namesake"), measured.NAMESAKES.items())
+def test_a_style_spends_more_on_its_area_and_beats_its_namesake(style, namesake):
+    plain, styled = (measured.dice_spent(bot, 1024)[style] for bot in ("adept", f"adept:style={style}"))
+    assert styled.low > plain.high + 0.04 and lowest_rate(f"adept:style={style}", [namesake] * 3, 2000) > 0.4
+
+
+def test_it_learns_other_rules_unasked_and_only_once(no_weights_cached, forbid_learning):
+    with pytest.warns(UserWarning, match="has not learned these rules"):
+        unlearned = tournament("adept:learn=15000", "adept:learn=0", players=4, games=20_000, changes=UNPAID).bots
+    assert unlearned.win_rate_low.iloc[0] > unlearned.win_rate_high.iloc[1]
+    forbid_learning()
+    assert lowest_rate("adept:learn=15000", reference.FIELD, 8000, changes=UNPAID) > 0.55
+    tournament("adept", games=4, changes={"cards.Cake.name": "Gateau"})
+
+
+def test_it_exploits_new_cards():
+    with_ones = load_rules(cards=[*load_rules()["cards"], measured.ONES])
+    assert lowest_rate("adept:learn=3000", reference.FIELD, 2000, rules=with_ones) > 0.8
+    assert lowest_rate("adept:learn=3000", ["balanced"] * 3, 4000, rules=expanded()) > 0.45
+
+
+def test_its_chances_are_calibrated():
+    said, happened = measured.calibration(8192).values()
+    assert max(abs(said[tenth].value - happened[tenth].value) for tenth in said) < 0.03
+
+
+def test_the_integer_network_gives_the_prices_of_the_float_one():
+    setup, policy = load_rules().for_players(4), decode(FEATURES, SHIPPED.read_bytes())[4].policy
+    runner = BlockRunner(setup, [bot := FEATURES.playing_with(policy)], 0)
+    runner.load(plain_jobs(16), 1)
+    runner.context["single_step"] = True
+    for _ in range(40):
+        runner.play()
+    work = FEATURES.player(BotInstance(bot, setup, StopFlag()), policy, None)
+
+    def kernel(player: FEATURES.workspace):
+        network.find_prices(player, len(player.prices))
+
+    native(FEATURES.describe)(work, address(runner.blocks["state"]), setup.packed, 0)
+    native(kernel)(work)
+    first, second = (np.vstack([np.rint(each[:-1] * 64) / 64, each[-1]]) for each in policy)
+    hidden = np.clip(as_inputs(work["inputs"][0, : FEATURES.inputs, :16].T) @ first[:-1] + first[-1], 0, CEILING)
+    outputs = work["prices"][0, :, :16].T * 2.0**FEATURES.shifts / (network.UNIT * network.WEIGHT_UNIT)
+    assert outputs.std() > 1 and np.abs(outputs - hidden @ second[:-1] - second[-1]).max() < 0.3
+
+
+@pytest.mark.parametrize("rules", [load_rules(), expanded()], ids=["default", "expansion"])
+def test_keeping_prices_for_a_turn_changes_no_move(rules):
+    bot = FEATURES.playing_with(decode(FEATURES, SHIPPED.read_bytes())[4].policy)
+
+    def forgetful(instance):
+        work = bot.prepare(instance)
+        work["keeps_prices"] = False
+        return work
+
+    kept, fresh = (
+        tournament(each, players=4, games=2000, rules=rules) for each in (bot, replace(bot, prepare=forgetful))
+    )
+    assert findings(kept) == findings(fresh)
+
+
+@pytest.mark.parametrize("bot", ["adept:learn=0", "mcts:sims=32,playout=adept"])
+@pytest.mark.filterwarnings("ignore:adept has not learned")
+def test_it_takes_a_win_that_is_one_move_away(bot):
+    assert next_move(bot, ONE_MOVE_FROM_A_WIN) == "B1 party"
+
+
+def test_a_run_keeps_its_weights_and_never_learns_again(cli, no_weights_cached, forbid_learning):
+    line = f"tournament {QUICK} {QUICK},style=money balanced --set options.start_money=2 --out"
+    cli(f"{line} whole --games 60")
+    cli(f"{line} run --games 30")
+    shutil.rmtree("cache")
+    forbid_learning()
+    cli(f"{line} run --games 60")
+    assert rows_of("run").equals(rows_of("whole")) and bigday_sim.replay("run", id=59).position.over
+    next(Path("run/weights").iterdir()).write_text("{}")
+    assert "weights of adept" in cli(f"{line} run --games 90", code=2).err
+
+
+def test_learning_gives_the_same_weights_on_any_number_of_cores_and_after_ctrl_c(cli, monkeypatch):
+    line = "train --bot adept --players 2 --games 1024 --set options.start_money=2"
+    bot = cli(f"{line} --jobs 1 --json").json["bot"]
+    step = ActorCritic.step
+
+    def interrupted(self, number, *more):
+        if number == 5:
+            raise KeyboardInterrupt
+        step(self, number, *more)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(training, "SAVE_EVERY", 2)
+        patched.setattr(ActorCritic, "step", interrupted)
+        cli(f"{line} --jobs 2 --out again.json", code=130)
+    assert Path("again.json.checkpoint").exists()
+    cli(f"{line} --jobs 2 --out again.json")
+    assert bot == "adept:weights=adept-weights.json"
+    assert Path("again.json").read_bytes() == Path("adept-weights.json").read_bytes()
+    monkeypatch.setattr(training, "Training", None)
+    assert tournament(bot, games=4, changes={"options.start_money": 2}).to_dict()["caveats"] == []
+
+
+def test_a_stored_run_and_its_weights_still_play_the_same(cli, forbid_learning):
+    shutil.copytree(DATA / "adept-1", "run")
+    forbid_learning()
+    stored = json.loads(Path("run/run.json").read_text())
+    assert all(bigday_sim.replay("run", id=game).position.over for game in range(stored["games"]))
+    cli(*stored["command"].split()[1:], "--games", 40, "--out", "run")
+    weights = next(Path("run/weights").iterdir())
+    assert lowest_rate(f"adept:weights={weights}", ["balanced"], 400, changes=UNPAID) > 0.5
+
+
+def test_mcts_plays_out_with_a_bot_from_a_file_but_a_stored_run_never_loads_it(cli):
+    cli("new-bot mine --style compiled")
+    bot = "mcts:sims=8,playout=mine.py:mine"
+    cli(f"tournament {bot} random --games 2 --out run")
+    assert "name it again" in cli("replay run --id 0", code=2).err
+    cli(f"replay run --id 0 --bot {bot}")
+
+
+def test_a_review_and_a_hint_play_out_only_a_short_list():
+    review = bigday_sim.review(DATA / "vectors/default-3-players.txt")
+    assert "by adept" in repr(review) and np.allclose(review.chances.chance.unstack().sum(axis=1), 1)
+    assert len(review.mistakes) and (review.mistakes.cost_low > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("bot", "message"),
+    [
+        ("adept:style=chappel", "did you mean 'chapel'"),
+        ("adept:noise=101", "noise"),
+        ("adept:weights=none.json", "none.json"),
+        ("adept:weights=w.json", r"w\.json is not adept's weights"),
+    ],
+)
+def test_a_wrong_setting_is_named(bot, message):
+    write("w.json", '{"format": 1, "bot": "adept", "game": "big-day", "players": {"2": {"rules": []}}}')
+    with pytest.raises(InputError, match=message):
+        tournament(bot, games=4)
+
+
+def test_only_a_learning_bot_can_be_trained(cli):
+    assert "name adept or expert" in cli("train --bot balanced", code=2).err
