@@ -21,7 +21,7 @@ from findings import SEED, Answer, estimates, expanded, footnote, publish, table
 
 NAMESAKES = {"money": "greedy-money", "chapel": "chapel-rusher", "services": "service-hoarder"}
 LADDER = {f"adept:noise={noise}": 48_000 for noise in (40, 20, 10, 5)} | {"adept": 240_000}
-LADDER |= {"mcts:sims=512,playout=adept": 9600}
+LADDER |= {"mcts:sims=2048,playout=adept": 4800}
 ONES = {"name": "Ones", "when": "end", "measure": "ones > 0", "points": "12 * ones"}
 SETUP, WEIGHTS = load_rules().for_players(4), decode(FEATURES, SHIPPED.read_bytes())[4]
 

@@ -1,7 +1,7 @@
 """Speed, start-up and memory, beside the C yardstick, and beside OpenSpiel and Pgx where they are installed.
 
 The machine's speed drifts, so each contender is timed right after its baseline, several times over, and
-the ratio is the median of those pairs. A whole run takes about twenty minutes, and writes results/speed.png.
+the ratio is the median of those pairs. A whole run takes about half an hour, and writes results/speed.png.
 """
 
 import argparse
@@ -35,6 +35,7 @@ AVX2: dict[str, Any] = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+a
 VARIANTS = [("options.draft", "snake"), ("options.first_player", "same"), ("options.first_player", "last_place")]
 VARIANTS += [("options.ending", "end_of_round"), ("options.ending", "equal_turns"), ("options.start_rerolls", "1")]
 VARIANTS += [("options.start_points", "2"), ("dice.green", "[2, 2, 3, 3, 4, 4]")]
+MEASURES = "cake", "dress", "photo", "food", "dj", "invite", "guests", "bridesmaids", "money", "total_money"
 Meter = Callable[[], float]
 
 
@@ -104,6 +105,19 @@ def with_other_rules(program: str) -> list[Case]:
             Case(f"variant `{key} = {value}`", "games/s", partial(usual, changes={key: value}), "the default", usual)
             for key, value in VARIANTS
         ),
+    ]
+
+
+def verdicts() -> list[Case]:
+    def deck(size: int, check: bool) -> Meter:
+        cards = [{"name": f"Card {n}", "measure": MEASURES[n % len(MEASURES)]} for n in range(size)]
+        return partial(ours.seconds_for_verdict, cards=cards, check=check)
+
+    jackpot = partial(ours.seconds_for_verdict, add={"name": "Jackpot", "measure": "guests", "points": 30})
+    return [
+        Case("verdict on a broken card, with its fixes, all cores", "s", jackpot, target="60"),
+        Case("verdict on 100 cards, `--no-check`", "s", deck(100, False), "10 cards", deck(10, False), "under 15"),
+        Case("verdict on 100 cards, in full", "s", deck(100, True), "10 cards", deck(10, True), "under 15"),
     ]
 
 
@@ -208,7 +222,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         program = yardstick.build(yardstick.HERE / "yardstick.c", folder)
         rivals = against_c(program) + with_adept(program) + against_peers(flags.peers)
-        for case in (*rivals, *with_other_rules(program), *against_ourselves(), *alone()):
+        for case in (*rivals, *with_other_rules(program), *verdicts(), *against_ourselves(), *alone()):
             ratios = run(case, flags.repeats) if flags.only in case.name else []
             if ratios and case in rivals and case.against and case.target.isdecimal():
                 plotted[f"{case.name.replace('`', '')}\n{case.unit} against {case.against}"] = ratios

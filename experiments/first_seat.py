@@ -20,7 +20,9 @@ def answer(scale: float) -> Answer:
 
     def level(bots: Sequence[str], games: int, trials: int) -> list[int]:
         vary, trials = {"options.start_money": "0..10"}, max(round(trials * min(scale, 1)), 2)
-        found = rebalance(bots, vary=vary, aims="seats", players=4, games=games, trials=trials, seed=SEED + 1)
+        found = rebalance(
+            bots, vary=vary, aims="seats", players=4, games=games, trials=trials, check=False, seed=SEED + 1
+        )
         return [found.rules[f"options.start_money.{seat}"] for seat in range(4)]
 
     line_ups = {"heuristics": HEURISTICS, "expert": ("expert",)}

@@ -7,7 +7,7 @@ from typer import Option
 
 import bigday_sim
 from bigday_sim.base.errors import InputError
-from bigday_sim.cli.flags import Bots, Export, Games, Json, Out, PlayerRange, given, pairs, show, with_options
+from bigday_sim.cli.flags import Bots, Export, Games, Json, Out, PlayerRange, given, note, pairs, show, with_options
 
 
 @with_options()
@@ -28,18 +28,21 @@ def balance(
     against_seed: Annotated[
         int | None, Option(metavar="N", help="Play those other rules on this seed's dice instead.")
     ] = None,
-    check: Annotated[str | None, Option(metavar="BOT", help="The strong bot that tests each flag again.")] = None,
-    no_check: Annotated[bool, Option("--no-check", help="Skip that test.")] = False,
-    check_games: Annotated[str | None, Option(metavar="N", help="Games for that test. By default, 12,000.")] = None,
-    area_bot: Annotated[str | None, Option(metavar="BOT", help="The bot that is forbidden each area in turn.")] = None,
-    threshold: Annotated[
-        list[str] | None, Option(metavar="FLAG=POINTS", help="Move a threshold, as in swingy=30.")
+    check: Annotated[str | None, Option(metavar="BOT", help="The bot for strong play. By default, adept.")] = None,
+    no_check: Annotated[
+        bool, Option("--no-check", help="Take a quick look, with no strong play and no fixes.")
+    ] = False,
+    check_games: Annotated[str | None, Option(metavar="N", help="Games of strong play, for each version.")] = None,
+    area_bot: Annotated[
+        str | None, Option(metavar="BOT", help="The casual bot that must avoid each area in turn.")
     ] = None,
+    threshold: Annotated[list[str] | None, Option(metavar="FLAG=N", help="Move a threshold, as in swingy=30.")] = None,
+    pairs_too: Annotated[bool, Option("--pairs", help="Look for two cards that act on each other.")] = False,
     out: Out = None,
     export: Export = None,
     as_json: Json = False,
 ) -> None:
-    """Say which card is broken, and whether the game as a whole is fair.
+    """Say which card is broken, whether the game as a whole is fair, and what fixes it.
 
     --games is for each version of the deck: by default, 60,000 for each bot.
     """
@@ -56,6 +59,9 @@ def balance(
         check_games=check_games,
         area_bot=area_bot,
         thresholds=pairs("--threshold", threshold, "swingy=30"),
+        pairs=pairs_too,
         out=out,
     )
-    show(lambda: bigday_sim.balance(bots or [], **settings, **options), as_json, out, export)
+    result = show(lambda: bigday_sim.balance(bots or [], **settings, **options), as_json, out, export)
+    if result.fixed_file:
+        (note if as_json else print)(f"The rules with these fixes, and with any new cards, are in {result.fixed_file}")

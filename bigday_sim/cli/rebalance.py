@@ -7,7 +7,20 @@ from typer import Option
 
 import bigday_sim
 from bigday_sim.base.files import write_beside_others
-from bigday_sim.cli.flags import Bots, Games, Json, Out, Players, Trials, Vary, given, note, pairs, show, with_options
+from bigday_sim.cli.flags import (
+    Bots,
+    Games,
+    Json,
+    Out,
+    PlayerRange,
+    Trials,
+    Vary,
+    given,
+    note,
+    pairs,
+    show,
+    with_options,
+)
 
 
 @with_options()
@@ -21,7 +34,9 @@ def rebalance(
     ] = None,
     trials: Trials = None,
     games: Games = None,
-    players: Players = None,
+    players: PlayerRange = None,
+    check: Annotated[str | None, Option(metavar="BOT", help="The strong bot that tries the result.")] = None,
+    no_check: Annotated[bool, Option("--no-check", help="Skip strong play.")] = False,
     out: Out = None,
     as_json: Json = False,
 ) -> None:
@@ -34,6 +49,7 @@ def rebalance(
         trials=trials,
         games=games,
         players=players,
+        check=False if no_check else check,
         out=out,
     )
     result = show(lambda: bigday_sim.rebalance(bots or [], aims=aim or [], **settings, **options), as_json, out)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import bigday_sim
-from bigday_sim.cli.flags import Bots, Export, Games, Json, Out, Players, given, show, with_options
+from bigday_sim.cli.flags import Bots, Export, Games, Json, Out, PlayerRange, given, show, with_options
 
 
 @with_options()
@@ -16,7 +16,7 @@ def tournament(
     options: Any,
     bots: Bots = None,
     games: Games = None,
-    players: Players = None,
+    players: PlayerRange = None,
     precision: Annotated[
         float | None, Option(metavar="RATE", help="Play until every win rate is known to ± this, as in 0.002.")
     ] = None,

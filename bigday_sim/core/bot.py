@@ -51,10 +51,14 @@ class Bot:
     """What `adapt` gave. It travels with the bot, so that no worker learns again."""
     chances: "Callable[[Bot, View, int], Memory] | None" = None
     """`(bot, view, seed)` gives each seat's chance of winning, without playing the position out."""
+    styles: tuple[str, ...] = ()
+    """Values of its `style` parameter that stand for the game's main strategies."""
     consults: str = ""
     """A parameter that names another bot."""
     helper: "Bot | None" = None
     """That bot, once the registry has found it."""
+    advice: Mapping[str, Value] = field(default_factory=dict)
+    """Defaults for the parameters of a bot that consults this one."""
 
     @property
     def adapts(self) -> bool:
@@ -70,7 +74,8 @@ class Bot:
 
     @property
     def values(self) -> dict[str, Value]:
-        return {name: self.settings.get(name, each.default) for name, each in self.parameters.items()}
+        given = {**(self.helper.advice if self.helper else {}), **self.settings}
+        return {name: given.get(name, each.default) for name, each in self.parameters.items()}
 
     @property
     def label(self) -> str:

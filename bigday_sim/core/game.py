@@ -10,7 +10,7 @@ from bigday_sim.compiler.layout import Memory, address, allocate, layout_of
 from bigday_sim.compiler.native import Native, native
 from bigday_sim.compiler.pointers import spread_lane
 from bigday_sim.core.notation import Notation
-from bigday_sim.core.probes import CardProbe, RosterProbe, Solution
+from bigday_sim.core.probes import CardProbe, Remedies, RosterProbe, Solution
 from bigday_sim.core.turn import Code, Turn
 
 Kernel = Callable[..., Any]
@@ -65,9 +65,7 @@ class Game:
     playout_bot: str = "random"
     """The compiled bot with which `mcts` finishes games."""
     strong_bot: str = "mcts"
-    """Gives second opinions."""
-    judging_bot: str = ""
-    """Gives hints and reviews, by its own estimate of the chances. Without one, the playout bot plays positions out."""
+    """Judges the rules in strong play. If it can say who is winning at a glance, it gives hints and reviews too."""
     score_unit: float = 1
     score_parts: tuple[str, ...] = ()
     endings: tuple[str, ...] = ("finished",)
@@ -76,6 +74,7 @@ class Game:
     cards: CardProbe | None = None
     roster: RosterProbe | None = None
     solve: "Callable[[Setup], Solution] | None" = None
+    remedies: Remedies | None = None
 
     def check_players(self, players: int) -> None:
         if not hasattr(players, "__index__") or players not in self.players:
@@ -90,9 +89,17 @@ class Setup:
         game.check_players(players)
         self.game, self.rules, self.players = game, rules, players
         self.packed = game.pack(rules, players)
+        self._derived: dict[Any, Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Setup, (self.game, self.rules, self.players)  # addresses mean nothing in another process
+
+    def derived(self, function: Callable[..., Any], **arguments: Any) -> Any:
+        """`function(rules, **arguments)`, worked out once. Bots sit down anew for every chunk of games."""
+        key = function, *arguments.items()
+        if key not in self._derived:
+            self._derived[key] = function(self.rules, **arguments)
+        return self._derived[key]
 
     def kernel(self, name: str) -> Native:
         return native(getattr(self.game.mechanics, name))

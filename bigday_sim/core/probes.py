@@ -1,8 +1,8 @@
 """What a game may offer the studies, besides its rules. `states` are blocks paused in play."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from bigday_sim.compiler.layout import Memory
 
@@ -18,7 +18,9 @@ class Resolution(NamedTuple):
     all_tied: Memory
     winners: Memory
     losers: Memory
-    """Nobody is both."""
+    """Nobody is both. If a card treats everyone alike but for the amounts, these gained the most and the least."""
+    rewarded: Memory
+    """How many players were."""
 
 
 class CardProbe(ABC):
@@ -37,6 +39,32 @@ class CardProbe(ABC):
     @abstractmethod
     def void(self, states: Memory, slot: int) -> None:
         """Make one of the cards that the next step resolves do nothing."""
+
+
+Changes: TypeAlias = dict[str, Any]
+Ladder: TypeAlias = list[Changes]
+"""New values for a card's keys, from the smallest change to the largest."""
+
+
+class Remedies(ABC):
+    """What `balance` may try, to mend what it has flagged."""
+
+    seat_variants: Sequence[Changes]
+    """Changes to the rules that may level the seats, simplest first."""
+    seat_bonuses: Sequence[tuple[str, int]]
+    """Keys with an amount for each seat, and how much of each may be handed out in all."""
+
+    @abstractmethod
+    def weaker(self, card: Mapping[str, Any]) -> Iterator[Ladder]:
+        """For a card that does too much. Each takes one number down to nothing."""
+
+    @abstractmethod
+    def all_weaker(self, card: Mapping[str, Any]) -> Ladder:
+        """For when no one number is enough."""
+
+    @abstractmethod
+    def livelier(self, card: Mapping[str, Any]) -> Iterator[Ladder]:
+        """For a dead card. Every rung is tried, so they should be short."""
 
 
 class RosterProbe(ABC):

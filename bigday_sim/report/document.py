@@ -1,6 +1,7 @@
 """What a result says, apart from how it is shown. All text is plain: each renderer escapes it."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from bigday_sim.stats.intervals import Estimate
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
 @dataclass
@@ -42,6 +45,9 @@ class Document:
     command: str = ""
     rules_text: str = ""
     meanings: dict[str, str] = field(default_factory=dict)
+    opening: Table | None = None
+    """It comes before the verdict."""
+    method: list[str] = field(default_factory=list)
     timing: str = ""
     """For the terminal alone, so that a report is the same each time it is built."""
 
@@ -81,6 +87,16 @@ def in_percent(rows: Sequence[Sequence[Estimate]]) -> tuple[Any, float]:
 
 def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def seat_name(seat: int) -> str:
+    """Files and JSON count seats from 0, and people from "first"."""
+    return f"{ORDINALS[seat]} player"
+
+
+def in_words(name: str) -> str:
+    """A bot's name as it is, and `seat 0` as `the first player`."""
+    return f"the {seat_name(int(name[-1]))}" if re.fullmatch(r"seat \d", name) else name
 
 
 def numbered(names: Sequence[str]) -> list[str]:

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.report.document import percent
-from bigday_sim.report.style import DIVERGING, INK, NEUTRAL, colours, label, literal, new_figure
+from bigday_sim.report.style import DIVERGING, FLAGGED, INK, NEUTRAL, colours, label, literal, new_figure
 from bigday_sim.stats.intervals import Estimate
 
 WIDTH = 7.5
@@ -30,14 +31,24 @@ def _name_rows(axes: Axes, names: Sequence[str]) -> None:
     axes.grid(axis="x", alpha=0.25)
 
 
-def rate_bars(title: str, footnote: str, groups: Sequence[Mapping[str, Estimate]], fair: float) -> Figure:
-    """A panel of bars for each group. The first is in the bots' colours."""
+def rate_bars(
+    title: str,
+    footnote: str,
+    groups: Sequence[Mapping[str, Estimate]],
+    fair: float,
+    limit: float | None = None,
+    flagged: Sequence[str] = (),
+) -> Figure:
+    """A panel of bars for each group. The first is in the bots' colours, unless there is a `limit` to flag bars by."""
     rows = [len(group) for group in groups]
     figure, panels = new_figure(title, footnote, (WIDTH, 0.9 + 0.35 * len(rows) + 0.34 * sum(rows)), len(groups))
     panels[0].get_gridspec().set_height_ratios(rows)  # type: ignore[union-attr]
-    widest = max(each.high for group in groups for each in group.values())
+    widest = max(limit or 0, *(each.high for group in groups for each in group.values()))
     for axes, group in zip(panels, groups, strict=True):
         rates, paint = list(group.values()), colours(list(group)) if axes is panels[0] else NEUTRAL
+        if limit:
+            paint = [FLAGGED if name in flagged else NEUTRAL for name in group]
+            axes.axvline(limit, color=FLAGGED, linestyle="--", linewidth=1)
         axes.barh(range(len(rates)), [each.value for each in rates], 0.7, xerr=_errors(rates), color=paint)
         axes.axvline(fair, color=INK, linestyle=":", linewidth=1)
         for row, each in enumerate(rates):
@@ -46,18 +57,32 @@ def rate_bars(title: str, footnote: str, groups: Sequence[Mapping[str, Estimate]
         axes.set_xticks([tick for tick in axes.get_xticks() if tick <= max(widest, fair)])
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         _name_rows(axes, list(group))
-    panels[-1].set_xlabel("win rate (dotted: a fair share)")
+    panels[-1].set_xlabel(f"win rate (dotted: a fair share{'; dashed: the threshold' * bool(limit)})")
     return figure
 
 
 def interval_rows(
-    title: str, footnote: str, names: Sequence[str], panels: Mapping[str, Sequence[Estimate]], scale: float = 1
+    title: str,
+    footnote: str,
+    names: Sequence[str],
+    panels: Mapping[str, Sequence[Estimate]],
+    scale: float = 1,
+    limits: Mapping[str, Sequence[float]] | None = None,
+    flagged: Mapping[str, Sequence[bool]] | None = None,
 ) -> Figure:
-    """A dot and its interval for each name, in panels side by side."""
+    """A dot and its interval for each name, in panels side by side. A panel may have thresholds, and flagged rows."""
     figure, all_axes = new_figure(title, footnote, (WIDTH, 1.5 + 0.3 * len(names)), columns=len(panels))
     for axes, (meaning, estimates) in zip(all_axes, panels.items(), strict=True):
-        values = [scale * each.value for each in estimates]
-        axes.errorbar(values, range(len(names)), xerr=_errors(estimates, scale), fmt="o", color="#0072B2", ms=5)
+        values, rows = np.array([scale * each.value for each in estimates]), np.arange(len(names))
+        marked = np.array((flagged or {}).get(meaning, [False] * len(names)), bool)
+        for chosen, colour, marker in (~marked, "#0072B2", "o"), (marked, FLAGGED, "D"):
+            errors = _errors(estimates, scale)[:, chosen]
+            axes.errorbar(values[chosen], rows[chosen], xerr=errors, fmt=marker, color=colour, ms=5)
+        for limit in (limits or {}).get(meaning, ()):
+            axes.axvline(limit, color=FLAGGED, linestyle="--", linewidth=1)
+        if limits:
+            axes.sharex(all_axes[0])
+            axes.autoscale_view(scaley=False)
         axes.axvline(0, color=INK, linewidth=0.8)
         axes.set_xlabel(literal(meaning))
         _name_rows(axes, names if axes is all_axes[0] else [""] * len(names))
@@ -99,7 +124,14 @@ def stacked_bars(title: str, footnote: str, names: Sequence[str], parts: Mapping
 
 
 def heat_map(
-    title: str, footnote: str, rows: Sequence[str], columns: Sequence[str], cells: Memory, centre: float, meaning: str
+    title: str,
+    footnote: str,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    cells: Memory,
+    centre: float,
+    meaning: str,
+    flagged: Memory | None = None,
 ) -> Figure:
     """`cells` are printed to the nearest whole number, or tenth if all are small."""
     side = 0.5 if len(columns) <= 12 else 0.3
@@ -112,6 +144,8 @@ def heat_map(
             ink = "white" if abs(value - centre) > 0.65 * reach else INK
             text = f"{value:z.1f}" if reach < 10 and side > 0.3 else f"{value:z.0f}"
             axes.text(column, row, text, ha="center", va="center", fontsize=18 * side + 1, color=ink)
+    for row, column in np.argwhere(flagged) if flagged is not None else ():
+        axes.add_patch(Rectangle((column - 0.48, row - 0.46), 0.96, 0.92, fill=False, edgecolor="black", linewidth=2.2))
     axes.set_xticks(range(len(columns)), map(label, columns), rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(rows)), map(label, rows))
     axes.spines[:].set_visible(False)

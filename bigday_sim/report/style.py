@@ -21,7 +21,7 @@ PALETTE = (
 )
 BUILT_IN = ("greedy-money", "chapel-rusher", "service-hoarder", "balanced", "mcts", "expert", "random")
 SEAT_COLOURS = ("#332288", "#88CCEE", "#117733", "#DDCC77", "#CC6677", "#882255", "#44AA99", "#999933")
-NEUTRAL, INK = "#5b6b7a", "#222222"
+NEUTRAL, INK, FLAGGED = "#5b6b7a", "#222222", "#D55E00"
 DIVERGING = "PuOr_r"
 WIDEST_LABEL, WIDEST_WORD = 19, 36
 """In ems, each about two ordinary letters. A title wraps only between its words."""

@@ -25,17 +25,28 @@ def print_document(document: Document, console: Console | None = None) -> None:
         console.width = max(console.width, PIPED_WIDTH)
     console.print(literal(document.title, "bold"))
     console.print(literal(document.subtitle, "dim"), end="\n\n")
+    if document.opening:
+        _print_table(document.opening, console)
+        console.print()
     for sentence in document.verdict:
-        console.print(literal(sentence, "bold"))
+        console.print(literal(sentence, "bold"), end="\n\n" if document.method else "\n")
     for table in document.tables:
         if table.in_terminal:
-            console.print(literal(f"\n{table.title}", "bold"))
-            console.print(_rich_table(table))
-            if table.note:
-                console.print(literal(table.note, "dim"))
+            console.print()
+            _print_table(table, console)
+    if document.method:
+        console.print(literal("\nMethod", "bold"))
+        console.print(literal(" ".join(document.method), "dim"))
     console.print()
     for note in filter(None, [*document.notes, document.timing]):
         console.print(literal(note, "dim"))
+
+
+def _print_table(table: Table, console: Console) -> None:
+    console.print(literal(table.title, "bold"))
+    console.print(_rich_table(table))
+    if table.note:
+        console.print(literal(table.note, "dim"))
 
 
 def as_text(document: Document) -> str:

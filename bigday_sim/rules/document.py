@@ -63,7 +63,7 @@ class Rules:
         if not mapping("changes", changes, '{"cards.Cake.points": 3}'):
             return self
         changed = self._edited(changes, self.source.removesuffix(" with changes") + " with changes")
-        changed.given_as = self.flags() + _set_flags({key: inline(plain_python(new)) for key, new in changes.items()})
+        changed.given_as = self.flags() + set_flags(changes)
         return changed
 
     def with_cards(self, cards: Cards) -> "Rules":
@@ -74,11 +74,15 @@ class Rules:
         return changed
 
     def with_more_cards(self, path: str | PathLike[str]) -> "Rules":
-        cards = self.new_cards(read_cards(path, self.game), str(path))
+        return self.with_added(self.new_cards(read_cards(path, self.game), str(path)), str(path))
+
+    def with_added(self, cards: list[Card], source: str) -> "Rules":
+        if not cards:
+            return self
+        cards = [{key: value for key, value in card.items() if value is not None} for card in cards]
         if isinstance(parse_toml(self.text, self.source).get("cards"), AoT):  # adding text keeps the deck's comments
-            added = f"\n{tomlkit.dumps({'cards': cards})}" if cards else ""
-            return Rules(self.text + added, str(path), self.game)
-        return self._edited({"cards": self.stored_values()["cards"] + cards}, str(path))
+            return Rules(f"{self.text}\n{tomlkit.dumps({'cards': cards})}", source, self.game)
+        return self._edited({"cards": self.stored_values()["cards"] + cards}, source)
 
     def new_cards(self, cards: list[Card], source: str) -> list[Card]:
         """Without those that the deck already has, unchanged, so that a master list can be added as it is."""
@@ -139,6 +143,10 @@ class Rules:
 
 def _effect(card: Card) -> Card:
     return card | {"name": plain(card["name"]), "text": ""}
+
+
+def set_flags(changes: Mapping[str, Any]) -> list[str]:
+    return _set_flags({key: inline(plain_python(new)) for key, new in changes.items()})
 
 
 def _set_flags(values: dict[str, str]) -> list[str]:

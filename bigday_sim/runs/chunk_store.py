@@ -7,7 +7,7 @@ the chunk's rows, so whatever a crash leaves behind is either whole or noticed.
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -65,9 +65,9 @@ class ChunkStore:
         except DAMAGE:
             return None
 
-    def sound_chunks(self, wanted: range, players: int) -> Iterator[Chunk]:
+    def sound_chunks(self, wanted: range, players: int, needed: Sequence[str] = ()) -> Iterator[Chunk]:
         """The stored chunks within `wanted`. Those that must be played again are removed: damaged ones,
-        and one that stops inside a deal which is now to be finished."""
+        those without the `needed` sums, and one that stops inside a deal which is now to be finished."""
         for folder in filter(None, (self.summaries, self.rows)):
             folder.mkdir(parents=True, exist_ok=True)
         reached = wanted.start
@@ -75,7 +75,8 @@ class ChunkStore:
             if span.start in wanted:
                 fits = reached <= span.start and span.stop <= wanted.stop
                 whole_deals = span.stop % players == 0 or span.stop == wanted.stop
-                if fits and whole_deals and (chunk := self.get(span, check_rows=True)):
+                chunk = self.get(span, check_rows=True) if fits and whole_deals else None
+                if chunk and all(name in chunk.summary.sums for name in needed):
                     reached = span.stop
                     yield chunk
                 else:

@@ -69,6 +69,8 @@ class Manifest(BaseModel):
     """The study's own. They decide which games are played."""
     options: dict[str, Any] = {}
     """The study's own. They may change when a run is resumed."""
+    found: dict[str, Any] = {}
+    """What the study's searches found, since only its game's code could search again."""
     command: str
     caveats: list[str] = []
     meanings: dict[str, str] = {}

@@ -27,6 +27,10 @@ class PairedPlan(Plan):
         return MOST_IN_A_CHUNK // 4
 
     @property
+    def plays_per_game(self) -> int:
+        return 1 + len(self.variants)
+
+    @property
     def every_bot(self) -> tuple[Bot, ...]:
         return *self.bots, *(bot for variant in self.variants for bot in variant.bots)
 

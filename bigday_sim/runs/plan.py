@@ -1,12 +1,12 @@
 """A plan says what game N is, and what to keep of it. Every study is made of plans."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
-from bigday_sim.compiler.layout import Memory
+from bigday_sim.compiler.layout import Memory, duplicate
 from bigday_sim.core.bot import Bot, Style
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner
@@ -42,6 +42,10 @@ class Plan:
     bots: tuple[Bot, ...]
     players: int
     seed: int
+    own_dice: bool = field(default=False, kw_only=True)
+    """Whether each game of a deal has its own dice. One steady bot in every seat would repeat the same game."""
+    needed_sums: ClassVar[tuple[str, ...]] = ()
+    """A stored chunk that lacks one comes from a release that did not keep it, and is played again."""
 
     @property
     def orders(self) -> Memory:
@@ -50,6 +54,10 @@ class Plan:
     @property
     def most_in_a_chunk(self) -> int:
         return MOST_IN_A_CHUNK
+
+    @property
+    def plays_per_game(self) -> int:
+        return 1
 
     @property
     def needs_python(self) -> bool:
@@ -88,10 +96,17 @@ class Plan:
 
     def results(self, grid: Grid, watch: Watch) -> Results:
         results, runner = self.empty_results(grid), self.runner(watch)
-        runner.load(grid.jobs, self.players, results.memory)
+        self.load(runner, grid, results.memory)
         runner.play()
         results.decisions = runner.decisions
         return results
+
+    def load(self, runner: BlockRunner, grid: Grid, results: Memory | None = None) -> None:
+        jobs = duplicate(grid.jobs) if self.own_dice else grid.jobs
+        if self.own_dice:
+            jobs["first_deal"] = jobs["first_deal"] * self.players + jobs["rotation"]
+            jobs["deal_step"], jobs["rotation"] = jobs["deal_step"] * self.players, 0
+        runner.load(jobs, 1 if self.own_dice else self.players, results)
 
     def empty_results(self, grid: Grid) -> Results:
         return Results(grid, self.rules.for_players(self.players))

@@ -57,7 +57,7 @@ class Runner:
     ) -> Summary:
         """The summary of these games. `advance(games, played_now)` is told of each chunk."""
         total, gaps, reached = Summary(), [], games.start
-        for chunk in store.sound_chunks(games, plan.players) if store else ():
+        for chunk in store.sound_chunks(games, plan.players, plan.needed_sums) if store else ():
             total.add(chunk.summary)
             advance(len(chunk.span), False)
             gaps.append(range(reached, chunk.span.start))

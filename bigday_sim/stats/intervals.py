@@ -30,6 +30,10 @@ class Estimate(NamedTuple):
         """How far the interval goes from the value, on its longer side."""
         return max(self.high - self.value, self.value - self.low)
 
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
     def less(self, amount: float) -> "Estimate":
         return Estimate(self.value - amount, self.low - amount, self.high - amount, self.games)
 

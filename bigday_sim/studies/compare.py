@@ -98,7 +98,7 @@ class Comparison(Result):
         sentence = {
             "first": f"{first} is better than {second}.",
             "second": f"{second} is better than {first}.",
-            "equal": f"{first} and {second} are equal, to within {100 * self._margin:g} points of win rate.",
+            "equal": f"{first} and {second} are equal, to within {100 * self._margin:g} percentage points.",
             "undecided": "Undecided: the games ran out. Raise --games, or --margin.",
         }[self.verdict]
         sample = f"{self.games:,} games at {self._manifest.players} players"

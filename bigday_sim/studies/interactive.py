@@ -8,7 +8,7 @@ from bigday_sim.engine.match import Match
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.common.move_values import MoveValues
+from bigday_sim.studies.common.move_values import MoveValues, judging_bot
 from bigday_sim.studies.common.study import Bots, Options, Study
 
 HINT_PLAYOUTS = 2000
@@ -24,7 +24,7 @@ class InteractiveGame:
         others = list((rivals * seats)[: seats - 1])
         self._seats = [*others[: self.seat], None, *others[self.seat :]]
         self._moves: list[Move] = []
-        self.hint_bot = study.line_up([study.game.judging_bot or study.game.playout_bot])[0]
+        self.hint_bot = judging_bot(study.game)
         self._seats = [bot and study.weights.taught(bot, [study.rules], seats) for bot in self._seats]
         self._restart()
 

@@ -10,9 +10,10 @@ from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
 from bigday_sim.runs.manifest import Manifest, read_manifest
 from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.balance.findings import games_for
-from bigday_sim.studies.balance.result import BalanceResult
+from bigday_sim.studies.balance.result import BalanceResult, findings_of
 from bigday_sim.studies.common.result import Result
 from bigday_sim.studies.sweep import result as sweep
+from bigday_sim.studies.tournament.by_players import Tournaments, folder_for
 from bigday_sim.studies.tournament.result import TournamentResult
 
 
@@ -39,12 +40,14 @@ def _result(directory: RunDirectory, run: Manifest) -> Result:
             raise LookupError(part)
         return summary
 
+    if run.study == "tournament" and (counts := run.settings.get("players")):
+        return Tournaments(run, {count: load(folder_for(directory.path, int(count))) for count in counts})
     if run.study == "tournament":
         return TournamentResult(run, directory.store(WITH_ROWS).total(), directory)
     if run.study == "sweep":
         return sweep.SweepResult(run, lambda part: finished(part, sweep.games_for(part, run)))
     if run.study == "balance":
-        return BalanceResult(run, lambda part: finished(part.name, games_for(part, run)))
+        return BalanceResult(run, findings_of(run, lambda part: finished(part.name, games_for(part, run))))
     raise InputError(
         f"{directory.path} holds a {run.study} run, and only a tournament, a balance or a sweep can be loaded; "
         "its report.html and summary.json have its result."

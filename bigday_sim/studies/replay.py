@@ -20,6 +20,7 @@ from bigday_sim.runs.manifest import BotEntry, Manifest, read_manifest
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.studies.common.study import Options, Study
+from bigday_sim.studies.tournament.by_players import folder_for
 
 
 def replay(
@@ -64,6 +65,9 @@ def _stored_game(folder: Path, number: int, named: Sequence[BotLike], options: O
     run, store = read_manifest(folder), RunDirectory(folder).store(WITH_ROWS)
     if run.study != "tournament":
         raise InputError(f"{folder} holds a {run.study} run, and only a tournament keeps its games.")
+    if run.settings.get("players"):
+        inner = folder_for(folder, run.players)
+        raise InputError(f"{folder} has a tournament for each number of players; name one, such as {inner}.")
     if options.get("rules") or options.get("changes") or options.get("cards") is not None:
         raise InputError(f"{folder} has its own rules; leave out --rules, --cards and --set.")
     span = next((span for span in store.spans() if number in span), None)

@@ -9,11 +9,11 @@ from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.core.view import Move
 from bigday_sim.engine.records import Record, Step
 from bigday_sim.engine.registry import BotLike
-from bigday_sim.report.document import Document, Plot, Table, number, percent
+from bigday_sim.report.document import Document, Plot, Table, number, percent, seat_name
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import Plan
 from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.common.move_values import SECOND_LOOK, SUSPECTS, MoveValues
+from bigday_sim.studies.common.move_values import SECOND_LOOK, SUSPECTS, MoveValues, judging_bot
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
 from bigday_sim.studies.common.study import Options, Study
 from bigday_sim.studies.replay import replay
@@ -43,7 +43,7 @@ def review(
     move is played out that many times (by default 1,000)."""
     game = record if isinstance(record, Record) else replay(record, **options)
     study = Study("replay", options | {"rules": game.rules, "changes": None, "cards": None})
-    line_up = study.line_up([bot or (playouts is None and study.game.judging_bot) or study.game.playout_bot])
+    line_up = study.line_up([bot or (judging_bot(study.game) if playouts is None else study.game.playout_bot)])
     judges = playouts is None and bool(line_up[0].chances)
     plan = Plan(game.rules, line_up, game.position.players, study.seed)
     count = whole_number("--playouts", PLAYOUTS if playouts is None else playouts, 1, 1_000_000)
@@ -116,7 +116,7 @@ class Review(Result):
         sample = f"{run.games:,} playouts by {run.names[0]} from each position"
         seats = range(run.players)
         verdict = [
-            f"Seat {seat} began with a chance of {percent(self._chances[0][seat])}."
+            f"The {seat_name(seat)} began with a chance of {percent(self._chances[0][seat])}."
             for seat in self._record.position.winners
         ]
         document = new_document(
@@ -133,7 +133,7 @@ class Review(Result):
             ]
             for turn, step, better, cost in self._mistakes
         ]
-        note = f"Cost is in points of the player's chance of winning, from {SECOND_LOOK * run.games:,} new playouts."
+        note = f"Cost is in percentage points of the player's chance, from {SECOND_LOOK * run.games:,} new playouts."
         columns = ["move", "round", "seat", "played", "better", "cost"]
         document.tables = [Table("The moves that cost most", columns, rows, note, (3, 4))] * bool(rows)
         lines = [[f"seat {seat}", _sparkline([row[seat].value for row in self._chances])] for seat in seats]

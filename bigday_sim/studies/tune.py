@@ -44,20 +44,20 @@ def tune(
     seats = study.table_size(players, 1 + len(rivals))
     space = _space(start, mapping("vary", vary, '{"money": (50, 300)}'))
 
-    def plan(values: Values, seed: int) -> Plan:
-        return Plan(study.rules, (_with(start, values), *rivals), seats, seed)
+    def plan(values: Values, seed: int) -> list[Plan]:
+        return [Plan(study.rules, (_with(start, values), *rivals), seats, seed)]
 
     before = {name: start.values[name] for name in space}
-    first = plan(before, study.seed)
+    (first,) = plan(before, study.seed)
     words = [*first.names, "--players", seats, "--games", count, "--trials", trials]
     for key, span in (vary or {}).items():
         words += ["--vary", "{}={:g}..{:g}".format(key, *bounds(key, span))]
     manifest = study.manifest(first, count, words)
     with study.running(manifest, {part_name(study.seed, before): first}, out):
         study.aim_for(manifest)
-        search = Optimiser(study, space, plan, lambda _, paired: -paired.rates("bots")[0].value, count)
+        search = Optimiser(study, space, plan, lambda _, tables: -tables[0].rates("bots")[0].value, count)
         best = search.best(before, trials)
-        return study.finish(Tuning(manifest, _with(start, best), before, search.confirm(before, best)))
+        return study.finish(Tuning(manifest, _with(start, best), before, search.confirm(before, best)[0]))
 
 
 def _with(bot: Bot, values: Values) -> Bot:
@@ -124,7 +124,7 @@ class Tuning(Result):
     def document(self) -> Document:
         run = self._manifest
         change = f"it wins {percent(self._after_rate)}, against {percent(self._before_rate)} before"
-        verdict = [self.name, f"On {self._gain.games:,} fresh games {change}: {points(self._gain)} points."]
+        verdict = [self.name, f"On {self._gain.games:,} fresh games {change}: {points(self._gain)} percentage points."]
         verdict += [] if self.improved else ["That is no clear gain; try more --trials or --games."]
         sample = f"{run.games:,} games a trial at {run.players} players, against {listed(run.names[1:])}"
         document = new_document(self._manifest, f"tuning {run.names[0]}", sample, verdict)

@@ -1,7 +1,8 @@
 """Rates that are measured inside this process."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +11,7 @@ from unittest.mock import patch
 
 import numpy as np
 
+from bigday_agents.learning import learning_bot
 from bigday_agents.mcts import mcts
 from bigday_agents.search.workspace import prepare_search
 from bigday_sim import Batch, balance, tournament
@@ -84,10 +86,18 @@ def seconds_for_balance() -> float:
     return seconds_for(lambda: balance(check=False, jobs=1, progress=False).to_dict())
 
 
+@contextmanager
+def no_weights_cached() -> Iterator[None]:
+    """The kernels stay compiled."""
+    with TemporaryDirectory() as folder, patch.object(learning_bot, "cache_folder", lambda: Path(folder)):
+        yield
+
+
 def seconds_to_adapt(**options: Any) -> float:
-    """At four players, with the kernels compiled and no weights in the cache."""
-    with (
-        TemporaryDirectory() as folder,
-        patch("bigday_agents.learning.learning_bot.cache_folder", lambda: Path(folder)),
-    ):
+    with no_weights_cached():
         return seconds_for(lambda: played("adept", players=4, games=4, jobs=None, **options))
+
+
+def seconds_for_verdict(**options: Any) -> float:
+    with no_weights_cached():
+        return seconds_for(lambda: balance(progress=False, **options).document())

@@ -22,7 +22,7 @@ SHORTER = {
     r" tournament .*(mcts|expert|planner)": "--games 60",
     r"--precision ": "--precision 0.02",
     r" (sweep|balance|rebalance) ": "--games 2400",
-    r" balance (?!.*(--no-check|--game ))": "--check-games 200",
+    r" (re)?balance (?!.*(--no-check|--game ))": "--check adept:learn=200",
     r" (tune|rebalance) ": "--trials 3",
 }
 CLAIMS = {

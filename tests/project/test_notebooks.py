@@ -13,7 +13,7 @@ SHORTER = {
     r"trials=\d+, games=\d+": "trials=3, games=40",
     r'(compare\(.*"balanced")': r"\1, games=100",
     r"games=1000\)": "games=100)",
-    r"check_games=\d+": "games=6000, check_games=200",
+    r"add=band\)": "add=band, games=1200, check='adept:learn=200')",
     r"(sweep\()": r"\1games=2400, ",
     r'games="\d+[kM]"': "games=1200",
     r"add=expansion,": "add=expansion[::4],",

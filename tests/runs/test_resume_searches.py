@@ -10,7 +10,7 @@ from bigday_sim.runs.plan import Plan
 from support import DATA, findings
 
 TUNE = "tune balanced random --vary money=0..300 --trials 6 --games 8 --jobs 1 --json"
-REBALANCE = "rebalance --vary options.start_money=0..9 --aim seats --trials 3 --games 8 --jobs 1 --json"
+REBALANCE = "rebalance --vary options.start_money=0..9 --aim seats --trials 3 --games 8 --jobs 1 --no-check --json"
 TRAIN = "train --players 2,3 --games 1024 --jobs 1 --out"
 
 

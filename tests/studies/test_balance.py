@@ -67,11 +67,13 @@ def test_an_effect_is_the_win_rate_with_the_card_less_that_without(default):
 
 
 def test_25_points_is_swingy_ranks_first_and_holds_for_expert(cli):
+    limits = "--threshold whole_game=100 --threshold favours_seat=100 --threshold favours_strategy=100"
+    write("one.csv", "name,measure,points,copies\nCake,cake,25,1\nPews,guests,0,9\n")
     with pytest.warns(UserWarning, match="other rules"):
-        facts = cli("balance --set cards.Cake.points=25 --games 12k --check-games 2k --json").json
+        facts = cli(f"balance --cards one.csv --games 12k --check expert --check-games 600 {limits} --json").json
     assert facts["cards"][0]["name"] == "Cake" and "swingy" in facts["cards"][0]["flags"]
     (finding,) = (each for each in facts["findings"] if each["flag"] == "swingy")
-    assert finding["check"] == "held" and "this held with expert" in finding["sentence"]
+    assert finding["check"] == "held" and "With expert in every seat, it is the same" in finding["sentence"]
 
 
 def test_a_double_reward_swings_about_twice_as_much_as_its_twin():
@@ -116,8 +118,8 @@ def test_every_table_size_and_a_threshold(cli):
 
 def test_the_verdict_comes_first_and_names_its_bots(cli):
     shown = cli("balance greedy-money balanced --games 4k --check random --check-games 500").out
-    assert shown.index("No card of the deck") < shown.index("Cards, by swing")
-    assert "rests on greedy-money and balanced" in shown
+    assert shown.index("the game favours") < shown.index("Cards, by swing")
+    assert "In strong play random has every seat. Casual play is greedy-money and balanced." in " ".join(shown.split())
 
 
 def test_a_sweep_plays_each_value_on_the_same_dice(cli):
@@ -158,7 +160,7 @@ def test_a_sweep_of_two_keys_with_every_measure():
 
 
 def test_rebalance_levels_the_seats_with_start_money_and_keeps_the_comments(cli):
-    facts = cli("rebalance --vary options.start_money=0..10 --aim seats --games 15k --json").json
+    facts = cli("rebalance --vary options.start_money=0..10 --aim seats --games 15k --no-check --json").json
     assert facts["met"] and sum(change["after"] for change in facts["changes"]) <= 8
     assert "# dollars gained for each reroll" in Path("rebalanced.toml").read_text()
     seats = tournament(rules="rebalanced.toml", games="200k", seed=99).seats.win_rate
@@ -169,13 +171,13 @@ def test_rebalance_levels_a_sheet_that_one_strategy_dominates():
     rules = load_rules(changes={"chapel.rows.3.points": 22})
     assert tournament(rules=rules, games="20k").bots.win_rate_low["chapel-rusher"] > 0.5
     vary = {"chapel.rows.3.points": "0..22", "chapel.rows.2.points": "0..8"}
-    result = rebalance(rules=rules, vary=vary, aims="strategies", trials=50, games="10k")
+    result = rebalance(rules=rules, vary=vary, aims="strategies", trials=50, games="10k", check=False)
     rates = tournament(rules=result.rules, games="200k", seed=99).bots.win_rate
     assert result.met and rates.tolist() == pytest.approx([0.25] * 4, abs=0.05)
 
 
 def test_rebalance_says_when_its_aims_are_not_met():
-    result = rebalance(vary={"cards.Cake.points": "0..2"}, aims=["rounds=20..30"], trials=4, games=500)
+    result = rebalance(vary={"cards.Cake.points": "0..2"}, aims=["rounds=20..30"], trials=4, games=500, check=False)
     assert not result.met and "NOT met" in repr(result)
 
 

@@ -69,7 +69,7 @@ def pack_goals(rules: Any, prices: list[dict[str, float]]) -> tuple[Memory, Memo
     """The goals and their code. `prices` has, for each goal, the worth of one unit of each stake."""
     cards = [card for card in rules.in_play if is_goal(card)]
     goals, code = allocate(Goal, max(len(cards), 1)), [Step(END)]
-    limits = measure_bounds(rules)
+    limits = measure_bounds(rules) if cards else {}
     for goal, card, price in zip(goals, cards, prices, strict=False):
         goal["objective"] = rules.objectives.index(card) if card.when != "round" else -1
         nearness = _nearness(goal, card, rules.options.max_rounds)

@@ -1,7 +1,6 @@
 """What a heuristic thinks each use of a die is worth on the sheet in play, worked out before the games."""
 
 import math
-from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
@@ -52,7 +51,6 @@ class Prices(Struct):
     mean_face: list[Short] = array(3)
 
 
-@lru_cache(maxsize=64)
 def price_the_sheet(rules: Any, **percentages: float) -> tuple[Memory, Memory, Memory]:
     """The prices, the goals, and the goals' code."""
     taste = {name: value / 100 for name, value in percentages.items()}

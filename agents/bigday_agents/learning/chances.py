@@ -69,7 +69,8 @@ class Judge:
         runner, rng = BlockRunner(self._setup, [self._bot], seed), np.random.default_rng([seed, deals.start])
         runner.load(plain_jobs(len(deals), deals.start), 1)
         runner.context["single_step"] = True
-        states, inputs, games = runner.blocks["state"], [], []
+        states, inputs = runner.blocks["state"], []
+        games: list[Memory] = []
         while not (runner.blocks["status"] == loop.FINISHED).all():
             for _ in range(rng.integers(1, 2 * STEPS_APART) if any(map(len, games)) else 1):  # a game may be very short
                 runner.play()

@@ -29,6 +29,8 @@ NOISE_IN_A_LOGIT = 5
 FOR_A_STYLE = 0.5
 """Its games, as a share of those of self-play."""
 TRAINING_GAMES = 1_000_000
+FOR_SEARCH = {"trust": 14.0, "margin": 0.5}
+"""Its moves are usually right, so `mcts` needs more evidence to overrule it than a heuristic."""
 LARGEST_FILE = 20_000_000
 
 
@@ -38,10 +40,18 @@ class LearningBot:
 
     features: Features
     shipped: Path
+    styles: tuple[str, ...]
 
     def as_bot(self, function: Kernel, name: str) -> Bot:
         bot = Bot(function, Style.COMPILED, name, self.features.game, self.prepare, self.caveat, self.train)
-        return replace(bot, training_games=TRAINING_GAMES, adapt=self.adapt, chances=self.chances)
+        return replace(
+            bot,
+            training_games=TRAINING_GAMES,
+            adapt=self.adapt,
+            chances=self.chances,
+            styles=self.styles,
+            advice=FOR_SEARCH,
+        )
 
     def prepare(self, instance: BotInstance) -> Memory:
         weights, values = self._weights(instance.bot, instance.setup), instance.bot.values

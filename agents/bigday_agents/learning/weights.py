@@ -38,7 +38,7 @@ def digest_of(rules: Any) -> str:
 
 def encode(features: Features, tables: Mapping[int, Weights]) -> bytes:
     def stored(layers: Layers) -> list[Any]:
-        return [[[float(f"{weight:.4f}") for weight in row] for row in layer.tolist()] for layer in layers]
+        return [layer.astype(float).round(4).tolist() for layer in layers]
 
     entries = {
         str(players): vars(weights)

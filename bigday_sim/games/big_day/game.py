@@ -9,6 +9,7 @@ from bigday_sim.games.big_day.model import BigDayModel
 from bigday_sim.games.big_day.notation import BigDayNotation
 from bigday_sim.games.big_day.packing import pack
 from bigday_sim.games.big_day.probe import InLawProbe
+from bigday_sim.games.big_day.remedies import InLawRemedies
 from bigday_sim.games.big_day.view import BigDayView, observe
 
 
@@ -38,12 +39,12 @@ BIG_DAY = Game(
     observe=observe,
     default_bots=("greedy-money", "chapel-rusher", "service-hoarder", "balanced"),
     playout_bot="balanced",
-    strong_bot="expert",
-    judging_bot="adept",
+    strong_bot="adept",
     score_unit=0.5,
     score_parts=scoring.PARTS,
     endings=("a die filled the last heart", "a card took the last heart", "the round limit"),
     cards=InLawProbe(),
+    remedies=InLawRemedies(),
     areas={
         "services": _moves_for(*range(state.SERVICES)),
         "chapel": _moves_for(state.CHAPEL),

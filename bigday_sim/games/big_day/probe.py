@@ -14,7 +14,8 @@ class InLawProbe(CardProbe):
     phases = (state.RESOLVING, state.SCORING)
 
     def resolutions(self, before: Memory, after: Memory, rules: Any) -> Iterator[Resolution]:
-        numbers = np.array([rules.cards.index(card) for card in (*rules.deck, *rules.objectives)])
+        places = {card.name: place for place, card in enumerate(rules.cards)}
+        numbers = np.array([places[card.name] for card in (*rules.deck, *rules.objectives)])
         cards = {
             slot: np.full_like(before["live"], numbers[len(rules.deck) + slot]) for slot in range(len(rules.objectives))
         }
@@ -26,9 +27,10 @@ class InLawProbe(CardProbe):
             if slot != state.ROUND_CARD and rules.objectives[slot].when == "first":
                 punished[:] = False
             due, all_tied = (verdicts & flag != 0 for flag in (state.RESOLVED, state.TIED))
-            yield Resolution(
-                slot, due & (before["live"] != 0), card, all_tied, rewarded & ~punished, punished & ~rewarded
-            )
+            count = np.where(verdicts & state.ALL_REWARDED, len(seats), rewarded.sum(axis=1))
+            count[verdicts & state.NONE_REWARDED != 0] = 0
+            due &= before["live"] != 0
+            yield Resolution(slot, due, card, all_tied, rewarded & ~punished, punished & ~rewarded, count)
 
     def forget(self, states: Memory) -> None:
         states["verdicts"] = 0

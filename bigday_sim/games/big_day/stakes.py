@@ -56,6 +56,7 @@ def resolve(game: BigDay, rules: Rules, card: Card, standings: Standings, due: M
         game.verdicts[slot] |= where(rewarded, 1 << seat, 0) | where(punished, 1 << MAX_PLAYERS + seat, 0)
     if rules.deck.stakes_in_use == STAKE_COUNT:
         work_out_stakes(game, rules, card, shares)
+        note_uneven_amounts(game, shares, slot)
     for seat in range(game.players):
         stakes = shares[seat].stakes if rules.deck.stakes_in_use == STAKE_COUNT else card.stakes
         reward(game.sheets[seat], rules, card, stakes, shares[seat].rewarded)
@@ -72,6 +73,28 @@ def work_out_stakes(game: BigDay, rules: Rules, card: Card, shares: list[Share])
             share.stakes[stake] = min(max(amount, LOWEST[stake]), HIGHEST[stake])
         if stake == state.FINE:
             share_out_fines(game, shares)
+
+
+def note_uneven_amounts(game: BigDay, shares: list[Share], slot: int) -> None:
+    """For `balance`. If everyone passes, and a formula pays them differently, that is no tie."""
+    worths, rewarded = local(Standings), as_ints(0)
+    for seat in range(game.players):
+        share, worth = shares[seat], as_ints(0)
+        for stake in range(STAKE_COUNT):
+            is_loss = stake == state.PENALTY or stake >= state.LOSE_POINTS
+            worth += (
+                where(share.punished, -share.stakes[stake], 0)
+                if is_loss
+                else where(share.rewarded, share.stakes[stake], 0)
+            )
+        worths.by_seat[seat], rewarded = worth, rewarded + share.rewarded
+    best, worst = best_and_worst(game, worths)
+    marks = where(rewarded == 0, state.RESOLVED | state.NONE_REWARDED, state.RESOLVED | state.ALL_REWARDED)
+    for seat in range(game.players):
+        worth = worths.by_seat[seat]
+        marks |= where(worth == best, 1 << seat, 0) | where(worth == worst, 1 << MAX_PLAYERS + seat, 0)
+    alike = (rewarded == 0) | (rewarded == game.players)
+    game.verdicts[slot] = where(alike & (best != worst), marks, game.verdicts[slot])
 
 
 def share_out_fines(game: BigDay, shares: list[Share]) -> None:

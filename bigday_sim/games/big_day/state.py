@@ -52,7 +52,8 @@ POINTS, REWARD, CASH, PENALTY, REROLLS, NUDGES, LOSE_POINTS, FINE = range(len(ST
 USUAL_STAKES = 4
 PLAIN_MEASURES = 13
 ROUND_CARD = MAX_OBJECTIVES
-RESOLVED, TIED = 1 << 2 * MAX_PLAYERS, 2 << 2 * MAX_PLAYERS
+RESOLVED, TIED, ALL_REWARDED, NONE_REWARDED = (flag << 2 * MAX_PLAYERS for flag in (1, 2, 4, 8))
+"""The last two mark a card whose amounts alone differed. Its seats' bits then show who got the most and the least."""
 
 
 class Field(Struct):

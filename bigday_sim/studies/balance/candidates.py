@@ -32,6 +32,20 @@ def read_candidates(rules: Rules, sources: Iterable[CardSource]) -> list[CardVal
     return cards
 
 
+def change_candidates(
+    rules: Rules, candidates: list[CardValues], changes: Mapping[str, Any]
+) -> tuple[list[CardValues], dict[str, Any]]:
+    """`--set` may name a candidate. This gives the candidates after those changes, and the changes that it made."""
+    cards, made = list(candidates), {}
+    for key, value in changes.items():
+        section, _, rest = str(key).partition(".")
+        name, _, own_key = rest.rpartition(".")
+        if plain(section) == "cards" and (place := _find(name, cards)) is not None:
+            alone = rules.with_values("--set", cards=[cards[place]]).changed({f"cards.0.{own_key}": value})
+            cards[place], made[key] = deck_of(alone)[0], value
+    return cards, made
+
+
 def swap_in(
     rules: Rules, candidates: list[CardValues], swaps: Mapping[str, CardSource]
 ) -> tuple[Rules, list[CardValues]]:

@@ -14,20 +14,22 @@ from bigday_sim.studies.balance.flags import Thresholds
 from bigday_sim.studies.common.experiments import fork_games
 
 HELD, FAILED, UNTOLD, UNTESTED = "held", "failed", "could not be told", "not tested"
+STRONG, STYLES = "strong", "styles"
 
 
 class Part(NamedTuple):
     """One experiment of a run."""
 
     kind: str
-    """`effects`, `forks`, `areas` or `roster`."""
+    """`effects`, `forks`, `areas`, `together`, `seats` or `roster`, or `against` for the other rules' forks."""
     players: int
     candidate: int | None = None
     """Which candidate card is in the deck, as its last card."""
     check: str = ""
-    """For a second opinion: `all` seats are the strong bot's, or it takes the place of bot `N`."""
+    """The `strong` bot has every seat, or its `styles` play, or it takes the place of bot `N`. The first release
+    wrote `all` for the first."""
     card: int | None = None
-    """In a second opinion, the one card measured."""
+    """The one card that is measured, if not all."""
 
     @property
     def name(self) -> str:
@@ -78,7 +80,7 @@ class Findings(ABC):
     def _answers(self) -> list[tuple[Flag, bool | None]]:
         return self.judge()
 
-    @property
+    @cached_property
     def flags(self) -> list[Flag]:
         return [flag for flag, answer in self._answers if answer]
 
@@ -92,7 +94,9 @@ class Findings(ABC):
 
 
 def games_for(part: Part, run: Manifest) -> int:
-    games = run.settings["check_games"] if part.check else run.games
+    games = (part.check and run.settings["check_games"]) or run.games
+    if part.kind == "against":
+        return fork_games(games, run.settings["against"]["rules"]["cards"])
     if part.kind == "forks":
         return fork_games(games, run.settings["deck"])
     return max(games // 2, 1) if part.kind == "areas" else games

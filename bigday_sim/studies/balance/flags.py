@@ -14,7 +14,7 @@ FOR_ROSTERS = ("too_strong", "too_weak")
 
 @dataclass(frozen=True)
 class Thresholds:
-    """In points of win rate, but for `tied`, a percentage of the card's resolutions."""
+    """In percentage points of win rate, but for `tied`, a percentage of the card's resolutions."""
 
     dead: float = 2
     tied: float = 60
@@ -37,7 +37,7 @@ class Thresholds:
             except ValueError:
                 values[plain(name)] = -1
             if not 0 <= values[plain(name)] <= 200:
-                raise InputError(f"--threshold {name} must be a number of points from 0 to 200, not {value!r}.")
+                raise InputError(f"--threshold {name} must be a number from 0 to 200, not {value!r}.")
         return values
 
     def is_dead(self, card: Swing) -> bool | None:

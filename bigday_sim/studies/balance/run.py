@@ -1,28 +1,32 @@
 """Running a balance study."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from os import PathLike
 from typing import Any, Unpack
 
-from bigday_sim.base.errors import InputError, mapping, warn, whole_number
+from bigday_sim.base.errors import InputError, mapping, whole_number
+from bigday_sim.base.files import user_path, write_beside_others
 from bigday_sim.core.bot import Bot
-from bigday_sim.core.luck import MAX_SEED, fresh_seed
+from bigday_sim.core.luck import MAX_SEED
 from bigday_sim.engine.load_rules import load_rules
-from bigday_sim.engine.registry import BotLike, find_bot
-from bigday_sim.rules.document import Rules
-from bigday_sim.runs.plan import Plan
+from bigday_sim.engine.registry import BotLike, find_bot, installed_bots
+from bigday_sim.rules.document import Rules, set_flags
+from bigday_sim.runs.manifest import MANIFEST, Manifest, read_manifest
 from bigday_sim.runs.summary import Summary
-from bigday_sim.studies.balance.candidates import CardSource, CardValues, read_candidates, swap_in
-from bigday_sim.studies.balance.findings import Part, games_for
+from bigday_sim.studies.balance.candidates import CardSource, change_candidates, read_candidates, swap_in
+from bigday_sim.studies.balance.deck import DeckFindings
+from bigday_sim.studies.balance.design import DOING, Design, measure
+from bigday_sim.studies.balance.findings import Findings, Part, games_for
+from bigday_sim.studies.balance.fixes import Fixer, fixed_rules
 from bigday_sim.studies.balance.flags import Thresholds
-from bigday_sim.studies.balance.result import BalanceResult
-from bigday_sim.studies.balance.roster import RosterPlan
-from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, player_counts
-from bigday_sim.studies.common.experiments import Experiments, deck_of
-from bigday_sim.studies.common.study import Bots, Options, Study
+from bigday_sim.studies.balance.pairs import clear_pairs, pairs_to_try
+from bigday_sim.studies.balance.result import BalanceResult, findings_of
+from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, main_count, player_counts
+from bigday_sim.studies.common.experiments import SLOW_CHECK_GAMES, deck_of, strategies_of
+from bigday_sim.studies.common.study import Bots, Options, Study, add_caveat
 
+FIXED_FILE = "fixed.toml"
 USUAL_GAMES = 60_000
 """For each bot. It gives effects to about ±0.4 points, and swings to about ±1."""
 USUAL_GAMES_FOR_A_ROSTER = 400_000
@@ -37,23 +41,29 @@ def balance(
     against: Rules | str | PathLike[str] | None = None,
     against_seed: int | None = None,
     check: BotLike | bool = True,
-    check_games: Count = 12_000,
+    check_games: Count | None = None,
     area_bot: BotLike | None = None,
     thresholds: Mapping[str, float] | None = None,
+    pairs: bool = False,
     out: str | PathLike[str] | None = None,
     **options: Unpack[Options],
 ) -> BalanceResult:
-    """Measure every card and the game as a whole, flag what is broken, and test each flag with a strong bot.
+    """Judge every card and the game as a whole, in strong and in casual play, and look for fixes.
 
     `add` tries candidate cards (files, or dicts of a card's keys), each alone in the deck. `replace` maps a
     card's name to the one that takes its place. `against` plays other rules on the same dice, or on those
-    of `against_seed`. `check` names the strong bot, or is False. A game with a roster gets a tier list.
+    of `against_seed`. `check` names the strong bot, or is False for a quick look. `pairs` looks for
+    two cards that act on each other. A game with a roster gets a tier list.
     """
-    study = Study("balance", options)
+    sources: list[Any] = [add] if isinstance(add, str | PathLike | Mapping) or hasattr(add, "columns") else list(add)
+    changes = mapping("changes", options.get("changes"), '{"cards.Cake.points": 3}')
+    study = Study("balance", options | {"changes": None} if sources else options)
+    candidates, made = change_candidates(study.rules, read_candidates(study.rules, sources), changes)
+    if sources:
+        study.rules = load_rules(study.rules, changes={key: each for key, each in changes.items() if key not in made})
     replace = mapping("replace", replace, '{"Cake": "Band"}')
     thresholds = mapping("thresholds", thresholds, '{"swingy": 30}')
-    sources: list[Any] = [add] if isinstance(add, str | PathLike | Mapping) or hasattr(add, "columns") else list(add)
-    rules, candidates = swap_in(study.rules, read_candidates(study.rules, sources), replace)
+    rules, candidates = swap_in(study.rules, candidates, replace)
     if not all(card["copies"] for card in deck_of(rules)):
         rules = rules.changed({"cards": [card for card in deck_of(rules) if card["copies"]]})
     roster = study.game.roster
@@ -67,8 +77,7 @@ def balance(
         raise InputError(f"{study.game.title}'s balance is a tier list, one on one; leave out {unused[0]}.")
     other = load_rules(against, study.game) if against else study.rules if replace or against_seed is not None else None
     other_seed = study.seed if against_seed is None else whole_number("--against-seed", against_seed, 0, MAX_SEED)
-    strong = find_bot(study.game.strong_bot if check is True else check, study.game) if check and not roster else None
-    check_count = game_count(check_games, "--check-games")
+    strong, check_count = _strong_bot(study, check, check_games, out)
     good_bot = find_bot(area_bot or study.game.playout_bot, study.game)
     design = Design(rules, candidates, line_up, strong, good_bot, [(other, other_seed)] if other else [], study.seed)
 
@@ -76,7 +85,8 @@ def balance(
     words += _flag_words(sources, replace, against, thresholds)
     words += ["--against-seed", other_seed] * (against_seed is not None)
     words += ["--area-bot", good_bot.label] * bool(area_bot)
-    words += ["--check", strong.label, "--check-games", check_count] if strong else ["--no-check"] * (not roster)
+    words += ["--check", strong.label] if strong else ["--no-check"] * (not roster)
+    words += ["--check-games", check_count] * bool(strong and check_count) + ["--pairs"] * pairs + set_flags(made)
     settings: dict[str, Any] = {
         "players": counts,
         "deck": deck_of(rules),
@@ -91,79 +101,89 @@ def balance(
     }
     if roster:
         settings = {"roster": roster.names(rules.model), "noun": roster.noun}
-    parts = [part for each in counts for part in design.first_parts(each)]
-    plans = {part.name: design.plan(part) for part in parts}
-    limits = {"thresholds": Thresholds.read(thresholds, bool(roster))}
-    manifest = study.manifest(plans[parts[0].name], count, words, settings=settings, options=limits)
-    manifest.players, manifest.rules_text = (min(counts, key=lambda n: abs(n - study.game.usual_players)), rules.text)
-    manifest.meanings = rules.model.meanings()
-    for card in candidates:
-        model = rules.with_values("--add", cards=[*deck_of(rules), card]).model
-        manifest.meanings[card["name"]] = model.meanings()[card["name"]]
-        for warning in set(model.warnings()) - set(rules.model.warnings()):
-            manifest.caveats.append(warning)
-            warn(warning)
+    plans = {design.first_part(each).name: design.plan(design.first_part(each)) for each in counts}
+    extras: dict[str, Any] = {"thresholds": Thresholds.read(thresholds, bool(roster))}
+    extras |= {"strong": [bot.label for bot in strategies_of(strong)]} if strong else {}
+    extras |= {
+        "casual": all(bot.name in study.game.default_bots for bot in line_up),
+        "can_fix": bool(study.game.remedies),
+    }
+    extras |= {"pairs": len(pairs_to_try(design))} if pairs else {}
+    manifest = study.manifest(next(iter(plans.values())), count, words, settings=settings, options=extras)
+    manifest.players, manifest.rules_text = main_count(counts, study.game), rules.text
+    _describe_cards(manifest, design)
     if strong and strong.caveat:  # so that one which cannot play these tables is refused before any game
         for each in counts:
             strong.caveat(rules.for_players(each), strong.values)
 
     @cache
     def fetch(part: Part) -> Summary:
-        if not part.check:
-            return study.play(plans[part.name], games_for(part, manifest), part.name)
-        plan = design.plan(part)
-        study.prepare(plan, manifest)
-        study.require_same_play(plan, part.name)
-        study.aim_for(manifest)
-        with study.bar(f"Checking a flag with {settings['check']}", games_for(part, manifest)):
-            return study.play(plan, games_for(part, manifest), part.name)
+        label = DOING.get(part.kind, "Measuring effects") + (f" with {settings['check']}" if part.check else "")
+        label += "" if part.candidate is None else f" for {candidates[part.candidate]['name']}"
+        return measure(
+            study,
+            manifest,
+            plans.get(part.name) or design.plan(part),
+            design.versions(part),
+            games_for(part, manifest),
+            part.name,
+            label,
+        )
 
+    study.weights.learn_on = design.versions(design.first_part(counts[0]))
     with study.running(manifest, plans, out):
         study.aim_for(manifest)
-        for part in parts:
-            with study.bar(f"Measuring {part.kind} at {part.players} players", games_for(part, manifest)):
-                fetch(part)
-        return study.finish(BalanceResult(manifest, fetch))
+        fixed = _search(study, design, manifest, tables := findings_of(manifest, fetch))
+        result = BalanceResult(manifest, tables, fixed)
+        study.aim_for(manifest)
+        if fixed and study.directory:
+            result.fixed_file = write_beside_others(study.directory.path / FIXED_FILE, fixed.text.encode())
+        return study.finish(result)
 
 
-@dataclass(frozen=True)
-class Design:
-    """Which experiments a run has."""
+def _strong_bot(
+    study: Study, check: BotLike | bool, games: Count | None, out: str | PathLike[str] | None
+) -> tuple[Bot | None, int | None]:
+    """With its number of games, which is None if it plays as many as the others. A stored run keeps its own."""
+    count = None if games is None else game_count(games, "--check-games")
+    if not check or study.game.roster:
+        return None, count or SLOW_CHECK_GAMES
+    if check is True and out is not None and (user_path(out) / MANIFEST).is_file():
+        stored = read_manifest(user_path(out)).settings
+        if stored.get("check") in [bot.name for bot in installed_bots(study.game)]:
+            check, count = stored["check"], count or stored["check_games"]
+    bot = find_bot(study.game.strong_bot if check is True else check, study.game)
+    return bot, count or (None if bot.adapt else SLOW_CHECK_GAMES)
 
-    rules: Rules
-    candidates: list[CardValues]
-    bots: tuple[Bot, ...]
-    strong: Bot | None
-    good_bot: Bot
-    against: Sequence[tuple[Rules, int]]
-    seed: int
 
-    def first_parts(self, players: int) -> list[Part]:
-        """Those that do not depend on what is found."""
-        game = self.rules.game
-        kinds = ("roster",) if game.roster else ("effects", "forks") if game.cards else ("effects",)
-        parts = [Part(kind, players, each) for each in (None, *range(len(self.candidates))) for kind in kinds]
-        return parts + [Part("areas", players)] * bool(game.areas)
+def _describe_cards(run: Manifest, design: Design) -> None:
+    run.meanings, known = design.rules.model.meanings(), set(design.rules.model.warnings())
+    for card, rules in zip(design.candidates, design.with_each, strict=True):
+        run.meanings[card["name"]] = rules.model.meanings()[card["name"]]
+        for warning in set(rules.model.warnings()) - known:
+            add_caveat(run, warning)
+    for other, _ in design.against if design.rules.game.cards else ():
+        meanings = other.model.meanings()
+        run.options["against_meanings"] = {card["name"]: meanings.get(card["name"], "") for card in deck_of(other)}
+    try:
+        run.options["together"] = len(design.candidates) > 1 and bool(design.with_all)
+    except InputError as error:
+        add_caveat(run, f"The new cards cannot all be in one deck, so they were not judged together. {error}")
 
-    def plan(self, part: Part) -> Plan:
-        rules, deck, bots, seed = self.rules, deck_of(self.rules), self.bots, self.seed
-        cards = list(range(len(deck)))
-        if part.candidate is not None:
-            rules, cards = rules.with_values(cards=[*deck, self.candidates[part.candidate]]), [len(deck)]
-        if part.check and self.strong:
-            seed, cards = fresh_seed(seed, 1), [] if part.card is None else [part.card]
-            others = (self.strong if str(index) == part.check else bot for index, bot in enumerate(bots))
-            bots = (self.strong,) if part.check == "all" else tuple(others)
-        experiments = Experiments(rules, bots, part.players, seed)
-        if part.kind == "roster":
-            return RosterPlan(rules, bots, part.players, seed)
-        if part.kind == "areas":
-            return experiments.areas(self.good_bot)
-        if part.kind == "forks":
-            return experiments.forks(cards)
-        if part.candidate is not None and cards:  # all its copies come and go together
-            return experiments.effects([], [(self.rules, seed)])
-        return experiments.effects(cards, () if part.check else self.against)
+
+def _search(study: Study, design: Design, run: Manifest, tables: Sequence[Findings]) -> Rules | None:
+    """Look for pairs and for fixes, and give the fixed rules."""
+    if run.options.get("pairs"):
+        run.found["pairs"] = [pair for found in tables for pair in clear_pairs(study, design, run, found.players)]
+    if not design.strong:
+        return None
+    remedies, decks = study.game.remedies, [found for found in tables if isinstance(found, DeckFindings)]
+    fixes = [fix for found in decks if remedies for fix in Fixer(study, design, found, remedies).fixes()]
+    run.found["fixes"] = fixes
+    can_be_written = run.options.get("together") or not design.candidates[1:]
+    return (
+        fixed_rules(design, fixes, run.players) if can_be_written and any(fix["confirmed"] for fix in fixes) else None
+    )
 
 
 def _flag_words(
@@ -174,8 +194,8 @@ def _flag_words(
     def file(source: Any, stand_in: str) -> str:
         return str(source) if isinstance(source, str | PathLike) else stand_in
 
-    pairs = [("--add", file(source, "CARD.toml")) for source in add]
-    pairs += [("--replace", f"{old}={file(new, 'CARD.toml')}") for old, new in replace.items()]
-    pairs += [("--against", file(against, "RULES.toml"))] * bool(against)
-    pairs += [("--threshold", f"{name}={value}") for name, value in thresholds.items()]
-    return [word for pair in pairs for word in pair]
+    flags = [("--add", file(source, "CARD.toml")) for source in add]
+    flags += [("--replace", f"{old}={file(new, 'CARD.toml')}") for old, new in replace.items()]
+    flags += [("--against", file(against, "RULES.toml"))] * bool(against)
+    flags += [("--threshold", f"{name}={value}") for name, value in thresholds.items()]
+    return [word for flag in flags for word in flag]

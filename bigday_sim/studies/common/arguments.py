@@ -1,7 +1,7 @@
 """Numbers and ranges, as flags and as arguments give them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import combinations
 from numbers import Real
@@ -59,6 +59,11 @@ def player_counts(players: PlayerCounts, game: Game) -> list[int]:
     for count in counts:
         game.check_players(count)
     return sorted(set(map(int, counts)))
+
+
+def main_count(counts: Sequence[int], game: Game) -> int:
+    """Of several numbers of players, the one whose figures head the JSON."""
+    return min(counts, key=lambda count: abs(count - game.usual_players))
 
 
 def varied(vary: Mapping[str, str | Iterable[Any]], rules: Rules) -> dict[str, list[Any]]:

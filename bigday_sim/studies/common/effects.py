@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from bigday_sim.runs.plan import SHARE_UNIT
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import intervals
@@ -15,12 +17,16 @@ class Swing:
     reward: Estimate
     penalty: Estimate
     swing: Estimate
+    rewarded: Estimate
+    """The share of the players. The runs of the first release did not keep it."""
 
     @classmethod
     def of(cls, forks: Summary, card: int, alpha: float = ALPHA) -> "Swing":
         sums, tied = forks.sums["swing"][card], intervals.rate(forks.sums["all tied"][card], alpha=alpha)
         effects = (intervals.contrast(sums, weights, SHARE_UNIT, alpha) for weights in ((1, 0), (0, 1), (1, -1)))
-        return cls(tied, *(effect._replace(games=tied.games) for effect in effects))
+        reward, penalty, swing = (effect._replace(games=tied.games) for effect in effects)
+        rewarded = forks.sums["rewarded"][card] if "rewarded" in forks.sums else np.zeros(6)
+        return cls(tied, reward, penalty, swing, intervals.rate(rewarded, alpha=alpha))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from bigday_sim.runs.plan import Plan
 from bigday_sim.studies.common.forks import ForkPlan
 
 USUAL_DECK = 10
+SLOW_CHECK_GAMES = 12_000
+"""For a strong bot that is not one of the fast, learning kind."""
 
 
 def deck_of(rules: Rules) -> list[dict[str, Any]]:
@@ -24,6 +26,11 @@ def without_card(rules: Rules, index: int) -> Rules:
     return rules.with_values(cards=deck)
 
 
+def strategies_of(strong: Bot) -> tuple[Bot, ...]:
+    """Its styles, and then itself."""
+    return *(strong.using(style=style) for style in strong.styles), strong
+
+
 def fork_games(games: int, deck: Sequence[dict[str, Any]]) -> int:
     """A swing needs fewer games than an effect does, but a card of a large deck comes up less often."""
     return max(games * max(sum(card["copies"] for card in deck), USUAL_DECK) // (4 * USUAL_DECK), 1)
@@ -35,15 +42,21 @@ class Experiments:
     bots: tuple[Bot, ...]
     players: int
     seed: int
+    alone: bool = False
+    """Whether one bot is set to play every seat."""
+
+    @property
+    def _own_dice(self) -> bool:
+        return self.alone and self.bots[0].adapts
 
     def effects(self, cards: Sequence[int], against: Sequence[tuple[Rules, int]] = ()) -> PairedPlan:
         """Versions 1 and on each lack one of `cards`. After them come those `against`: rules, and a seed."""
         others = [*((without_card(self.rules, card), self.seed) for card in cards), *against]
-        variants = tuple(Plan(rules, self.bots, self.players, seed) for rules, seed in others)
-        return PairedPlan(self.rules, self.bots, self.players, self.seed, variants)
+        variants = tuple(Plan(rules, self.bots, self.players, seed, own_dice=self._own_dice) for rules, seed in others)
+        return PairedPlan(self.rules, self.bots, self.players, self.seed, variants, own_dice=self._own_dice)
 
     def forks(self, cards: Sequence[int]) -> ForkPlan:
-        return ForkPlan(self.rules, self.bots, self.players, self.seed, tuple(cards))
+        return ForkPlan(self.rules, self.bots, self.players, self.seed, tuple(cards), own_dice=self._own_dice)
 
     def areas(self, good_bot: Bot) -> PairedPlan:
         """The good bot comes first, in place of its namesake or of the last bot. Each version forbids it an area."""

@@ -22,6 +22,7 @@ class ForkPlan(Plan):
 
     cards: tuple[int, ...] = ()
     """Those to fork at, by index."""
+    needed_sums = ("rewarded",)
 
     @property
     def most_in_a_chunk(self) -> int:
@@ -34,7 +35,7 @@ class ForkPlan(Plan):
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
         probe, runner = self.rules.game.cards, self.runner(watch)
         assert probe
-        runner.load(grid.jobs, self.players)
+        self.load(runner, grid)
         runner.pause_before(probe.phases)
         leaders, totals = [], ForkTotals(grid, len(self.rules.model.cards))
         runner.play()
@@ -70,43 +71,49 @@ class ForkPlan(Plan):
         fork.pause_before([])
         fork.play()
         groups = np.stack([due.winners, due.losers], axis=1)
-        games, card, tied, members = map(grid.from_blocks, (forked, due.card, due.all_tied, groups))
-        totals.add(games, card, tied, members, self._standings(fork, grid).share)
+        games, card, tied, rewarded, members = map(
+            grid.from_blocks, (forked, due.card, due.all_tied, due.rewarded, groups)
+        )
+        totals.add(games, card, tied, rewarded, members, self._standings(fork, grid).share)
 
 
 class ForkTotals:
-    """By card and game. The real game's end is not known yet, so it keeps who was in each group."""
+    """A row for each resolution. The real game's end is not known yet, so it keeps who was in each group."""
 
     def __init__(self, grid: Grid, cards: int) -> None:
-        self.grid, games = grid, int(np.prod(grid.shape))
-        self._resolved, self._tied = np.zeros((2, cards, games), np.int16)
-        self._members = np.zeros((2, grid.players, cards, games), np.int16)
-        self._voided_shares = np.zeros((2, cards, games), np.int32)
+        self.grid, self._cards = grid, cards
+        self._rows: list[tuple[Memory, ...]] = []
 
-    def add(self, forked: Memory, card: Memory, tied: Memory, groups: Memory, voided_shares: Memory) -> None:
-        """`groups` is (2, seat, ...): the card's winners, and its losers."""
-        games = np.flatnonzero(forked)
-        cards, members = card.ravel()[games], groups.reshape(2, self.grid.players, -1)[..., games]
-        self._resolved[cards, games] += 1
-        self._tied[cards, games] += tied.ravel()[games]
-        self._members[..., cards, games] += members
-        shares = voided_shares.reshape(self.grid.players, -1)[:, games]
-        self._voided_shares[:, cards, games] += (members * shares).sum(axis=1)
+    def add(self, forked: Memory, card: Memory, tied: Memory, rewarded: Memory, groups: Memory, voided: Memory) -> None:
+        """`groups` is (2, seat, ...): the card's winners, and its losers. `voided` is the shares in the copy."""
+        games, seats = np.flatnonzero(forked), self.grid.players
+        by_seat = groups.reshape(2, seats, -1)[..., games], voided.reshape(seats, -1)[:, games]
+        self._rows.append((games, *(each.ravel()[games] for each in (card, tied, rewarded)), *by_seat))
 
     def sums(self, real: Results) -> dict[str, Memory]:
-        def by_deal(values: Memory) -> Memory:
-            return (
-                values.reshape(*values.shape[:-1], *self.grid.shape)
-                .sum(axis=-3, dtype=np.int64)
-                .reshape(*values.shape[:-1], deals)
-            )
-
-        deals = self.grid.shape[1] * self.grid.shape[2]
-        real_shares = (self._members * real.share.reshape(self.grid.players, 1, -1).astype(np.int32)).sum(axis=1)
-        gains, sizes = by_deal(real_shares - self._voided_shares), by_deal(self._members.sum(axis=1))
+        seats, deals = self.grid.players, self.grid.shape[1] * self.grid.shape[2]
+        nothing = *np.zeros((4, 0), np.intp), np.zeros((2, seats, 0), bool), np.zeros((seats, 0), np.int16)
+        games, cards, tied, rewarded, members, voided = (
+            np.concatenate(each, -1) for each in zip(nothing, *self._rows, strict=True)
+        )
+        gains = (members * (real.share.reshape(seats, -1)[:, games].astype(np.int32) - voided)).sum(axis=1)
+        # Only the deals in which a card came up count towards it, so a large deck costs no more than a small one.
+        cells, places = np.unique(cards * deals + games % deals, return_inverse=True)
+        columns = (
+            np.ones(len(games)),
+            tied,
+            rewarded,
+            gains[0],
+            members[0].sum(axis=0),
+            gains[1],
+            members[1].sum(axis=0),
+        )
+        totals = np.array([np.bincount(places, column, len(cells)) for column in columns])
+        by_card = np.split(totals, np.searchsorted(cells, deals * np.arange(1, self._cards)), axis=1)[: self._cards]
         return {
-            "swing": contrast_sums(gains[0], sizes[0], gains[1], sizes[1]),
-            "all tied": ratio_sums(by_deal(self._tied), by_deal(self._resolved)),
+            "swing": np.array([contrast_sums(*each[3:]) for each in by_card]).reshape(-1, 5, 5),
+            "all tied": np.array([ratio_sums(each[1], each[0]) for each in by_card]).reshape(-1, 6),
+            "rewarded": np.array([ratio_sums(each[2], seats * each[0]) for each in by_card]).reshape(-1, 6),
         }
 
 

@@ -8,11 +8,13 @@ import numpy as np
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.bot import Bot
+from bigday_sim.core.game import Game
 from bigday_sim.core.luck import fresh_seed
 from bigday_sim.core.view import Move, View
 from bigday_sim.engine.continuations import final_shares
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.engine.records import Step
+from bigday_sim.engine.registry import find_bot
 from bigday_sim.runs.plan import SHARE_UNIT
 from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.stats import intervals
@@ -29,6 +31,11 @@ SECOND_LOOK = 4
 
 def _sums(shares: Memory) -> Memory:
     return intervals.ratio_sums(shares, np.ones(len(shares)))
+
+
+def judging_bot(game: Game) -> Bot:
+    strong = find_bot(game.strong_bot, game)
+    return strong if strong.chances else find_bot(game.playout_bot, game)
 
 
 class MoveValues:

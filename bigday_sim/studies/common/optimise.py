@@ -50,11 +50,12 @@ class Optimiser:
         self,
         study: Study,
         space: Space,
-        plan: Callable[[Values, int], Plan | None],
-        cost: Callable[[Values, Paired], float],
+        plan: Callable[[Values, int], list[Plan]],
+        cost: Callable[[Values, list[Paired]], float],
         games: int,
     ) -> None:
-        """`plan(values, seed)` is None for values that cannot be played. The lowest `cost` is best."""
+        """`plan(values, seed)` has a plan for each number of players, or none for values that cannot be played. The
+        lowest `cost` is best."""
         self._study, self._space, self._plan, self._cost, self._games = study, space, plan, cost, games
         self._tried: dict[str, tuple[float, Values]] = {}
 
@@ -62,7 +63,8 @@ class Optimiser:
         """Optuna takes the middle third of the trials. Steps to neighbouring values take the rest: first
         from the start, which finds small changes, and last from the best, which Optuna seldom hits exactly."""
         self._study.weights.learn_on = [self._study.rules]  # learning each trial's rules would take hours
-        with self._study.bar("Searching", self._games * (trials + FINALISTS * FINAL_GAMES)):
+        tables = len(self._plan(start, self._study.seed))
+        with self._study.bar("Searching", tables * self._games * (trials + FINALISTS * FINAL_GAMES)):
             self._try(start)
             self._climb(start, trials // 3)
             self._explore(trials - trials // 3 - len(self._tried))
@@ -71,15 +73,20 @@ class Optimiser:
             seed = fresh_seed(self._study.seed, 1)
             return min(finalists, key=lambda values: self._play(values, seed, FINAL_GAMES * self._games))
 
-    def confirm(self, start: Values, best: Values) -> Paired:
+    def confirm(self, start: Values, best: Values) -> list[Paired]:
         """On fresh deals: version 0 is `best`, and version 1 is `start`."""
-        seed = fresh_seed(self._study.seed, 2)
-        after, before = self._plan(best, seed), self._plan(start, seed)
-        assert after and before
+        seed, games = fresh_seed(self._study.seed, 2), min(CONFIRMING_GAMES * self._games, MAX_GAMES)
         self._study.weights.learn_on = ()
-        plan = PairedPlan(after.rules, after.bots, after.players, seed, (before,))
-        summary = self._study.play(plan, min(CONFIRMING_GAMES * self._games, MAX_GAMES), part_name(seed, best, start))
-        return Paired(summary, after.rules.game.score_unit)
+        pairs = zip(self._plan(best, seed), self._plan(start, seed), strict=True)
+        plans = [PairedPlan(after.rules, after.bots, after.players, seed, (before,)) for after, before in pairs]
+        return self._played(plans, games, part_name(seed, best, start))
+
+    def _played(self, plans: list[PairedPlan], games: int, name: str) -> list[Paired]:
+        parts = (name + f"-{plan.players}" * bool(place) for place, plan in enumerate(plans))
+        return [
+            Paired(self._study.play(plan, games, part), plan.rules.game.score_unit)
+            for plan, part in zip(plans, parts, strict=True)
+        ]
 
     def _explore(self, trials: int) -> None:
         with warnings.catch_warnings(action="ignore"):  # in a notebook its progress bar, unused here, asks for widgets
@@ -119,13 +126,8 @@ class Optimiser:
         return self._tried[repr(values)][0]
 
     def _play(self, values: Values, seed: int, games: int) -> float:
-        plan = self._plan(values, seed)
-        if plan is None:
-            return float("inf")
-        summary = self._study.play(
-            PairedPlan(plan.rules, plan.bots, plan.players, seed), games, part_name(seed, values)
-        )
-        return self._cost(values, Paired(summary))
+        plans = [PairedPlan(plan.rules, plan.bots, plan.players, seed) for plan in self._plan(values, seed)]
+        return self._cost(values, self._played(plans, games, part_name(seed, values))) if plans else float("inf")
 
 
 def _suggest(trial: Any, key: str, options: Interval | Sequence[Any]) -> Any:

@@ -117,6 +117,11 @@ def entry(**values: Any) -> dict[str, Any]:
     return row
 
 
+def estimate_in(row: Mapping[str, Any], name: str) -> Estimate:
+    """The reverse of `entry`, for a row that has `games`."""
+    return Estimate(row[name], row[f"{name}_ci"][0], row[f"{name}_ci"][1], row["games"])
+
+
 def frame(
     entries: Iterable[Mapping[str, Any]], index: str | list[str] | None = None, if_empty: str = ""
 ) -> "DataFrame":

@@ -130,7 +130,7 @@ class Study:
                     self.require_same_play(plan, part)
                 for caveat in self.stored.caveats if self.stored else ():
                     if caveat.startswith(UNREPEATABLE):  # it still holds for the stored games
-                        _add_caveat(manifest, caveat)
+                        add_caveat(manifest, caveat)
             yield
 
     def prepare(self, plan: Plan, manifest: Manifest) -> None:
@@ -140,10 +140,10 @@ class Study:
         self.runner.workers_for(plan)
         for bot in plan.bots:
             if caveat := bot.caveat and bot.caveat(plan.rules.for_players(plan.players), bot.values):
-                _add_caveat(manifest, caveat)
+                add_caveat(manifest, caveat)
 
     def _add_late_caveat(self, manifest: Manifest, caveat: str) -> None:
-        _add_caveat(manifest, caveat)
+        add_caveat(manifest, caveat)
         self.aim_for(manifest)
 
     def require_same_play(self, plan: Plan, part: str) -> None:
@@ -216,7 +216,7 @@ class Study:
         return result
 
 
-def _add_caveat(manifest: Manifest, caveat: str) -> None:
+def add_caveat(manifest: Manifest, caveat: str) -> None:
     if caveat not in manifest.caveats:
         manifest.caveats.append(caveat)
         warn(caveat)

@@ -27,6 +27,11 @@ class Aim:
         return f"all {self.name} within {50 * (self.high - self.low):.3g} points of a fair share"
 
     @property
+    def words(self) -> str:
+        """For a reader, to whom points are score. Scripts know `text`."""
+        return self.text.replace(" points", " percentage points")
+
+    @property
     def flag(self) -> str:
         return f"{self.name}=" + (
             f"{self.low:g}..{self.high:g}" if self.name == "rounds" else f"{50 * (self.high - self.low):.6g}"

@@ -68,7 +68,7 @@ def _areas(summary: Summary, run: Manifest) -> Series:
     }
 
 
-POINTS = "points of win rate"
+POINTS = "percentage points of win rate"
 MEASURES = {
     "win_rates": Measure("Win rate by bot", "%", 100, "games", _rates("bots")),
     "seats": Measure("Win rate by seat", "%", 100, "games", _rates("seats")),

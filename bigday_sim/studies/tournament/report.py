@@ -4,11 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bigday_sim.report.document import Document, Plot, Table, in_percent, listed, number, percent
+from bigday_sim.report.document import Document, Plot, Table, in_percent, listed, number, percent, seat_name
 from bigday_sim.runs.manifest import Manifest
+from bigday_sim.stats.intervals import Estimate
 from bigday_sim.studies.common.result import footnote_for, new_document
 from bigday_sim.studies.common.standings import Standings
 from bigday_sim.studies.tournament.league import League
+
+UNEVEN_SEATS = 5
+"""Percentage points from a fair share."""
 
 
 class Findings(NamedTuple):
@@ -45,7 +49,18 @@ def _verdict(found: Findings) -> list[str]:
         leader += f" Its interval overlaps that of {listed(level)}; more games may tell them apart."
     short, long = standings.rounds_quantile(0.05), standings.rounds_quantile(0.95)
     length = f"A game lasts {number(standings.rounds)} rounds; nine in ten last {short.value:g} to {long.value:g}."
-    return [leader, length] if names[1:] else [length]
+    return [leader] * bool(names[1:]) + _uneven_seats(standings.seat_rates) + [length]
+
+
+def _uneven_seats(rates: list[Estimate]) -> list[str]:
+    fair, reach = 1 / len(rates), UNEVEN_SEATS / 100
+    if not any(rate.low > fair + reach or rate.high < fair - reach for rate in rates):
+        return []
+    best, worst = (pick(range(len(rates)), key=lambda seat: rates[seat].value) for pick in (max, min))
+    return [
+        f"The seats are far from level: the {seat_name(best)} wins {percent(rates[best])}, "
+        f"and the {seat_name(worst)} {percent(rates[worst])}."
+    ]
 
 
 def _wins(found: Findings) -> Table:

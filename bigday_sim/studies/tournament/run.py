@@ -2,42 +2,84 @@
 
 import math
 from os import PathLike
-from typing import Unpack
+from typing import Any, Unpack
 
 from bigday_sim.compiler.layout import round_up
+from bigday_sim.core.bot import Bot
 from bigday_sim.runs.directory import WITH_ROWS
 from bigday_sim.runs.league import LeaguePlan
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.summary import Summary
-from bigday_sim.studies.common.arguments import Count, fraction, game_count
+from bigday_sim.studies.common.arguments import Count, PlayerCounts, fraction, game_count, main_count, player_counts
 from bigday_sim.studies.common.standings import Standings
 from bigday_sim.studies.common.study import Bots, Options, Study
+from bigday_sim.studies.tournament.by_players import Tournaments, folder_for
 from bigday_sim.studies.tournament.result import Timing, TournamentResult
 
 USUAL_GAMES = 10_000
 FIRST_LOOK = 250
 """Deals played before `precision` first judges how many are needed."""
 MOST_GROWTH = 16
+PRECISIONS = 0.00002, 0.5
 
 
 def tournament(
     *bots: Bots,
     games: Count | None = None,
-    players: int | None = None,
+    players: PlayerCounts | None = None,
     precision: float | None = None,
     out: str | PathLike[str] | None = None,
     **options: Unpack[Options],
-) -> TournamentResult:
+) -> Any:
     """Play `games` games between bots, in every seating.
 
     With `precision`, play until every win rate is known that closely, and at most `games`. With `out`,
-    store the games and a report in that folder, and go on from any that are there already.
+    store the games and a report in that folder, and go on from any that are there already. Several numbers of
+    `players` give a tournament at each.
     """
     study = Study("tournament", options)
     line_up = study.line_up(bots)
-    seats = study.table_size(players, len(line_up))
+    counts = player_counts(study.table_size(None, len(line_up)) if players is None else players, study.game)
+    if not counts[1:]:
+        return _at_one_table(study, line_up, counts[0], games, precision, out)
+
+    words: list[object] = [*(bot.label for bot in line_up), "--players", ",".join(map(str, counts))]
+    words += ["--games", game_count(games)] if games is not None else []
+    words += ["--precision", fraction("--precision", precision, *PRECISIONS)] if precision is not None else []
+    study.rules.for_players(counts[-1])
+    first = Plan(study.rules, line_up, main_count(counts, study.game), study.seed)
+    manifest = study.manifest(first, 1, words, settings={"players": counts})
+    with study.running(manifest, {}, out):
+        study.aim_for(manifest)
+        own_options = options | {"rules": study.rules, "changes": None, "cards": None}
+        results = {
+            count: _at_one_table(
+                Study(study.name, own_options),
+                line_up,
+                count,
+                games,
+                precision,
+                folder_for(study.directory.path, count) if study.directory else None,
+            )
+            for count in counts
+        }
+        manifest.caveats = list(
+            dict.fromkeys(each for result in results.values() for each in result.to_dict()["caveats"])
+        )
+        study.aim_for(manifest)
+        return study.finish(Tournaments(manifest, results))
+
+
+def _at_one_table(
+    study: Study,
+    line_up: tuple[Bot, ...],
+    seats: int,
+    games: Count | None,
+    precision: float | None,
+    out: str | PathLike[str] | None,
+) -> TournamentResult:
     plan = (LeaguePlan if len(line_up) > seats else Plan)(study.rules, line_up, seats, study.seed)
-    precision = None if precision is None else fraction("--precision", precision, 0.00002, 0.5)
+    precision = None if precision is None else fraction("--precision", precision, *PRECISIONS)
     limit = game_count(games) if games is not None else MAX_GAMES if precision else USUAL_GAMES
 
     def words(count: int) -> list[object]:

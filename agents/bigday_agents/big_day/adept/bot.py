@@ -38,4 +38,4 @@ def choose(
 
 FEATURES = Features("big-day", Workspace, new_workspace, describe, choose, prices.SIZES, prices.FIRST_GUESSES)
 SHIPPED = Path(str(files(__package__).joinpath("default-weights.json")))
-adept = LearningBot(FEATURES, SHIPPED).as_bot(choose, "adept")
+adept = LearningBot(FEATURES, SHIPPED, ("money", "chapel", "services")).as_bot(choose, "adept")

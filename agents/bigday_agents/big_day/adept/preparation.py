@@ -1,6 +1,5 @@
 """What `adept` works out from the rules before it plays."""
 
-from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
@@ -38,12 +37,11 @@ CHANGE_IN_A_TURN = 7 << measures.TAKING | 1 << measures.REROLLING | 1 << measure
 
 def new_workspace(instance: BotInstance, explores: bool) -> Memory:
     """All but the network and the log."""
-    rules = instance.setup.rules
-    work = duplicate(_for_rules(rules))
+    work = duplicate(instance.setup.derived(_for_rules))
     work["describe"], work["appraise"] = native(describe).address, native(appraise).address
     if explores:
         work["explore"] = native(explore).address
-    shared, goals, code = price_the_sheet(rules, **TASTES)
+    shared, goals, code = instance.setup.derived(price_the_sheet, **TASTES)
     work["keeps_prices"] = not (goals["actions"] & CHANGE_IN_A_TURN).any()
     work["is_lopsided"] = shared["goal_count"].any() or instance.setup.packed["has_own_dice"].any()
     if shared["goal_count"]:
@@ -54,7 +52,6 @@ def new_workspace(instance: BotInstance, explores: bool) -> Memory:
     return work
 
 
-@lru_cache(maxsize=64)
 def _for_rules(rules: Any) -> Memory:
     work, wishes = allocate(Workspace), []
     for index, card in enumerate(rules.deck):
