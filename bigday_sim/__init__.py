@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bigday_sim.core.parameters import Range
     from bigday_sim.engine.batch import Batch
     from bigday_sim.engine.load_rules import load_rules
+    from bigday_sim.studies.analyse.run import analyse
     from bigday_sim.studies.balance.run import balance
     from bigday_sim.studies.compare import compare
     from bigday_sim.studies.load import load
@@ -32,6 +33,7 @@ __all__ = [
     "PlayError",
     "Range",
     "__version__",
+    "analyse",
     "balance",
     "compare",
     "compiled_bot",
@@ -54,7 +56,7 @@ _HOMES = {
     "core.parameters": ("Range",),
     "engine.batch": ("Batch",),
     "engine.load_rules": ("load_rules",),
-    **{f"studies.{name}.run": (name,) for name in ("balance", "rebalance", "sweep", "tournament")},
+    **{f"studies.{name}.run": (name,) for name in ("analyse", "balance", "rebalance", "sweep", "tournament")},
     **{f"studies.{name}": (name,) for name in ("compare", "load", "replay", "review", "solve", "train", "tune")},
 }
 

@@ -22,6 +22,7 @@ from bench import in_process as ours
 from bench.bots import first_move, random_in_numpy
 from bench.in_process import games_a_second as games
 from bench.in_process import moves_a_second as moves
+from bigday_sim import analyse
 from bigday_sim.compiler import cpu
 from bigday_sim.report.style import as_png, new_figure
 from findings import expanded
@@ -32,9 +33,13 @@ PIG = f"{ROOT / 'docs/examples/pig.py'}:pig"
 PLAIN_BOT = f"{ROOT / 'experiments/bench/bots.py'}:first_move"
 WITH_EXPERT = ["expert", "greedy-money", "chapel-rusher", "service-hoarder"]
 AVX2: dict[str, Any] = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
-VARIANTS = [("options.draft", "snake"), ("options.first_player", "same"), ("options.first_player", "last_place")]
-VARIANTS += [("options.ending", "end_of_round"), ("options.ending", "equal_turns"), ("options.start_rerolls", "1")]
-VARIANTS += [("options.start_points", "2"), ("dice.green", "[2, 2, 3, 3, 4, 4]")]
+VARIANTS: list[tuple[str, Any]] = [
+    ("options.draft", "snake"),
+    ("options.first_player", "same"),
+    ("options.first_player", "last_place"),
+]
+VARIANTS += [("options.ending", "end_of_round"), ("options.ending", "equal_turns"), ("options.start_rerolls", 1)]
+VARIANTS += [("options.start_points", 2), ("dice.green", [2, 2, 3, 3, 4, 4])]
 MEASURES = "cake", "dress", "photo", "food", "dj", "invite", "guests", "bridesmaids", "money", "total_money"
 Meter = Callable[[], float]
 
@@ -116,6 +121,7 @@ def verdicts() -> list[Case]:
     jackpot = partial(ours.seconds_for_verdict, add={"name": "Jackpot", "measure": "guests", "points": 30})
     return [
         Case("verdict on a broken card, with its fixes, all cores", "s", jackpot, target="60"),
+        Case("`analyse`, all cores", "s", partial(ours.seconds_for, lambda: analyse(progress=False)), target="60"),
         Case("verdict on 100 cards, `--no-check`", "s", deck(100, False), "10 cards", deck(10, False), "under 15"),
         Case("verdict on 100 cards, in full", "s", deck(100, True), "10 cards", deck(10, True), "under 15"),
     ]

@@ -13,6 +13,7 @@ from bigday_sim._version import __version__
 from bigday_sim.base.errors import InputError, PlayError, may_end_process
 from bigday_sim.base.files import write_error
 from bigday_sim.cli import (
+    analyse,
     balance,
     bots,
     compare,
@@ -36,6 +37,7 @@ COMMANDS = (
     tournament.tournament,
     compare.compare,
     balance.balance,
+    analyse.analyse,
     sweep.sweep,
     rebalance.rebalance,
     report.report,
@@ -72,6 +74,7 @@ class Group(PlainHelp, TyperGroup):
 app = typer.Typer(cls=Group, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 for command in COMMANDS:
     app.command(cls=Command)(command)
+app.command("analyze", cls=Command, hidden=True)(analyse.analyse)
 
 
 @app.callback(invoke_without_command=True)

@@ -16,7 +16,7 @@ def report(
     export: Export = None,
     as_json: Json = False,
 ) -> None:
-    """Show a stored run again, and rebuild its report.html. It plays nothing."""
+    """Show a stored run again, and rebuild its report.html."""
     folder = user_path(folder)
 
     def rebuild() -> Any:

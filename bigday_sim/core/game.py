@@ -10,7 +10,7 @@ from bigday_sim.compiler.layout import Memory, address, allocate, layout_of
 from bigday_sim.compiler.native import Native, native
 from bigday_sim.compiler.pointers import spread_lane
 from bigday_sim.core.notation import Notation
-from bigday_sim.core.probes import CardProbe, Remedies, RosterProbe, Solution
+from bigday_sim.core.probes import CardProbe, Remedies, RosterProbe, SheetProbe, Solution, Tip
 from bigday_sim.core.turn import Code, Turn
 
 Kernel = Callable[..., Any]
@@ -75,6 +75,14 @@ class Game:
     roster: RosterProbe | None = None
     solve: "Callable[[Setup], Solution] | None" = None
     remedies: Remedies | None = None
+    ladder: tuple[str, ...] = ()
+    """Bots from the weakest to the strongest. By default they are `random`, the playout bot and the strong bot."""
+    fallible_bot: str = ""
+    """A good compiled bot that sometimes slips. By default, the playout bot."""
+    chance_names: Mapping[int, str] = field(default_factory=dict)
+    """By phase, for chance that is not dice."""
+    sheet: SheetProbe | None = None
+    tips: tuple[Tip, ...] = ()
 
     def check_players(self, players: int) -> None:
         if not hasattr(players, "__index__") or players not in self.players:

@@ -1,7 +1,7 @@
 """What a game may offer the studies, besides its rules. `states` are blocks paused in play."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from bigday_sim.compiler.layout import Memory
@@ -65,6 +65,43 @@ class Remedies(ABC):
     @abstractmethod
     def livelier(self, card: Mapping[str, Any]) -> Iterator[Ladder]:
         """For a dead card. Every rung is tried, so they should be short."""
+
+
+class SheetPart(NamedTuple):
+    path: str
+    """Its place in the rules."""
+    name: str
+    label: str
+    """What the drawn sheet shows in it. The rest say where, in rows down and in units of about a row's height
+    across."""
+    heading: str
+    left: float
+    row: int
+    width: float
+
+
+class SheetProbe(ABC):
+    """For a game in which each player fills in a sheet."""
+
+    @abstractmethod
+    def parts(self, rules: Any) -> list[SheetPart]: ...
+
+    @abstractmethod
+    def filled(self, states: Memory, rules: Any) -> Memory:
+        """(block, part, seat, lane)."""
+
+    @abstractmethod
+    def unspent(self, states: Memory, rules: Any) -> dict[str, Memory]:
+        """For things that can be saved up, (block, 2, seat, lane): how many are left, and how many were gained."""
+
+
+class Tip(NamedTuple):
+    topic: str
+    text: str
+    moves: Callable[[Memory], Memory]
+    """For blocks in which someone is to move: the moves that follow it, in a form that can be and-ed with `legal`."""
+    rivals: str = ""
+    """Of tips that share this name, only the one that is followed most is given."""
 
 
 class RosterProbe(ABC):

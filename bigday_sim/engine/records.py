@@ -12,6 +12,7 @@ from bigday_sim.core.notation import Written
 from bigday_sim.core.view import Move, View
 from bigday_sim.engine import registry
 from bigday_sim.engine.load_rules import RulesLike, load_rules
+from bigday_sim.engine.viewer import in_a_frame
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.toml_text import parse_value
 
@@ -53,6 +54,9 @@ class Record:
     @classmethod
     def opening(cls, rules: Rules, players: int, names: Sequence[str] = ()) -> "Record":
         return cls(rules, rules.game.view.at_start(rules.for_players(players)), names=names)
+
+    def _repr_html_(self) -> str:
+        return in_a_frame({"This game": self})
 
     def add_event(self, values: Sequence[int]) -> None:
         """Play and write down an event that is known to be possible."""
@@ -99,9 +103,6 @@ class Record:
 
     def __repr__(self) -> str:
         return str(self.position)
-
-    def _repr_html_(self) -> str:
-        return self.position._repr_html_()
 
 
 def read_move(view: View, words: list[str]) -> tuple[Move, list[str]]:

@@ -35,6 +35,14 @@ class Plot:
 
 
 @dataclass
+class Section:
+    title: str
+    sentences: list[str]
+    plots: list[Plot] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+
+
+@dataclass
 class Document:
     title: str
     subtitle: str
@@ -47,6 +55,10 @@ class Document:
     meanings: dict[str, str] = field(default_factory=dict)
     opening: Table | None = None
     """It comes before the verdict."""
+    sections: list[Section] = field(default_factory=list)
+    """If there are any, each shows its own plots, and the verdict is their summary."""
+    viewer: str = ""
+    """Games to step through. Unlike the rest, it is HTML."""
     method: list[str] = field(default_factory=list)
     timing: str = ""
     """For the terminal alone, so that a report is the same each time it is built."""

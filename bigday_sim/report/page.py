@@ -8,6 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, Template
 
 from bigday_sim._version import __version__
+from bigday_sim.engine.viewer import POLICY
 from bigday_sim.report.document import Document
 
 
@@ -19,7 +20,7 @@ def _template() -> Template:
 
 def as_page(document: Document, pictures: Mapping[str, bytes]) -> str:
     encoded = {name: b64encode(png).decode() for name, png in pictures.items()}
-    return _template().render(document=document, pictures=encoded, version=__version__, whole_page=True)
+    return _template().render(document=document, pictures=encoded, version=__version__, policy=POLICY, whole_page=True)
 
 
 def as_fragment(document: Document) -> str:

@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from bigday_sim.compiler.layout import Memory
+from bigday_sim.core.probes import SheetPart
 from bigday_sim.report.document import percent
-from bigday_sim.report.style import DIVERGING, FLAGGED, INK, NEUTRAL, colours, label, literal, new_figure
+from bigday_sim.report.style import DIVERGING, FLAGGED, INK, NEUTRAL, WIDEST_LABEL, colours, label, literal, new_figure
 from bigday_sim.stats.intervals import Estimate
 
 WIDTH = 7.5
@@ -19,13 +21,17 @@ LINE_STYLES = ("-", "--", "-.", ":")
 MARKERS = "osD^vP"
 
 
+def _width(widest_name: float) -> float:
+    return WIDTH + (widest_name - WIDEST_LABEL) / 8
+
+
 def _errors(estimates: Sequence[Estimate], scale: float = 1) -> Memory:
     reaches = scale * np.array([[each.value - each.low, each.high - each.value] for each in estimates]).T
     return np.nan_to_num(reaches, posinf=0)
 
 
-def _name_rows(axes: Axes, names: Sequence[str]) -> None:
-    axes.set_yticks(range(len(names)), [label(name) for name in names])
+def _name_rows(axes: Axes, names: Sequence[str], widest: float = WIDEST_LABEL) -> None:
+    axes.set_yticks(range(len(names)), [label(name, widest) for name in names])
     axes.set_ylim(len(names) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x", alpha=0.25)
@@ -38,10 +44,13 @@ def rate_bars(
     fair: float,
     limit: float | None = None,
     flagged: Sequence[str] = (),
+    widest_name: float = WIDEST_LABEL,
 ) -> Figure:
     """A panel of bars for each group. The first is in the bots' colours, unless there is a `limit` to flag bars by."""
     rows = [len(group) for group in groups]
-    figure, panels = new_figure(title, footnote, (WIDTH, 0.9 + 0.35 * len(rows) + 0.34 * sum(rows)), len(groups))
+    figure, panels = new_figure(
+        title, footnote, (_width(widest_name), 0.9 + 0.35 * len(rows) + 0.34 * sum(rows)), len(groups)
+    )
     panels[0].get_gridspec().set_height_ratios(rows)  # type: ignore[union-attr]
     widest = max(limit or 0, *(each.high for group in groups for each in group.values()))
     for axes, group in zip(panels, groups, strict=True):
@@ -56,7 +65,7 @@ def rate_bars(
         axes.set_xlim(0, 1.42 * max(widest, fair))
         axes.set_xticks([tick for tick in axes.get_xticks() if tick <= max(widest, fair)])
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        _name_rows(axes, list(group))
+        _name_rows(axes, list(group), widest_name)
     panels[-1].set_xlabel(f"win rate (dotted: a fair share{'; dashed: the threshold' * bool(limit)})")
     return figure
 
@@ -69,9 +78,10 @@ def interval_rows(
     scale: float = 1,
     limits: Mapping[str, Sequence[float]] | None = None,
     flagged: Mapping[str, Sequence[bool]] | None = None,
+    widest_name: float = WIDEST_LABEL,
 ) -> Figure:
     """A dot and its interval for each name, in panels side by side. A panel may have thresholds, and flagged rows."""
-    figure, all_axes = new_figure(title, footnote, (WIDTH, 1.5 + 0.3 * len(names)), columns=len(panels))
+    figure, all_axes = new_figure(title, footnote, (_width(widest_name), 1.5 + 0.3 * len(names)), columns=len(panels))
     for axes, (meaning, estimates) in zip(all_axes, panels.items(), strict=True):
         values, rows = np.array([scale * each.value for each in estimates]), np.arange(len(names))
         marked = np.array((flagged or {}).get(meaning, [False] * len(names)), bool)
@@ -80,12 +90,12 @@ def interval_rows(
             axes.errorbar(values[chosen], rows[chosen], xerr=errors, fmt=marker, color=colour, ms=5)
         for limit in (limits or {}).get(meaning, ()):
             axes.axvline(limit, color=FLAGGED, linestyle="--", linewidth=1)
-        if limits:
+        if flagged:
             axes.sharex(all_axes[0])
             axes.autoscale_view(scaley=False)
         axes.axvline(0, color=INK, linewidth=0.8)
         axes.set_xlabel(literal(meaning))
-        _name_rows(axes, names if axes is all_axes[0] else [""] * len(names))
+        _name_rows(axes, names if axes is all_axes[0] else [""] * len(names), widest_name)
     return figure
 
 
@@ -199,4 +209,23 @@ def bands(
     all_axes[0].autoscale_view()
     if len(lines) > 1:
         figure.legend(lines, map(label, series), frameon=False, fontsize=8, loc="outside right center")
+    return figure
+
+
+def score_sheet(title: str, footnote: str, parts: Sequence[Sequence[Any]], rates: Sequence[float]) -> Figure:
+    """The sheet, with each of its `SheetPart`s shaded by how often it is filled."""
+    places = [SheetPart(*part) for part in parts]
+    width, rows = max(part.left + part.width for part in places), max(part.row for part in places) + 1
+    figure, (axes,) = new_figure(title, footnote, (0.78 * width, 1.4 + 0.44 * rows))
+    for part, rate in zip(places, rates, strict=True):
+        corner, shade = (part.left + 0.04, part.row + 0.05), colormaps["YlGnBu"](0.9 * rate) if rate else "white"
+        axes.add_patch(Rectangle(corner, part.width - 0.08, 0.9, facecolor=shade, edgecolor=NEUTRAL, linewidth=0.6))
+        ink, middle = "white" if rate > 0.6 else INK, part.left + part.width / 2
+        share = "never" if not rate else f"{rate:.0%}" if rate >= 0.01 else "under 1%"
+        axes.text(middle, part.row + 0.3, literal(part.label), ha="center", va="center", fontsize=7.5, color=ink)
+        axes.text(middle, part.row + 0.68, share, ha="center", va="center", fontsize=9, fontweight="bold", color=ink)
+    for heading, left in {part.heading: part.left for part in reversed(places)}.items():
+        axes.text(left + 0.04, -0.15, heading, fontsize=10, color=INK)
+    axes.set(xlim=(0, width), ylim=(rows, -0.6))
+    axes.set_axis_off()
     return figure

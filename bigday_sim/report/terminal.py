@@ -29,9 +29,16 @@ def print_document(document: Document, console: Console | None = None) -> None:
         _print_table(document.opening, console)
         console.print()
     for sentence in document.verdict:
-        console.print(literal(sentence, "bold"), end="\n\n" if document.method else "\n")
+        console.print(literal(sentence, "bold"), end="\n\n" if document.method or document.sections else "\n")
     for table in document.tables:
         if table.in_terminal:
+            console.print()
+            _print_table(table, console)
+    for section in document.sections:
+        console.print(literal(f"\n{section.title}", "bold"))
+        for sentence in section.sentences:
+            console.print(literal(sentence))
+        for table in (table for table in section.tables if table.in_terminal):
             console.print()
             _print_table(table, console)
     if document.method:

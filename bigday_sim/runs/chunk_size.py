@@ -28,5 +28,6 @@ class ChunkSize:
         size = min(GROWTH * self._largest, self._rate * seconds, self.plan.most_in_a_chunk)
         if workers > 1:
             size = min(size, max(games_left / (2 * workers), self._rate * SHORTEST_SECONDS * self.plan.plays_per_game))
+        size = max(size, self.plan.least_in_a_chunk)
         unit = self._full_blocks if size >= self._full_blocks else self.plan.players
         return max(int(size) // unit, 1) * unit

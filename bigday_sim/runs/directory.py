@@ -70,3 +70,8 @@ class RunDirectory:
             ours = path.name.startswith(UNFINISHED) or (folder != self.path and CHUNK_NAME.fullmatch(path.name))
             if not ours and not is_litter(path):
                 raise InputError(f"--out {self.path} holds other files, such as {path}; move them, or use another.")
+
+
+def folder_for(out: Path, players: int) -> Path:
+    """Within a tournament at several table sizes."""
+    return out / f"{players}-players"

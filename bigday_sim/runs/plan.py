@@ -49,11 +49,16 @@ class Plan:
 
     @property
     def orders(self) -> Memory:
-        return seating_orders(len(self.bots), self.players, self.seed)
+        orders = seating_orders(len(self.bots), self.players, self.seed)
+        return orders[:1] if self.own_dice and not self.bots[1:] else orders  # they are all alike, and one fills lanes
 
     @property
     def most_in_a_chunk(self) -> int:
         return MOST_IN_A_CHUNK
+
+    @property
+    def least_in_a_chunk(self) -> int:
+        return self.players
 
     @property
     def plays_per_game(self) -> int:

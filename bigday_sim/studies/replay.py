@@ -15,12 +15,11 @@ from bigday_sim.engine.python_bots import Watch
 from bigday_sim.engine.records import Record, read_record
 from bigday_sim.engine.registry import BotLike
 from bigday_sim.rules.document import Rules
-from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
+from bigday_sim.runs.directory import WITH_ROWS, RunDirectory, folder_for
 from bigday_sim.runs.manifest import BotEntry, Manifest, read_manifest
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.studies.common.study import Options, Study
-from bigday_sim.studies.tournament.by_players import folder_for
 
 
 def replay(

@@ -22,6 +22,7 @@ SHORTER = {
     r" tournament .*(mcts|expert|planner)": "--games 60",
     r"--precision ": "--precision 0.02",
     r" (sweep|balance|rebalance) ": "--games 2400",
+    r" analyse ": "--games 100",
     r" (re)?balance (?!.*(--no-check|--game ))": "--check adept:learn=200",
     r" (tune|rebalance) ": "--trials 3",
 }

@@ -14,6 +14,7 @@ SHORTER = {
     r'(compare\(.*"balanced")': r"\1, games=100",
     r"games=1000\)": "games=100)",
     r"add=band\)": "add=band, games=1200, check='adept:learn=200')",
+    r"analyse\(\)": "analyse(games=1200)",
     r"(sweep\()": r"\1games=2400, ",
     r'games="\d+[kM]"': "games=1200",
     r"add=expansion,": "add=expansion[::4],",

@@ -10,6 +10,8 @@ from bigday_sim.games.big_day.notation import BigDayNotation
 from bigday_sim.games.big_day.packing import pack
 from bigday_sim.games.big_day.probe import InLawProbe
 from bigday_sim.games.big_day.remedies import InLawRemedies
+from bigday_sim.games.big_day.sheet_probe import ScoreSheet
+from bigday_sim.games.big_day.tips import TIPS
 from bigday_sim.games.big_day.view import BigDayView, observe
 
 
@@ -45,6 +47,11 @@ BIG_DAY = Game(
     endings=("a die filled the last heart", "a card took the last heart", "the round limit"),
     cards=InLawProbe(),
     remedies=InLawRemedies(),
+    ladder=("random", "adept:noise=20", "balanced", "adept:noise=5", "adept", "mcts:sims=512,playout=adept"),
+    fallible_bot="adept:noise=5",
+    chance_names={state.TURNING_CARD: "cards", state.DEALING: "cards"},
+    sheet=ScoreSheet(),
+    tips=TIPS,
     areas={
         "services": _moves_for(*range(state.SERVICES)),
         "chapel": _moves_for(state.CHAPEL),

@@ -6,16 +6,12 @@ from functools import cached_property
 
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.luck import fresh_seed
-from bigday_sim.engine import registry
 from bigday_sim.rules.document import Rules
-from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import Plan
-from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.balance.candidates import CardValues
 from bigday_sim.studies.balance.findings import STRONG, STYLES, Part
 from bigday_sim.studies.balance.roster import RosterPlan
 from bigday_sim.studies.common.experiments import Experiments, deck_of, strategies_of
-from bigday_sim.studies.common.study import Study
 
 DOING = {"forks": "Measuring swings", "areas": "Trying each area", "together": "Playing all the new cards together"}
 
@@ -85,18 +81,3 @@ class Design:
         if check in (STRONG, STYLES):
             return strategies_of(self.strong) if check == STYLES else (self.strong,)
         return tuple(self.strong if str(index) == check else bot for index, bot in enumerate(self.bots))
-
-
-def measure(
-    study: Study, run: Manifest, plan: Plan, versions: Sequence[Rules], games: int, name: str, label: str
-) -> Summary:
-    """Learn if need be, and then play the games, or find them stored under this name."""
-    study.weights.learn_on = versions
-    caveats = len(run.caveats)
-    study.prepare(plan, run)
-    if not all(registry.is_installed(bot.name) for bot in plan.bots):
-        study.require_same_play(plan, name)
-    if len(run.caveats) > caveats:
-        study.aim_for(run)
-    with study.bar(f"{label} at {plan.players} players", games):
-        return study.play(plan, games, name)

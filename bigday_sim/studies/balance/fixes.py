@@ -15,7 +15,7 @@ from bigday_sim.rules.toml_text import inline
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import ALPHA, Estimate
 from bigday_sim.studies.balance.deck import DeckFindings
-from bigday_sim.studies.balance.design import Design, measure
+from bigday_sim.studies.balance.design import Design
 from bigday_sim.studies.balance.findings import STRONG, Component, Flag, Part, games_for
 from bigday_sim.studies.balance.flags import DEAD, FAVOURS_SEAT
 from bigday_sim.studies.balance.measures import Measures
@@ -144,8 +144,8 @@ class Fixer:
                 f"Trying a fix for {card.name}",
             )
             if name not in self._played:
-                self._played[name] = measure(
-                    self._study, run, trial.plan(part), versions, games_for(part, run), name, label
+                self._played[name] = self._study.measure(
+                    run, trial.plan(part), games_for(part, run), name, label, versions
                 )
             return self._played[name]
 
@@ -202,7 +202,7 @@ class Fixer:
         if seed != SEARCHING:
             versions, games = (trial.rules,), games_for(part, run)
         name, plan = part_name(seed, changes, {"part": part.name}), trial.plan(part._replace(kind="seats"))
-        return Paired(measure(self._study, run, plan, versions, games, name, "Levelling the seats")).rates("seats")
+        return Paired(self._study.measure(run, plan, games, name, "Levelling the seats", versions)).rates("seats")
 
     def _entry(self, card: str | None, flag: str, changes: Changes, confirmed: bool) -> Fix:
         flags = [f"{key}={inline(value)}" for key, value in changes.items()]

@@ -18,7 +18,7 @@ from bigday_sim.runs.plan import SHARE_UNIT, Plan
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import ALPHA, Estimate
-from bigday_sim.studies.balance.design import Design, measure
+from bigday_sim.studies.balance.design import Design
 from bigday_sim.studies.common.optimise import part_name
 from bigday_sim.studies.common.result import entry
 from bigday_sim.studies.common.study import Study
@@ -62,7 +62,7 @@ def clear_pairs(study: Study, design: Design, run: Manifest, players: int) -> li
 
     def measured(pairs: Sequence[Pair], seed: int, alpha: float) -> dict[tuple[Pair, int], tuple[Estimate, bool]]:
         plan, name = _plan(design, pairs, players, seed), part_name(seed, {"pairs": pairs, "players": players})
-        summary = measure(study, run, plan, (design.with_all, design.rules), run.games, name, "Trying pairs of cards")
+        summary = study.measure(run, plan, run.games, name, "Trying pairs of cards", (design.with_all, design.rules))
         return {
             (pair, side): (intervals.mean(sums, SHARE_UNIT), intervals.mean(sums, SHARE_UNIT, alpha).excludes_zero)
             for pair, by_side in zip(pairs, summary.sums["interactions"], strict=True)

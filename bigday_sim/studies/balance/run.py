@@ -16,7 +16,7 @@ from bigday_sim.runs.manifest import MANIFEST, Manifest, read_manifest
 from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.balance.candidates import CardSource, change_candidates, read_candidates, swap_in
 from bigday_sim.studies.balance.deck import DeckFindings
-from bigday_sim.studies.balance.design import DOING, Design, measure
+from bigday_sim.studies.balance.design import DOING, Design
 from bigday_sim.studies.balance.findings import Findings, Part, games_for
 from bigday_sim.studies.balance.fixes import Fixer, fixed_rules
 from bigday_sim.studies.balance.flags import Thresholds
@@ -120,14 +120,13 @@ def balance(
     def fetch(part: Part) -> Summary:
         label = DOING.get(part.kind, "Measuring effects") + (f" with {settings['check']}" if part.check else "")
         label += "" if part.candidate is None else f" for {candidates[part.candidate]['name']}"
-        return measure(
-            study,
+        return study.measure(
             manifest,
             plans.get(part.name) or design.plan(part),
-            design.versions(part),
             games_for(part, manifest),
             part.name,
             label,
+            design.versions(part),
         )
 
     study.weights.learn_on = design.versions(design.first_part(counts[0]))

@@ -193,6 +193,7 @@ def _together(play: DeckFindings, where: str) -> list[str]:
     """A flag that the game has anyway is told only if the cards make it clearly worse."""
     if not play.together:
         return []
+    count = len(play.run.settings["candidates"])
     had = [(flag.name, flag.who) for flag in play.flags if not flag.component]
     raised = [flag for flag, answer in play.together_answers if answer]
     new = [
@@ -200,7 +201,7 @@ def _together(play: DeckFindings, where: str) -> list[str]:
         for flag in raised
         if (flag.name, flag.who) not in had or play.together.card_answer(flag.name, flag.who, play.alpha)
     ]
-    lead = f"With all {len(play.run.settings['candidates'])} new cards in the deck{where and ',' + where},"
+    lead = f"With {'both' if count == 2 else f'all {count}'} new cards in the deck{where and ',' + where},"
     return [
         f"{lead} the game favours {favoured(flag, play)}, whose wins go {_rise(flag, play.together)}." for flag in new
     ] or [f"{lead} the game raises no new flag."]

@@ -11,47 +11,33 @@ from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.runs.plan import Plan
+from bigday_sim.runs.stepped import SteppedPlan
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import contrast_sums, ratio_sums
 
 
 @dataclass(frozen=True)
-class ForkPlan(Plan):
+class ForkPlan(SteppedPlan):
     """It also notes who leads as each round ends, for the half-time leader."""
 
     cards: tuple[int, ...] = ()
     """Those to fork at, by index."""
     needed_sums = ("rewarded",)
 
-    @property
-    def most_in_a_chunk(self) -> int:
-        return 4096
-
-    def prepare(self) -> None:
-        super().prepare()
-        self.runner(Watch()).compile(standings=True)
-
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        probe, runner = self.rules.game.cards, self.runner(watch)
+        probe, runner = self.rules.game.cards, self.loaded(grid, watch)
         assert probe
-        self.load(runner, grid)
         runner.pause_before(probe.phases)
         leaders, totals = [], ForkTotals(grid, len(self.rules.model.cards))
         runner.play()
         while (runner.blocks["status"] == loop.PAUSED).any():
-            leaders.append(self._standings(runner, grid).share.copy())
+            leaders.append(self.standings(runner, grid).share.copy())
             if self.cards:
                 for due in self._resolutions(runner, probe):
                     self._fork(runner, probe, due, totals)
             runner.play()
-        real = self._standings(runner, grid)
+        real = self.standings(runner, grid)
         return real, Summary({"half-time": _half_time(real, leaders), **totals.sums(real)})
-
-    def _standings(self, runner: BlockRunner, grid: Grid) -> Results:
-        results = self.empty_results(grid)
-        runner.record_standings(results.memory)
-        return results
 
     def _resolutions(self, runner: BlockRunner, probe: CardProbe) -> list[Resolution]:
         """Found by taking the step in a copy."""
@@ -74,7 +60,7 @@ class ForkPlan(Plan):
         games, card, tied, rewarded, members = map(
             grid.from_blocks, (forked, due.card, due.all_tied, due.rewarded, groups)
         )
-        totals.add(games, card, tied, rewarded, members, self._standings(fork, grid).share)
+        totals.add(games, card, tied, rewarded, members, self.standings(fork, grid).share)
 
 
 class ForkTotals:

@@ -59,6 +59,7 @@ class Result(ABC):
         from bigday_sim.report.style import as_png
 
         folder, document = user_path(folder), self.document()
+        self._add_to_page(document)
         pictures = {plot.name: as_png(_draw(plot)) for plot in document.plots}
         with writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
@@ -67,6 +68,9 @@ class Result(ABC):
             write_atomically(folder / "summary.json", json.dumps(self.to_dict(), indent=1).encode())
             write_atomically(folder / REPORT, as_page(document, pictures).encode(errors="replace"))
         return folder / REPORT
+
+    def _add_to_page(self, document: Document) -> None:  # noqa: B027 - most results have nothing to add
+        """What is too slow or too large to show anywhere else."""
 
     def export(self, path: str | PathLike[str]) -> list[Path]:
         """Write the main table as CSV that a spreadsheet opens. A tournament's stored rows may need several files."""

@@ -186,6 +186,20 @@ class Study:
             with self.explaining_faults(plan):
                 return self.runner.total(plan, span, store, advance)
 
+    def measure(
+        self, run: Manifest, plan: Plan, games: int, part: str, label: str, learn_on: Sequence[Rules] | None = None
+    ) -> Summary:
+        """Prepare and play a part that `running` was not given. Bots that learn do so on these versions of the
+        rules."""
+        caveats, self.weights.learn_on = len(run.caveats), learn_on or self.weights.learn_on
+        self.prepare(plan, run)
+        if not all(registry.is_installed(bot.name) for bot in plan.bots):
+            self.require_same_play(plan, part)
+        if len(run.caveats) > caveats:
+            self.aim_for(run)
+        with self.bar(f"{label} at {plan.players} players", games):
+            return self.play(plan, games, part)
+
     @contextmanager
     def explaining_faults(self, plan: Plan) -> Iterator[None]:
         try:

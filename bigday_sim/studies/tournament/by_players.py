@@ -1,7 +1,6 @@
 """A tournament at each of several numbers of players."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bigday_sim.report.document import Document, Plot, Table, listed, numbered, percent, seat_name
@@ -11,10 +10,6 @@ from bigday_sim.studies.tournament.result import TournamentResult
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-
-def folder_for(out: Path, players: int) -> Path:
-    return out / f"{players}-players"
 
 
 class Tournaments(Result):

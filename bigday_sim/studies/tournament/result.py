@@ -1,16 +1,20 @@
 """A tournament's result."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bigday_sim.base.errors import InputError, suggest, whole_number
+from bigday_sim.base.errors import InputError, PlayError, suggest, whole_number
+from bigday_sim.core.bot import Bot
+from bigday_sim.engine.viewer import viewer
 from bigday_sim.report.document import Document, numbered
 from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.common.result import Result, entry, frame
 from bigday_sim.studies.common.standings import Standings
+from bigday_sim.studies.replay import replay
 from bigday_sim.studies.tournament.league import League
 from bigday_sim.studies.tournament.report import Findings, report
 
@@ -30,9 +34,16 @@ class Timing(NamedTuple):
 
 class TournamentResult(Result):
     def __init__(
-        self, manifest: Manifest, summary: Summary, directory: RunDirectory | None, timing: Timing | None = None
+        self,
+        manifest: Manifest,
+        summary: Summary,
+        directory: RunDirectory | None,
+        timing: Timing | None = None,
+        bots: Sequence[Bot] = (),
     ) -> None:
+        """Without the `bots`, only the games of installed ones can be shown."""
         super().__init__(manifest)
+        self._bots = bots
         self._summary, self._directory, self._timing = summary, directory, timing
         self._standings = Standings(summary, manifest.game.score_unit)
         self._names = numbered(manifest.names)
@@ -80,6 +91,18 @@ class TournamentResult(Result):
     def notable_games(self, count: int = 5) -> "DataFrame":
         """Stored games that are worth a look: the closest, the longest, and those with the highest scores."""
         return frame(self._stored_rows().notable(whole_number("count", count, 1, 1_000_000)))
+
+    def _add_to_page(self, document: Document) -> None:
+        if not (self._directory and self.games):
+            return
+        records = {}
+        try:
+            for game in self._stored_rows().notable(1):
+                title = f"The {game['kind']}: game {game['game']:,}"
+                records[title] = replay(self._directory.path, game["game"], bots=self._bots, progress=False)
+            document.viewer = viewer(records)
+        except (InputError, PlayError) as error:
+            document.notes.append(f"The notable games are not shown. {error}")
 
     def _export(self, path: Path) -> list[Path]:
         return self._stored_rows().export(path)

@@ -6,14 +6,14 @@ from typing import Any, Unpack
 
 from bigday_sim.compiler.layout import round_up
 from bigday_sim.core.bot import Bot
-from bigday_sim.runs.directory import WITH_ROWS
+from bigday_sim.runs.directory import WITH_ROWS, folder_for
 from bigday_sim.runs.league import LeaguePlan
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, fraction, game_count, main_count, player_counts
 from bigday_sim.studies.common.standings import Standings
 from bigday_sim.studies.common.study import Bots, Options, Study
-from bigday_sim.studies.tournament.by_players import Tournaments, folder_for
+from bigday_sim.studies.tournament.by_players import Tournaments
 from bigday_sim.studies.tournament.result import Timing, TournamentResult
 
 USUAL_GAMES = 10_000
@@ -97,7 +97,7 @@ def _at_one_table(
             if precision:
                 target = min(limit, _games_needed(Standings(summary), precision, seats))
         timing = Timing(study.runner.seconds, study.runner.games_played)
-        return study.finish(TournamentResult(manifest, summary, study.directory, timing))
+        return study.finish(TournamentResult(manifest, summary, study.directory, timing, line_up))
 
 
 def _games_needed(standings: Standings, precision: float, players: int) -> int:

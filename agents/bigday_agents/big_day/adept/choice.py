@@ -22,7 +22,7 @@ from bigday_sim.compiler.lanes import anywhere, as_ints, where
 from bigday_sim.compiler.layout import Ints, Struct, array
 from bigday_sim.compiler.pointers import at, call, local
 from bigday_sim.core.bot_context import BotContext
-from bigday_sim.core.turn import is_legal, nth_legal
+from bigday_sim.core.turn import is_legal
 from bigday_sim.engine.loop import Forbidden
 from bigday_sim.games.big_day.draft import choices
 from bigday_sim.games.big_day.sheet import open_uses
@@ -65,14 +65,19 @@ def best_move(game: BigDay, rules: Rules, mind: BotContext) -> Ints:
     if work.log:
         call(work.explore, game, rules, mind, answer)
         return answer.value
-    return choose(None, work, game, rules, mind)
+    move = as_ints(0)
+    for attempt in range(2):  # the tables of best uses know nothing of moves that a study has struck out
+        move = choose(None, work, game, rules, mind, attempt == 0)
+        if not anywhere(game.moving & ~is_legal(game, move)):
+            break
+    return move
 
 
 def explore(game: BigDay, rules: Rules, mind: BotContext, answer: Field) -> None:
     work = at(Workspace, mind.memory)
     log = at(Log, work.log)
     begin_decision(log, work, game, mind, MOST_OPTIONS)
-    answer.value = choose(log, work, game, rules, mind)
+    answer.value = choose(log, work, game, rules, mind, False)
     end_decision(log, answer.value)
 
 
@@ -121,7 +126,7 @@ def for_face(game: BigDay, by_face: list[Ints], pips: Ints) -> Ints:
     return found
 
 
-def choose(log: Any, work: Workspace, game: BigDay, rules: Rules, mind: BotContext) -> Ints:
+def choose(log: Any, work: Workspace, game: BigDay, rules: Rules, mind: BotContext, from_tables: bool) -> Ints:
     dice, best = local(Dice), no_choice()
     first, second = best.worth, best.worth
     for die in range(DICE):
@@ -136,17 +141,23 @@ def choose(log: Any, work: Workspace, game: BigDay, rules: Rules, mind: BotConte
             if game.offered == 2:
                 extra += for_taking(log, work, game, rules, die, where(dice.worth[die] < first, first, second))
             share_terms(log)
-            best = with_die(log, work, game, rules, die, dice.worth[die], best, extra)
-    if mind.forbidden:  # what is forbidden may be all that is left
-        return where(is_legal(game, best.move), best.move, nth_legal(game, as_ints(0)))
+            best = with_die(log, work, game, rules, die, dice.worth[die], best, extra, from_tables)
     return best.move
 
 
 def with_die(
-    log: Any, work: Workspace, game: BigDay, rules: Rules, die: int, worth: Ints, best: Choice, extra: Ints
+    log: Any,
+    work: Workspace,
+    game: BigDay,
+    rules: Rules,
+    die: int,
+    worth: Ints,
+    best: Choice,
+    extra: Ints,
+    from_tables: bool,
 ) -> Choice:
     sheet, legal, colour = game.sheets[game.player], game.legal[die], die >> 1
-    if log is None:
+    if from_tables:
         move = 16 * die + for_face(game, work.face_use[colour], game.offer[die])
         best = consider(log, best, worth + extra, move, legal & (1 << PASS) - 1 != 0)
     else:

@@ -1,0 +1,73 @@
+"""Games as HTML that a reader can step through, with each player's chance of winning."""
+
+import json
+import re
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+from bigday_sim.core.view import View
+from bigday_sim.engine.continuations import final_shares
+from bigday_sim.engine.loop import WHOLE_WIN
+from bigday_sim.engine.python_bots import Watch
+from bigday_sim.engine.registry import find_bot
+
+PLAYOUTS, MOST_STEPS = 256, 1500
+Z = 1.96
+SCRIPT = files(__package__).joinpath("viewer.js").read_text(encoding="utf-8")
+POLICY = (
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
+    f"script-src 'sha256-{b64encode(sha256(SCRIPT.encode()).digest()).decode()}'"
+)
+"""No script but the viewer's own may run in a page."""
+CONTROLS = (
+    '<p><select aria-label="game"></select> <button aria-label="back">◀</button> <button '
+    'aria-label="forward">▶</button> '
+    '<input type="range" min="0" aria-label="step" style="width:40%;vertical-align:middle"></p>'
+    '<p data-part="step" aria-live="polite"></p><div data-part="chances"></div><div data-part="position"></div>'
+)
+
+
+def viewer(records: Mapping[str, Any]) -> str:
+    """For `Record`s of one set of rules, by their titles. A sheet is stored once for all the steps that show it."""
+    pieces: dict[str, int] = {}
+    games = [
+        {"title": title, "names": list(each.names), "steps": _steps(each, pieces)} for title, each in records.items()
+    ]
+    data = json.dumps({"games": games, "pieces": list(pieces)}, separators=(",", ":"), ensure_ascii=False)
+    game = next(iter(records.values())).rules.game
+    note = (
+        f"Chances come from finishing each position {PLAYOUTS} times with {game.playout_bot} in every seat. "
+        f"{game.notice}"
+    )
+    data = data.replace("<", "\\u003c")
+    return (
+        f'<div class="viewer">{CONTROLS}<p><small>{escape(note)}</small></p>'
+        f'<script type="application/json">{data}</script></div><script>{SCRIPT}</script>'
+    )
+
+
+def in_a_frame(records: Mapping[str, Any]) -> str:
+    """For a notebook, whose own page must not be touched."""
+    head = f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{POLICY}">'
+    page = f'<!doctype html>{head}<body style="font:14px system-ui,sans-serif;background:#fff">{viewer(records)}'
+    return f'<iframe sandbox="allow-scripts" style="width:100%;height:800px;border:0" srcdoc="{escape(page)}"></iframe>'
+
+
+def _steps(record: Any, pieces: dict[str, int]) -> list[dict[str, Any]]:
+    """Each is the position after a line of the record. A very long game is shown from its last MOST_STEPS."""
+    views: Sequence[View] = [*(step.before for step in record.steps), record.position]
+    lines = ["", *(step.text for step in record.steps)]
+    movers = [None, *(step.before.to_move for step in record.steps)]
+    game = record.rules.game
+    bot, steps = find_bot(game.playout_bot, game), []
+    for view, line, mover in list(zip(views, lines, movers, strict=True))[-MOST_STEPS:]:
+        shares = final_shares(view, bot, 0, PLAYOUTS, Watch()).mean(axis=1) / WHOLE_WIN
+        reaches = Z * (shares * (1 - shares) / PLAYOUTS + (Z / PLAYOUTS / 2) ** 2) ** 0.5 * (not view.over)
+        html = [pieces.setdefault(each, len(pieces)) for each in re.split(r"(?=<div|<br>)", game.notation.html(view))]
+        chances = [[round(100 * share), round(100 * reach)] for share, reach in zip(shares, reaches, strict=True)]
+        steps.append({"line": line, "seat": mover, "chances": chances, "html": html})
+    return steps

@@ -1,0 +1,52 @@
+"""Plans that stop their games to look at them."""
+
+from dataclasses import dataclass
+
+from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.engine.block_runner import BlockRunner
+from bigday_sim.engine.python_bots import Watch
+from bigday_sim.runs.grid import Grid, Results
+from bigday_sim.runs.plan import Plan
+
+PHASES = 63
+
+
+@dataclass(frozen=True)
+class SteppedPlan(Plan):
+    """Each of its jobs keeps a block of its own."""
+
+    @property
+    def most_in_a_chunk(self) -> int:
+        return 4096
+
+    @property
+    def plays_per_game(self) -> int:
+        """Roughly. Stopping at each step costs as much for a few games as for many, so chunks must be long."""
+        return 100
+
+    @property
+    def least_in_a_chunk(self) -> int:
+        """Enough to fill the lanes, unless a bot is slow for each game."""
+        is_slow = self.needs_python or any(bot.consults for bot in self.bots)
+        return self.players * (1 if is_slow else min(len(self.orders), 6) * WIDTH)
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.runner(Watch()).compile(standings=True)
+
+    def loaded(self, grid: Grid, watch: Watch) -> BlockRunner:
+        runner = self.runner(watch)
+        self.load(runner, grid)
+        return runner
+
+    def begin(self, runner: BlockRunner) -> None:
+        """Stop before the first event, or just after it if it is a move. Each `play` then takes one step."""
+        runner.context["single_step"] = True
+        runner.pause_before(range(PHASES))
+        runner.play()
+        runner.pause_before([])
+
+    def standings(self, runner: BlockRunner, grid: Grid) -> Results:
+        results = self.empty_results(grid)
+        runner.record_standings(results.memory)
+        return results

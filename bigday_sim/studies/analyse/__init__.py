@@ -1,0 +1,1 @@
+"""What a publisher asks about a game. Each question has a module, with its games and its answer."""

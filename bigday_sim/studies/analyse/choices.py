@@ -1,0 +1,112 @@
+"""How many choices matter? One player's moves in each game are looked at, and a sample of them is played out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from bigday_sim.core.bot import Bot
+from bigday_sim.core.luck import fresh_seed
+from bigday_sim.core.view import View
+from bigday_sim.engine.continuations import final_shares
+from bigday_sim.engine.python_bots import Watch
+from bigday_sim.report.document import Plot, Section, number
+from bigday_sim.runs.grid import Grid, Results
+from bigday_sim.runs.plan import SHARE_UNIT, Plan
+from bigday_sim.runs.summary import Summary
+from bigday_sim.stats import intervals
+from bigday_sim.studies.analyse.evidence import Answer, Evidence
+from bigday_sim.studies.common.result import entry
+
+ONE_IN, RANKING_PLAYOUTS, MEASURING_PLAYOUTS = 6, 128, 1024
+AT_STAKE = 0.02
+COUNTS = ("moves", "choices", "matter")
+
+
+@dataclass(frozen=True)
+class ChoicePlan(Plan):
+    """`judge` is the bot that plays positions out."""
+
+    judge: Bot | None = None
+
+    @property
+    def most_in_a_chunk(self) -> int:
+        return 16 * self.players
+
+    @property
+    def every_bot(self) -> tuple[Bot, ...]:
+        return *self.bots, *filter(None, [self.judge])
+
+    def with_bots(self, change: Callable[[Bot], Bot]) -> Self:
+        return replace(super().with_bots(change), judge=self.judge and change(self.judge))
+
+    def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
+        counts = np.zeros((len(grid.span), len(COUNTS)), np.int64)
+        for row, game in enumerate(grid.span):
+            counts[row] = self._count(game, watch)
+        deals = np.array(grid.span) // self.players - grid.span.start // self.players
+        by_deal = np.array([np.bincount(deals, column) for column in counts.T])
+        return self.results(grid, watch), Summary({"counts": intervals.ratio_sums(by_deal, np.bincount(deals))})
+
+    def _count(self, game: int, watch: Watch) -> tuple[int, int, int]:
+        match, seat = self.match(game, watch), (game + game // self.players) % self.players
+        match.play_on()
+        turns = [step.before for step in match.record.steps if step.move and step.before.to_move == seat]
+        choices = [options for view in turns if len(options := _positions_after(view)) > 1]
+        seed = fresh_seed(self.seed, game)
+        sample = choices[seed % ONE_IN :: ONE_IN]
+        return len(turns), len(choices), ONE_IN * sum(self._gap(each, seat, seed, watch) > AT_STAKE for each in sample)
+
+    def _gap(self, options: list[View], seat: int, seed: int, watch: Watch) -> float:
+        """Between the best move and the median one. It is measured on new dice, since the best-looking has been
+        lucky."""
+
+        def chance(view: View, look: int, playouts: int) -> float:
+            assert self.judge
+            return final_shares(view, self.judge, fresh_seed(seed, look), playouts, watch)[seat].mean() * SHARE_UNIT
+
+        ranked = sorted(options, key=lambda view: -chance(view, 1, RANKING_PLAYOUTS))
+        best, median = (chance(view, 2, MEASURING_PLAYOUTS) for view in (ranked[0], ranked[len(ranked) // 2]))
+        return best - median if ranked[2:] else abs(best - median)
+
+
+def _positions_after(view: View) -> list[View]:
+    afters = (view.after(move) for move in view.moves)
+    return list({after.block_state.tobytes(): after for after in afters}.values())
+
+
+def answer(evidence: Evidence) -> Answer:
+    moves, choices, matter = map(intervals.mean, evidence.summary("choices").sums["counts"])
+    lengths = [evidence.summary("sheets", play).sums for play in evidence.plays]
+    rounds, turns = ([intervals.mean(sums[key]) for sums in lengths] for key in ("rounds", "turns"))
+    summary = f"A player has {number(choices)} real choices in a game, and {number(matter)} of them matter."
+    casual = f" Among casual players it is {number(rounds[-1])} rounds and {number(turns[-1])} moves."
+    sentences = [
+        f"{summary} That is out of {number(moves)} moves.",
+        "A choice has at least two moves that lead to different positions. It matters if its best move wins over "
+        f"{100 * AT_STAKE:g} percentage points more often than a middling one.",
+        f"A game lasts {number(rounds[0])} rounds, in which the players make {number(turns[0])} moves in all."
+        + casual * bool(lengths[1:]),
+    ]
+    names, panel = (
+        ["moves", "real choices", "choices that matter"],
+        {"for one player, in one game": [moves, choices, matter]},
+    )
+    arguments = "How many choices matter?", evidence.footnote(choices.games), names, panel
+    return Answer(
+        f"{summary} A game lasts {number(rounds[0])} rounds.",
+        Section(
+            "How many choices matter?",
+            sentences,
+            [Plot("choices", "One player's moves in a game.", "interval_rows", arguments)],
+        ),
+        entry(
+            choices=choices,
+            choices_that_matter=matter,
+            choice_games=choices.games,
+            mean_rounds=rounds[0],
+            mean_turns=turns[0],
+        ),
+        {"choices": (choices, False), "choices that matter": (matter, False), "rounds": (rounds[0], False)},
+    )
