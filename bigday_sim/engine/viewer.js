@@ -8,7 +8,7 @@ for (const root of document.querySelectorAll(".viewer")) {
     const game = games[menu.selectedIndex];
     const step = game.steps[slider.value];
     const line = step.line ? (step.seat === null ? "" : `${who(game, step.seat)}: `) + step.line : "the start";
-    part("step").textContent = `Step ${slider.value} of ${slider.max}. ${line}`;
+    part("step").textContent = `Step ${slider.value} of ${slider.max} · ${line}`;
     part("chances").replaceChildren(
       ...step.chances.map(([chance, reach], seat) => {
         const row = document.createElement("div");

@@ -163,6 +163,8 @@ def test_scores_are_read_as_a_designer_keeps_them(text, in_order):
         ("game,score\n1,31\n1,lots", "Row 3: score must be a number, not 'lots'"),
         ("game,seat,score\n1,1,31\n1,1,40", "Row 2: this game's seats must count up"),
         ("P1,P2,P3\n31,,40\n3,4,5", "Row 2: a seat has no score"),
+        ("P1,P2,P3\n3.1E+1,40,41", "Row 2: P1 must be a number"),
+        ("P1,P2,P3\nlots,40,41", "one column of scores for each seat"),
         ("game,score\n1,31\n2,40", "has no game of 2 to 5 players"),
     ],
 )

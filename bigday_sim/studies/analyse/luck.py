@@ -74,9 +74,11 @@ def answer(evidence: Evidence) -> Answer:
     clear = sum(rate.low > fair for rate in steps.values())
     split = listed([f"{percent(share)} from the {name}" for name, share in shares.items()])
     skill = f"Skill wins clearly more than the fair {fair:.0%} on {clear} of the {len(steps)} steps up a ladder of bots"
+    among = f"Among players like {run.settings['fallible']}, the result comes {split}."
+    among += " That bot never slips, so its choices add nothing." * (not sums["sources"][-1, intervals.TOTAL_SQUARED])
     sentences = [
         f"{skill}, from {rungs[0]} to {rungs[-1]}.",
-        f"Among players like {run.settings['fallible']}, the result comes {split}.",
+        among,
         "Choices add to the result only when they vary, so bots that never slip would put that share at 0. The ladder "
         "shows what a lasting difference in skill is worth.",
     ]
@@ -110,7 +112,7 @@ def answer(evidence: Evidence) -> Answer:
     table = Table("The ladder", ["one", "against a table of", "games", "wins"], rows, "", (0, 1))
     figures = {f"the result's share from the {name}": (share, True) for name, share in shares.items()}
     return Answer(
-        f"{skill}. Among equals, the result comes {split}.",
+        f"{skill}. {among}",
         Section("Luck or skill?", sentences, plots, [table]),
         facts,
         figures,

@@ -56,6 +56,7 @@ SEAT = re.compile(
     rf"(?:score_?)?(?:(?:p|player|seat|score)_?(\d)|(\d)(?:st|nd|rd|th)|({'|'.join(ORDINALS)}))(?:_?(?:player|seat))?(?:_?(?:score|points))?"
 )
 NUMBER = re.compile(r"[+-]?\d{1,5}(?:[.,]\d{1,2})?")
+LIKE_A_NUMBER = re.compile(r"\W{0,2}\d")
 EMPTY, SUMMARY = ("", "-", "–", "—"), re.compile(r"(?i)(totals?|sum|average|avg|mean):?")
 MAX_ROWS, MOST_FAULTS = 100_000, 8
 
@@ -132,12 +133,13 @@ class _ScoreTable:
         """Columns are seats if their headings say so. Otherwise any column of numbers is a person, in no known seat."""
 
         def has_numbers(column: int) -> bool:
+            """`Player 1` may hold names, beside `Score 1`. A column of badly typed numbers must not be skipped."""
             cells = [row[column] for _, row in self._rows if row[column] not in EMPTY]
-            return 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
+            return 2 * sum(bool(LIKE_A_NUMBER.match(cell)) for cell in cells) > len(cells)
 
         def place(column: int) -> int:
             digit, rank, word = seats[column].groups()
-            return ORDINALS.index(word) if word else int(digit or rank)
+            return ORDINALS.index(word) + 1 if word else int(digit or rank)
 
         columns = sorted(filter(has_numbers, seats), key=place)
         if not (in_order := bool(columns[1:])):
@@ -149,6 +151,11 @@ class _ScoreTable:
                     f"{self._path} needs a `score` column, or a column of scores for each seat, such as P1, P2 and P3."
                 )
             warn(f"{self._path}: {listed([self._header[column] for column in columns])} are taken for players' scores.")
+        elif [place(column) - place(columns[0]) for column in columns] != list(range(len(columns))) or place(
+            columns[0]
+        ) > 1:
+            found = listed([self._header[column] for column in columns])
+            raise InputError(f"{self._path} needs one column of scores for each seat, from the first; it has {found}.")
         for number, row in self._rows:
             filled = [column for column in columns if row[column] not in EMPTY]
             if in_order and filled != columns[: len(filled)]:

@@ -151,7 +151,7 @@ def _words(measure: str) -> str:
 
 
 def _shown(measure: str, value: float) -> str:
-    return f"{value:.1f}" if measure in WORDS else f"{value:.0%}"
+    return f"{value:.1f}" if measure in WORDS else f"{value:z.0%}"
 
 
 def _range(measure: str, expected: Estimate) -> str:

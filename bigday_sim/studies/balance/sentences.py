@@ -88,6 +88,8 @@ def _also(raised: list[tuple[DeckFindings, Flag]], found: DeckFindings) -> str:
 def _in_line(card: Component, found: DeckFindings) -> str:
     so_far = " so far" * any(play.undecided(card) for play in found.plays)
     swing, plays = found.lead.of[card].swing(), f", in strong or in {play_name(found)}" * bool(found.strong)
+    if not swing.swing.games:
+        return f"The new card {card.name} never came up, so it could not be judged; play more --games."
     rewards = f"rewards {percent(swing.rewarded)} of the players, and " * bool(swing.rewarded.games)
     return f"The new card {card.name} raises no flag{so_far}{plays}. It {rewards}{_stakes(swing)}."
 
