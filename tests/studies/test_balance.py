@@ -70,7 +70,7 @@ def test_25_points_is_swingy_ranks_first_and_holds_for_expert(cli):
     limits = "--threshold whole_game=100 --threshold favours_seat=100 --threshold favours_strategy=100"
     write("one.csv", "name,measure,points,copies\nCake,cake,25,1\nBand,dj,0,9\n")
     with pytest.warns(UserWarning, match="other rules"):
-        facts = cli(f"balance --cards one.csv --games 12k --check expert --check-games 600 {limits} --json").json
+        facts = cli(f"balance --cards one.csv --games 12k --check expert --check-games 3000 {limits} --json").json
     assert facts["cards"][0]["name"] == "Cake" and "swingy" in facts["cards"][0]["flags"]
     (finding,) = (each for each in facts["findings"] if each["flag"] == "swingy")
     assert finding["check"] == "held" and "With expert in every seat, it is the same" in finding["sentence"]
