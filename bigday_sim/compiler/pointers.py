@@ -1,8 +1,9 @@
 """Raw memory in compiled code: what lets one play loop and one search serve every game."""
 
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, cast
 
-from bigday_sim.compiler.layout import Address
+from bigday_sim.compiler.interpreted import Interpreted
+from bigday_sim.compiler.layout import Address, layout_of
 
 Shape = TypeVar("Shape")
 
@@ -13,7 +14,8 @@ def _compiled_only() -> NoReturn:
 
 def at(struct: type[Shape], address: Address, index: int = 0) -> Shape:
     """Record `index` of those that start at `address`."""
-    _compiled_only()
+    layout = layout_of(struct)
+    return cast(Shape, Interpreted(layout, address + index * layout.dtype.itemsize, layout.name))
 
 
 def local(struct: type[Shape]) -> Shape:
@@ -28,7 +30,7 @@ def out_of_line(function: Shape) -> Shape:
 
 
 def address_of(record: Any) -> Address:
-    _compiled_only()
+    return vars(record)["_place"].address
 
 
 def size_of(struct: type) -> int:

@@ -1,6 +1,6 @@
 """What a game gives the harness."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -10,7 +10,7 @@ from bigday_sim.compiler.layout import Memory, address, allocate, layout_of
 from bigday_sim.compiler.native import Native, native
 from bigday_sim.compiler.pointers import spread_lane
 from bigday_sim.core.notation import Notation
-from bigday_sim.core.probes import CardProbe, Remedies, RosterProbe, SheetProbe, Solution, Tip
+from bigday_sim.core.probes import CardProbe, Remedies, RosterProbe, SheetProbe, Solution, Tip, ZoneProbe
 from bigday_sim.core.turn import Code, Turn
 
 Kernel = Callable[..., Any]
@@ -38,6 +38,14 @@ class Mechanics:
     """`(state, rules, outcome)`: the scores and ranks as they stand."""
     bot_on_lanes: Callable[[Kernel], Kernel] = _unchanged
     """Turns a compiled bot, as this game's bots are written, into one that plays a whole block."""
+    hide: Kernel | None = None
+    """`(state, rules, seat)`: blank what that seat cannot see. None for a game that can have no secrets."""
+    redeal: Kernel | None = None
+    """`(state, rules, luck)`: make up whatever was blanked, and say again who moves and what is legal."""
+
+    def explain_failure(self, rules: Memory, players: int, state: Memory | None, event: Memory | None) -> str | None:
+        """The place and the cause, if `start`, or `apply` or `judge` on this state, fails."""
+        return None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,12 +74,17 @@ class Game:
     """The compiled bot with which `mcts` finishes games."""
     strong_bot: str = "mcts"
     """Judges the rules in strong play. If it can say who is winning at a glance, it gives hints and reviews too."""
+    casual_bots: tuple[str, ...] = ()
+    """Those that `balance` sets beside the strong bot, if not the default bots."""
+    for_points: bool = False
+    """Whether players aim for the most points, and not to finish first."""
     score_unit: float = 1
     score_parts: tuple[str, ...] = ()
     endings: tuple[str, ...] = ("finished",)
     areas: Mapping[str, frozenset[int]] = field(default_factory=dict)
     """Named sets of moves that a bot can be forbidden."""
     cards: CardProbe | None = None
+    zones: ZoneProbe | None = None
     roster: RosterProbe | None = None
     solve: "Callable[[Setup], Solution] | None" = None
     remedies: Remedies | None = None
@@ -81,13 +94,20 @@ class Game:
     """A good compiled bot that sometimes slips. By default, the playout bot."""
     chance_names: Mapping[int, str] = field(default_factory=dict)
     """By phase, for chance that is not dice."""
+    has_dice: bool = True
     sheet: SheetProbe | None = None
     tips: tuple[Tip, ...] = ()
 
+    @property
+    def has_cards(self) -> bool:
+        return bool(self.cards or self.zones)
+
     def check_players(self, players: int) -> None:
         if not hasattr(players, "__index__") or players not in self.players:
-            low, high = self.players[0], self.players[-1]
-            raise InputError(f"{self.title} is for {low} to {high} players, not {players!r}; set --players.")
+            counts = " to ".join(map(str, dict.fromkeys([self.players[0], self.players[-1]])))
+            raise InputError(
+                f"{self.title} is for {counts} player{'s' * (counts != '1')}, not {players!r}; set --players."
+            )
 
 
 class Setup:
@@ -109,14 +129,27 @@ class Setup:
             self._derived[key] = function(self.rules, **arguments)
         return self._derived[key]
 
+    @property
+    def for_points(self) -> bool:
+        return self.game.for_points or self.players == 1
+
+    def hide(self, states: Memory, seats: Iterable[int]) -> Memory:
+        """Blank each block, in place, for its seat."""
+        for block, seat in enumerate(seats) if self.game.mechanics.hide else ():
+            self.kernel("hide")(address(states) + block * states.strides[0], self.packed, int(seat))
+        return states
+
+    def explain_failure(self, state: Memory | None = None, event: Memory | None = None) -> str | None:
+        return self.game.mechanics.explain_failure(self.packed, self.players, state, event)
+
     def kernel(self, name: str) -> Native:
         return native(getattr(self.game.mechanics, name))
 
     @cached_property
     def code(self) -> Memory:
         code, state = allocate(Code), self.game.mechanics.state
-        for name in "start", "draw", "apply", "judge":
-            code[name] = self.kernel(name).address
+        for name in "start", "draw", "apply", "judge", "hide", "redeal":
+            code[name] = self.kernel(name).address if getattr(self.game.mechanics, name) else 0
         code["spread"] = native(_spreader(state)).address
         code["rules"], code["players"] = address(self.packed), self.players
         code["state_size"] = layout_of(state).dtype.itemsize

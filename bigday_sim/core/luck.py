@@ -67,10 +67,15 @@ def roll_from(word: Words, sides: int) -> tuple[Ints, Words]:
 
 
 def scramble(word: Words) -> Words:
-    """A one-to-one hash of a word (the finaliser of MurmurHash3)."""
-    word = (word ^ word >> 16) * 0x85EBCA6B
-    word = (word ^ word >> 13) * 0xC2B2AE35
+    """A one-to-one hash of a word, on lanes or as a plain integer (the finaliser of MurmurHash3)."""
+    word = (word ^ word >> 16) * 0x85EBCA6B & LOW_32
+    word = (word ^ word >> 13) * 0xC2B2AE35 & LOW_32
     return word ^ word >> 16
+
+
+def nth_word(key: int, number: int) -> int:
+    """For one game: word `number` of the stream that a random word stands for."""
+    return scramble(key + number * 0x9E3779B9 & LOW_32)
 
 
 def fresh_seed(seed: int, number: int) -> int:

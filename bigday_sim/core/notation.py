@@ -54,6 +54,10 @@ class Notation:
     def draw_seat(self, view: Any, seat: int) -> str:
         return f"  Seat {seat}  score {view.scores[seat]}"
 
+    def text_for(self, seat: int, view: Any, after: Any, text: str) -> str:
+        """A line of a record, without what is secret from this seat."""
+        return text
+
     def written(self, view: Any) -> Written:
         return Written.ON_ITS_OWN_LINE
 

@@ -41,6 +41,29 @@ class CardProbe(ABC):
         """Make one of the cards that the next step resolves do nothing."""
 
 
+class ZoneProbe(ABC):
+    """For a game whose `cards` move between zones, and come to be a player's."""
+
+    verb: str
+    """The move by which a player chooses to use a card, if there is one."""
+
+    @abstractmethod
+    def counts(self, states: Memory, cards: int) -> Memory:
+        """(block, lane, zone, card)."""
+
+    @abstractmethod
+    def owners(self) -> Memory:
+        """By zone: its seat, or -1 if it is shared."""
+
+    @abstractmethod
+    def uses(self, cards: int) -> Memory:
+        """(move, card): whether the move is the `verb` with that card."""
+
+    @abstractmethod
+    def swap(self, states: Memory, games: tuple[Memory, Memory], zones: Memory, card: int, others: Memory) -> None:
+        """In these (blocks, lanes), put other cards where this one would next be taken from. `redeal` must follow."""
+
+
 Changes: TypeAlias = dict[str, Any]
 Ladder: TypeAlias = list[Changes]
 """New values for a card's keys, from the smallest change to the largest."""

@@ -57,6 +57,9 @@ class Code(Struct):
     apply: Address
     judge: Address
     spread: Address
+    hide: Address
+    """0 for a game with no secrets, as is the next."""
+    redeal: Address
     rules: Address
     players: int
     state_size: int

@@ -10,6 +10,7 @@ import numpy as np
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.layout import Memory, allocate, duplicate
+from bigday_sim.compiler.native import KernelError
 from bigday_sim.core.copies import require_layout
 from bigday_sim.core.game import Setup
 from bigday_sim.core.turn import CHANCE, MOVES_PER_WORD, OVER, Event, Outcome
@@ -26,6 +27,14 @@ class Move:
 
     def __repr__(self) -> str:
         return f"<{self.text}>"
+
+
+def rules_fault(setup: Setup, cause: str | None) -> KernelError:
+    advice = (
+        "Look for an index outside an array, a seat outside the table, a score that is not a whole number within "
+        "±16,000, a position with no legal move, or a `raise`."
+    )
+    return KernelError(f"The rules of {setup.game.name} failed at {setup.players} players. {cause or advice}")
 
 
 class View:
@@ -45,7 +54,10 @@ class View:
     def at_start(cls, setup: Setup) -> Self:
         state = allocate(setup.game.mechanics.state)
         state["players"], state["live"][0, 0] = setup.players, 1
-        setup.kernel("start")(state, setup.packed)
+        try:
+            setup.kernel("start")(state, setup.packed)
+        except KernelError:
+            raise rules_fault(setup, setup.explain_failure()) from None
         return cls(setup, state)
 
     @classmethod
@@ -104,6 +116,12 @@ class View:
         """The position that a move leads to, up to the next choice or chance."""
         return self.after_event([self.legal_move(move).id])
 
+    def seen_by(self, seat: int) -> Self:
+        """The position without what is secret from this seat."""
+        if not self.game_setup.game.mechanics.hide:
+            return self
+        return type(self)(self.game_setup, self.game_setup.hide(duplicate(self.block_state), [seat]), self.block_lane)
+
     def to_dict(self) -> dict[str, Any]:
         """The position, as `replay --json` prints it."""
         players = [{"score": score, **self.seat_details(seat)} for seat, score in enumerate(self.scores)]
@@ -140,8 +158,14 @@ class View:
         state, event = duplicate(self.block_state), allocate(Event)
         state["live"] = state["moving"] = np.arange(WIDTH) == self.block_lane
         event["values"][0, : len(values), self.block_lane] = values
-        self.game_setup.kernel("apply")(state, self.game_setup.packed, event)
-        return type(self)(self.game_setup, state, self.block_lane)
+        setup = self.game_setup
+        try:
+            setup.kernel("apply")(state, setup.packed, event)
+        except KernelError:
+            before = duplicate(self.block_state)
+            before["moving"] = np.arange(WIDTH) == self.block_lane
+            raise rules_fault(setup, setup.explain_failure(before, event)) from None
+        return type(self)(setup, state, self.block_lane)
 
     @cached_property
     def block_outcome(self) -> Memory:

@@ -109,10 +109,13 @@ class Batch(CopiedWhole):
 
     def observe(self) -> Positions:
         """A copy of every game's position, as a NumPy bot would get it."""
-        return Positions(self._setup, self._runner.states(slice(None)), *np.divmod(np.arange(self.size), WIDTH))
+        states = self._runner.states(slice(None))
+        return Positions(self._setup, self._setup.hide(states, states["seat"]), *np.divmod(np.arange(self.size), WIDTH))
 
     def view(self, game: int) -> View:
-        return self._runner.view(*divmod(whole_number("game", game, 0, self.size - 1), WIDTH))
+        """Without any secrets, but those of the seat that is moving."""
+        view = self._runner.view(*divmod(whole_number("game", game, 0, self.size - 1), WIDTH))
+        return view.seen_by(view.block_field("seat"))
 
     @property
     def scores(self) -> Memory:

@@ -15,14 +15,15 @@ from bigday_sim.core.copies import require_layout
 from bigday_sim.core.game import Setup
 from bigday_sim.core.positions import Positions
 from bigday_sim.core.turn import Turn
-from bigday_sim.core.view import View
+from bigday_sim.core.view import View, rules_fault
 from bigday_sim.engine import loop
 from bigday_sim.engine.bot_instance import BotInstance, StopFlag
-from bigday_sim.engine.faults import BotFault
+from bigday_sim.engine.faults import BotFault, first_failure
 from bigday_sim.engine.python_bots import Question, Watch, ask
 
 BLOCKS_FOR_PYTHON = 8192 // WIDTH
 """Enough that a NumPy bot gets thousands of positions in a call."""
+TRIED_FOR_A_CAUSE = 2048
 MIND_ADDRESSES = ("choose", "parameters", "memory", "forbidden", "stop", "ticket")
 PROGRESS = ("seed", "games_per_deal", "next_job", "pause_phases", "single_step", "decisions")
 """The fields of the loop's context that a copy needs. The rest are addresses, or follow from its arrays."""
@@ -127,7 +128,11 @@ class BlockRunner:
     def record_standings(self, results: Memory) -> None:
         """Judge every block as it stands."""
         self._write_to(results)
-        native(loop.record_standings)(self.context)
+        try:
+            native(loop.record_standings)(self.context)
+        except KernelError:
+            causes = map(self.setup.explain_failure, self.blocks["state"][:, np.newaxis])
+            raise rules_fault(self.setup, next(filter(None, causes), None)) from None
         self._write_to(None)
 
     @property
@@ -172,16 +177,32 @@ class BlockRunner:
         block = int(self.context["current"][0])
         state, moves = self.blocks["state"][block], self.blocks["event"]["values"][block, 0]
         bot = self.bots[self.blocks["job"]["seating"][block, state["seat"]]] if state["seat"] >= 0 else None
+        bot = None if error and not self.context["in_bot"][0] else bot
+        is_rules_fault = not bot or (bot.consults and error) or (not error and not self._all_can_move(block))
+        if is_rules_fault and ((cause := self._find_cause(block)) or not bot):
+            return rules_fault(self.setup, cause)
         for lane in np.flatnonzero(state["moving"]).tolist():
             view = self.view(block, lane)
             if bot and (error or moves[lane] not in [move.id for move in view.moves]):
                 what = "raised, or used an index outside an array," if error else f"chose illegal move {moves[lane]}"
                 return BotFault.at(bot, int(self.game_ids(np.array(block), np.array(lane))), view, what)
-        return KernelError(
-            f"The compiled rules of {self.setup.game.name} failed at {self.setup.players} players. Look for an index "
-            "outside an array, a seat outside the table, a score that is not a whole number within ±16,000, a "
-            "position with no legal move, or a `raise`."
-        )
+        return rules_fault(self.setup, None)
+
+    def _all_can_move(self, block: int) -> bool:
+        state = self.blocks["state"][block]
+        return bool(state["legal"][: state["words"]].any(axis=0)[state["moving"] != 0].all())
+
+    def _find_cause(self, block: int) -> str | None:
+        """Compiled code cannot say where it failed, so the games are played again up to that step. If that does not
+        fail, random games are tried."""
+        seed, job = int(self.context["seed"][0]), duplicate(self.blocks["job"][block : block + 1])
+        steady = [None if bot and (bot.consults or bot.style is not Style.COMPILED) else bot for bot in self.bots]
+        for bots, jobs in (steady, job), ([None], plain_jobs(TRIED_FOR_A_CAUSE)):
+            runner = BlockRunner(self.setup, bots, seed, self.watch)
+            runner.load(jobs, int(self.context["games_per_deal"][0]))
+            if cause := first_failure(self.setup, runner.context, runner.blocks):
+                return cause
+        return None
 
     def _answer_in_python(self) -> bool:
         """Ask the plain-Python and NumPy bots for their moves. False if no block waited for one."""
@@ -196,7 +217,7 @@ class BlockRunner:
 
     def _answer(self, bot: Bot, blocks: Memory) -> None:
         states = self.states(blocks)
-        among, lanes = np.nonzero(states["moving"])
+        among, lanes = np.nonzero(self.setup.hide(states, states["seat"])["moving"])
         rows, seats = blocks[among], states["seat"][among]
         streams = self.blocks["minds"]["stream"]
         keys = streams[rows, seats, :, lanes]

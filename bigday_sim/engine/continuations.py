@@ -4,21 +4,29 @@ import numpy as np
 
 from bigday_sim.compiler.layout import Memory, address
 from bigday_sim.core.bot import Bot
-from bigday_sim.core.view import View
+from bigday_sim.core.view import Move, View
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
 from bigday_sim.engine.python_bots import Watch
 
 
-def final_shares(view: View, bot: Bot, seed: int, count: int, watch: Watch) -> Memory:
-    """(seat, playout), in 840ths of a win, with `bot` in every seat. Playout N of a seed has the same
-    dice from any position, so moves can be compared on equal luck."""
+def endings(
+    view: View, bot: Bot, seed: int, count: int, watch: Watch, move: Move | None = None, of: int = loop.SHARE
+) -> Memory:
+    """(seat, playout): 840ths of a win, or another row of the results, with `bot` in every seat. Playout N of a seed
+    has the same dice from any position, so moves can be compared on equal luck.
+
+    A first `move` is judged on what its player can see: each playout makes up the secrets anew."""
+    has_secrets = move and view.game_setup.game.mechanics.hide
+    view = view.seen_by(view.to_move or 0) if has_secrets else view.after(move) if move else view
     if view.over:
         shares = [loop.WHOLE_WIN // len(view.winners) * (seat in view.winners) for seat in range(view.players)]
-        return np.tile(np.array(shares)[:, np.newaxis], count)
+        ends = shares if of == loop.SHARE else view.block_outcome["score"][0, : view.players, view.block_lane]
+        return np.tile(np.array(ends)[:, np.newaxis], count)
     runner = BlockRunner(view.game_setup, [bot], seed, watch)
     results, by_player = plain_results(view.game_setup, count)
     runner.context["origin"], runner.context["origin_lane"] = address(view.block_state), view.block_lane
+    runner.context["first_move"] = move.id + 1 if move and has_secrets else 0
     runner.load(plain_jobs(count), 1, results)
     runner.play()
-    return by_player[loop.SHARE]
+    return by_player[of]

@@ -1,13 +1,21 @@
-"""The report of a bot that failed."""
+"""The report of a bot that failed, and the search for the step at which rules do."""
 
 import traceback
 from pathlib import Path
 
+import numpy as np
+
 from bigday_sim.base.errors import PlayError
+from bigday_sim.compiler.layout import Memory, duplicate
+from bigday_sim.compiler.native import KernelError, native
 from bigday_sim.core.bot import Bot
+from bigday_sim.core.game import Setup
+from bigday_sim.core.positions import Positions
 from bigday_sim.core.view import View
+from bigday_sim.engine import loop
 
 ENGINE_FOLDER = str(Path(__file__).parent)
+MOST_STEPS = 5000
 
 
 class BotFault(PlayError):
@@ -25,6 +33,32 @@ class BotFault(PlayError):
 
     def __str__(self) -> str:
         return self.args[0]
+
+
+def first_failure(setup: Setup, context: Memory, blocks: Memory) -> str | None:
+    """Play loaded blocks a step at a time, at random where no bot sits, and explain the first step that fails."""
+    explain, rng, status = setup.explain_failure, np.random.default_rng(0), blocks["status"]
+    if cause := explain():
+        return cause
+    context["single_step"] = context["pause_at_start"] = True
+    for _ in range(MOST_STEPS):
+        before = duplicate(blocks["state"])
+        try:
+            native(loop.play_blocks)(context)
+        except KernelError:
+            block = slice(context["current"][0], context["current"][0] + 1)
+            return None if context["in_bot"][0] else explain(before[block], blocks["event"][block])
+        status[status == loop.PAUSED] = loop.RESUMED
+        if (status == loop.FINISHED).all():
+            break
+        waiting, lanes = np.nonzero(blocks["state"]["moving"] * np.isin(status, [loop.WAITING, loop.ILLEGAL])[:, None])
+        legal = Positions(setup, blocks["state"], waiting, lanes).legal
+        if not (can_move := legal.any(axis=1)).all():
+            return explain(blocks["state"][waiting[~can_move][0] :][:1], None)
+        blocks["event"]["values"][waiting, 0, lanes] = (legal * (1 + rng.random(legal.shape))).argmax(axis=1)
+        status[waiting] = loop.ANSWERED
+    ends = (explain(blocks["state"][block : block + 1], None) for block in range(min(len(blocks), 4)))
+    return next(filter(None, ends), None)
 
 
 def own_traceback(error: BaseException) -> str:

@@ -79,8 +79,14 @@ class LoopContext(Struct):
     """A bit for each phase of chance before which a block pauses."""
     single_step: bool
     origin: Address
-    """A state to go on from, in place of a new game. `origin_lane` says which of its games."""
+    """A state to go on from, in place of a new game. `origin_lane` says which of its games. Each lane makes up
+    whatever is blanked in it."""
     origin_lane: int
+    first_move: int
+    """One more than a move to make from there, or 0."""
+    pause_at_start: bool
+    in_bot: bool
+    """Whether a bot is choosing, so that a failure is put down to the right code."""
     stop: Address
     current: int
     decisions: int
@@ -135,12 +141,17 @@ def begin(context: LoopContext, block: Block, job: Job) -> None:
 
     if context.origin:
         call(context.code.spread, block.state, context.origin, context.origin_lane)
+        if context.code.redeal:
+            call(context.code.redeal, block.state, context.code.rules, block.luck)
+        if context.first_move:
+            block.event.values[0] = context.first_move - 1
+            call(context.code.apply, block.state, context.code.rules, block.event)
     else:
         for offset in range(0, context.code.state_size, size_of(Cell)):
             at(Cell, address_of(block.state) + offset).value = 0
         block.state.players, block.state.live = context.code.players, lane_numbers() < job.count
         call(context.code.start, block.state, context.code.rules)
-    block.trace, block.status = 0, PLAYING
+    block.trace, block.status = 0, PAUSED if context.pause_at_start else PLAYING
 
 
 def play_on(context: LoopContext, block: Block) -> int:
@@ -157,7 +168,9 @@ def play_on(context: LoopContext, block: Block) -> int:
             if mind.forbidden:
                 forbid(state, at(Forbidden, mind.forbidden))
             if mind.choose:
+                context.in_bot = True
                 call(mind.choose, state, code.rules, mind, event)
+                context.in_bot = False
             elif resumed != ANSWERED:
                 return WAITING
             move = event.values[0]

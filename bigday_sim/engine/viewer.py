@@ -10,7 +10,7 @@ from importlib.resources import files
 from typing import Any
 
 from bigday_sim.core.view import View
-from bigday_sim.engine.continuations import final_shares
+from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.loop import WHOLE_WIN
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.engine.registry import find_bot
@@ -65,7 +65,7 @@ def _steps(record: Any, pieces: dict[str, int]) -> list[dict[str, Any]]:
     game = record.rules.game
     bot, steps = find_bot(game.playout_bot, game), []
     for view, line, mover in list(zip(views, lines, movers, strict=True))[-MOST_STEPS:]:
-        shares = final_shares(view, bot, 0, PLAYOUTS, Watch()).mean(axis=1) / WHOLE_WIN
+        shares = endings(view, bot, 0, PLAYOUTS, Watch()).mean(axis=1) / WHOLE_WIN
         reaches = Z * (shares * (1 - shares) / PLAYOUTS + (Z / PLAYOUTS / 2) ** 2) ** 0.5 * (not view.over)
         html = [pieces.setdefault(each, len(pieces)) for each in re.split(r"(?=<div|<br>)", game.notation.html(view))]
         chances = [[round(100 * share), round(100 * reach)] for share, reach in zip(shares, reaches, strict=True)]

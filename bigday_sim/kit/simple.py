@@ -8,7 +8,8 @@ from pydantic import StrictBool, create_model
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import struct_named
 from bigday_sim.core.game import Game, Kernel
-from bigday_sim.core.scalar.lift import CUT_OFF, ScalarRules, always, lift
+from bigday_sim.core.scalar.lift import CUT_OFF, lift
+from bigday_sim.core.scalar.rules import ScalarRules, always
 from bigday_sim.core.scalar.state import State
 from bigday_sim.core.scalar.text import ScalarNotation, ScalarView, observe_fields
 from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS

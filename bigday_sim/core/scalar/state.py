@@ -15,16 +15,15 @@ class State(Struct):
 
     players: int
     seat: int
-    """Who moves next, unless dice are waiting to be rolled."""
+    """Who moves next, unless cards are waiting to be drawn, or dice to be rolled."""
     over: bool
     rounds: int
     ending: int
-    choices: int
-    """Only moves below this can be legal. It starts as the number of the game's moves."""
     occasion: int
     """Change it at fixed points of the game, and the dice from there on do not depend on earlier rolls."""
-    dice: int
-    sides: list[Short] = array(EVENT_SIZE)
+    draws_due: int
+    dice_due: int
+    sides_due: list[Short] = array(EVENT_SIZE)
 
 
 class Faces(Struct):
@@ -34,9 +33,11 @@ class Faces(Struct):
 def roll(game: State, sides: int) -> None:
     """Ask for a die. The game's `rolled` gets the faces of all that were asked for, in order."""
     if not 1 <= sides <= MAX_SIDES:
-        raise ValueError("a die needs at least one side")
-    game.sides[game.dice] = sides
-    game.dice += 1
+        raise ValueError("a die must have from 1 to 32,767 sides")
+    if game.dice_due == EVENT_SIZE:
+        raise ValueError("at most 16 dice can be rolled at once; ask for the others in `rolled`")
+    game.sides_due[game.dice_due] = sides
+    game.dice_due += 1
 
 
 def pick(mind: BotContext, count: int) -> int:

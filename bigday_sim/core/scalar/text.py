@@ -27,7 +27,7 @@ class ScalarView(View):
     @property
     def sides_to_roll(self) -> list[int]:
         """Of the dice that are about to be rolled."""
-        return self.game_fields["sides"][: self.game_fields["dice"]].tolist()
+        return self.game_fields["sides_due"][: self.game_fields["dice_due"]].tolist()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self.game_fields.dtype.names:

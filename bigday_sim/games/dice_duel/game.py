@@ -6,7 +6,8 @@ from typing import Any
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.game import Game
 from bigday_sim.core.probes import RosterProbe
-from bigday_sim.core.scalar.lift import CUT_OFF, ScalarRules, lift
+from bigday_sim.core.scalar.lift import CUT_OFF, lift
+from bigday_sim.core.scalar.rules import ScalarRules
 from bigday_sim.games.dice_duel import rules, state
 from bigday_sim.games.dice_duel.model import DuelModel
 from bigday_sim.games.dice_duel.notation import DuelNotation
@@ -44,6 +45,7 @@ DICE_DUEL = Game(
             rules.rolled,
             rules.score,
             endings=len(ENDINGS),
+            choices=state.menu_length,
         )
     ),
     view=DuelView,

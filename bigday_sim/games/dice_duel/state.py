@@ -58,11 +58,16 @@ class Duel(State):
     taken, or a swing size, as the phase has it."""
 
     phase: int
+    choices: int
     rolling: int
     """A bit for each of the attacker's dice that is in the air."""
     fighters: list[Fighter] = array(MAX_PLAYERS)
     corners: list[Corner] = array(2)
     menu: list[Short] = array(MAX_CHOICES)
+
+
+def menu_length(game: Duel, rules: Rules) -> int:
+    return game.choices
 
 
 def offer(game: Duel, choice: int) -> None:

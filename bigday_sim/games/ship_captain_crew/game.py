@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from pydantic import StrictBool
 
 from bigday_sim.core.game import Game
-from bigday_sim.core.scalar.lift import CUT_OFF, ScalarRules, lift
+from bigday_sim.core.scalar.lift import CUT_OFF, lift
+from bigday_sim.core.scalar.rules import ScalarRules
 from bigday_sim.core.scalar.text import ScalarNotation, ScalarView, observe_fields
 from bigday_sim.games.ship_captain_crew import rules
 from bigday_sim.games.ship_captain_crew.solution import solve

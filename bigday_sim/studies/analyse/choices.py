@@ -9,7 +9,7 @@ import numpy as np
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.luck import fresh_seed
 from bigday_sim.core.view import View
-from bigday_sim.engine.continuations import final_shares
+from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.report.document import Plot, Section, number
 from bigday_sim.runs.grid import Grid, Results
@@ -64,7 +64,7 @@ class ChoicePlan(Plan):
 
         def chance(view: View, look: int, playouts: int) -> float:
             assert self.judge
-            return final_shares(view, self.judge, fresh_seed(seed, look), playouts, watch)[seat].mean() * SHARE_UNIT
+            return endings(view, self.judge, fresh_seed(seed, look), playouts, watch)[seat].mean() * SHARE_UNIT
 
         ranked = sorted(options, key=lambda view: -chance(view, 1, RANKING_PLAYOUTS))
         best, median = (chance(view, 2, MEASURING_PLAYOUTS) for view in (ranked[0], ranked[len(ranked) // 2]))

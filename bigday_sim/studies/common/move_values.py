@@ -11,7 +11,7 @@ from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Game
 from bigday_sim.core.luck import fresh_seed
 from bigday_sim.core.view import Move, View
-from bigday_sim.engine.continuations import final_shares
+from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.engine.records import Step
 from bigday_sim.engine.registry import find_bot
@@ -47,7 +47,7 @@ class MoveValues:
         self._bot = study.weights.taught(bot, [study.rules], players)
 
     def _shares(self, view: View, watch: Watch, look: int = 1) -> Memory:
-        return final_shares(view, self._bot, fresh_seed(self._study.seed, look), look * self._playouts, watch)
+        return endings(view, self._bot, fresh_seed(self._study.seed, look), look * self._playouts, watch)
 
     def chances(self, view: View, watch: Watch) -> list[Estimate]:
         if view.over:
