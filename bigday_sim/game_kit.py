@@ -2,6 +2,44 @@
 
 from bigday_sim.compiler.layout import array
 from bigday_sim.core.scalar.state import State, pick, roll
+from bigday_sim.kit.declarations import ALL, NOBODY, OWNER, field, per_seat, zone
+from bigday_sim.kit.moves import CARD, SEAT
 from bigday_sim.kit.simple import simple_game
+from bigday_sim.kit.zones import (
+    add_card,
+    card_at,
+    choose_together,
+    count,
+    draw,
+    exchange,
+    fill,
+    move_all,
+    move_card,
+    total,
+)
 
-__all__ = ["State", "array", "pick", "roll", "simple_game"]
+__all__ = [
+    "ALL",
+    "CARD",
+    "NOBODY",
+    "OWNER",
+    "SEAT",
+    "State",
+    "add_card",
+    "array",
+    "card_at",
+    "choose_together",
+    "count",
+    "draw",
+    "exchange",
+    "field",
+    "fill",
+    "move_all",
+    "move_card",
+    "per_seat",
+    "pick",
+    "roll",
+    "simple_game",
+    "total",
+    "zone",
+]

@@ -1,6 +1,7 @@
 """Checks that a game keeps the harness's contract."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,19 +11,21 @@ import numpy as np
 from bigday_sim.compiler.layout import Memory, allocate, duplicate, raw_bytes
 from bigday_sim.core.game import Game
 from bigday_sim.core.luck import Luck
-from bigday_sim.core.scalar.lift import CUT_OFF
+from bigday_sim.core.scalar.lift import CUT_OFF, LiftedMechanics
 from bigday_sim.core.turn import Event
 from bigday_sim.core.view import View
 from bigday_sim.engine.batch import Batch
 from bigday_sim.engine.load_rules import RulesLike, load_rules
 from bigday_sim.engine.match import Match
-from bigday_sim.engine.records import read_record
+from bigday_sim.engine.records import Record, read_record
+from bigday_sim.kit.leaks import leak_in
 from bigday_sim.rules.document import Rules
 
 __all__ = ["check_game"]
 
 MAX_MOVES_IN_A_GAME = 20_000
-WRITTEN_DOWN = 3
+WRITTEN_DOWN, SEARCHED_FOR_LEAKS, MOST_STEPS_SEARCHED = 3, 12, 200
+DIFFERS = "a game alone differs from the same game in a batch"
 
 
 def check_game(
@@ -32,11 +35,14 @@ def check_game(
     games: int = 100,
     seed: int = 0,
     changes: Mapping[str, Any] | None = None,
+    open_setup: bool = False,
 ) -> None:
     """Play random games at every number of players, and raise AssertionError at the first broken promise.
 
     Masks must match the moves. Games must end, with one whole win. A game must be the same alone as among
-    others, and as its record reads back. Nothing that a bot sees may depend on dice not yet rolled.
+    others, and as its record reads back. Nothing that a bot sees may depend on dice not yet rolled, or on
+    another seat's secrets. A game with no secrets and no chance after its set-up may be keeping a shuffled deck in its
+    state, so it passes only with `open_setup`.
     """
     checked = load_rules(rules, game, changes)
     for players in checked.game.players:
@@ -45,6 +51,16 @@ def check_game(
         _require(np.allclose(batch.wins.sum(axis=1), 1), "the shares of a win do not add up to 1", batch.view(0))
         for number in range(games - 1, -1, -max(games // WRITTEN_DOWN, 1)):
             _check_alone(checked, seed, number, histories[number], batch.view(number))
+        records = (_replayed(checked, players, seed, number, histories[number]).record for number in range(games))
+        for record in islice(records, SEARCHED_FOR_LEAKS if checked.game.mechanics.hide else 0):
+            _check_secrets(record, seed)
+        records = (_replayed(checked, players, seed, number, histories[number]).record for number in range(games))
+        _require(
+            open_setup or not _may_store_a_shuffle(checked.game, records),
+            "chance comes only before the first move, and nothing is secret. If a shuffled deck is kept in the state, "
+            "every bot can read it: use zone() and draw(). If players do see the whole set-up, pass open_setup=True",
+            batch.view(0),
+        )
 
 
 def _require(holds: Any, promise: str, view: View) -> None:
@@ -73,15 +89,39 @@ def _play_at_random(batch: Batch, rng: np.random.Generator) -> list[list[int]]:
     return histories
 
 
-def _check_alone(rules: Rules, seed: int, number: int, history: list[int], in_batch: View) -> None:
-    match = Match(rules, [None] * in_batch.players, seed, number)
-    differs = "a game alone differs from the same game in a batch"
+def _replayed(rules: Rules, players: int, seed: int, number: int, history: list[int]) -> Match:
+    match = Match(rules, [None] * players, seed, number)
     view = match.play_on()
     for move in history:
         named = [each for each in view.moves if each.id == move]
-        _require(named, differs, view)
+        _require(named, DIFFERS, view)
         view = match.move(named[0])
-    _require(view.to_dict() == in_batch.to_dict(), differs, view)
+    return match
+
+
+def _check_secrets(record: Record, seed: int) -> None:
+    rng, notation = np.random.default_rng(seed), record.rules.game.notation
+    for step in record.steps[:MOST_STEPS_SEARCHED]:
+        values = None if step.move else notation.read_chance(step.before, step.text.casefold().split())
+        leak = leak_in(step.before, values, rng)
+        _require(not leak, str(leak), step.before)
+
+
+def _may_store_a_shuffle(game: Game, records: Iterator[Record]) -> bool:
+    if not isinstance(game.mechanics, LiftedMechanics) or game.mechanics.scalar.has_secrets:
+        return False
+    has_chance = False
+    for by_chance in ([step.move is None for step in record.steps] for record in records):
+        if by_chance != sorted(by_chance, reverse=True):
+            return False
+        has_chance |= any(by_chance)
+    return has_chance
+
+
+def _check_alone(rules: Rules, seed: int, number: int, history: list[int], in_batch: View) -> None:
+    match = _replayed(rules, in_batch.players, seed, number, history)
+    view = match.position
+    _require(view.to_dict() == in_batch.to_dict(), DIFFERS, view)
     _require(rules.game.endings[view.block_outcome["ending"][0, 0]] != CUT_OFF, "a game does not end", view)
 
     with TemporaryDirectory() as folder:

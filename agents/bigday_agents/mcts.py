@@ -32,7 +32,8 @@ def choose(
 
     `sims` is the total of playouts for a decision, and `playout` the compiled bot that finishes them (by
     default the game's own). A node grows children after `patience` playouts, up to `outcomes` of them for chance.
-    `margin` weighs the final lead beside the win, and `trust` is a head start for the playout bot's move.
+    `margin` weighs the final lead beside the win, and `trust` is a head start for the playout bot's move. Where
+    there are secrets, each playout deals them again, and no tree is grown.
     """
     search = at(Search, mind.memory)
     seat_policy(search)
@@ -43,6 +44,8 @@ def choose(
         undecided &= undecided - 1
         search.key[0], search.key[1] = in_lane(keys[0], lane), in_lane(keys[1], lane)
         call(search.code.spread, search.root, game, lane)
+        if search.code.hide:
+            call(search.code.hide, search.root, search.code.rules, game.seat)
         moves = where(lane_numbers() == lane, best_move(search, sims, mind.stop), moves)
     return moves
 

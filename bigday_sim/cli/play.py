@@ -1,7 +1,9 @@
 """`bigday-sim play`."""
 
 import secrets
-from itertools import groupby
+from dataclasses import replace
+from functools import partial
+from itertools import groupby, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -51,27 +53,38 @@ def play(
         literal(f"{game.title}, seed {interactive.seed}. You are seat {interactive.seat}. {game.notice}\n{HELP}")
     )
     while True:
-        record, view = interactive.match.record, interactive.match.position
-        with writing(path):
-            write_atomically(path, record.to_text().encode())
+        record, view = interactive.match.record, interactive.view
+        _save(interactive, path, secrets_too=False)
         console.print()
         for step in record.steps[shown:]:
-            console.print(describe_step(step, record))
+            console.print(describe_step(step, record, interactive.seat))
         shown = len(record.steps)
         console.print(coloured(f"\n{view}", view))
         if view.over or not _take_turn(interactive, console):
             break
-    command = command_line(["bigday-sim", "replay", path, "--review"])
+    _save(interactive, path, secrets_too=True)
+    command = command_line(
+        ["bigday-sim", "replay", path, "--review", *["--game", options["game"]] * bool(options["game"])]
+    )
     console.print(literal(f"Saved as {path}. To see what cost most: {command}"), soft_wrap=True)
+
+
+def _save(interactive: "InteractiveGame", path: Path, secrets_too: bool) -> None:
+    """A record tells every secret, so until the person leaves it stops before the first."""
+    record = interactive.match.record
+    told = partial(record.rules.game.notation.text_for, interactive.seat)
+    steps = takewhile(lambda step: secrets_too or told(step.before, step.text) == step.text, record.steps)
+    with writing(path):
+        write_atomically(path, replace(record, steps=list(steps)).to_text().encode())
 
 
 def _take_turn(interactive: "InteractiveGame", console: "Console") -> bool:
     """Ask until the position changes, or is to be shown again. False to leave."""
-    from bigday_sim.report.document import percent
+    from bigday_sim.report.document import number, percent
     from bigday_sim.report.game_log import coloured
     from bigday_sim.report.terminal import literal
 
-    view = interactive.match.position
+    view = interactive.view
     console.print(coloured(_menu(view, console.width), view))
     while True:
         try:
@@ -89,12 +102,13 @@ def _take_turn(interactive: "InteractiveGame", console: "Console") -> bool:
                 console.print("There is no move of yours to take back.")
             case ["hint" | "h"]:
                 hints = interactive.hints()[:HINTS]
+                what, shown = ("mean score", number) if view.game_setup.for_points else ("chance", percent)
                 console.print(
                     literal(
-                        f"Your chance, from {hints[0][1].games:,} playouts of each by {interactive.hint_bot.label}:"
+                        f"Your {what}, from {hints[0][1].games:,} playouts of each by {interactive.hint_bot.label}:"
                     )
                 )
-                console.print(coloured("\n".join(f"  {move}: {percent(chance)}" for move, chance in hints), view))
+                console.print(coloured("\n".join(f"  {move}: {shown(chance)}" for move, chance in hints), view))
             case [] | ["help" | "?"]:
                 console.print(HELP)
             case _:

@@ -34,7 +34,7 @@ def address_of(record: Any) -> Address:
 
 
 def size_of(struct: type) -> int:
-    _compiled_only()
+    return layout_of(struct).dtype.itemsize
 
 
 def by_lane(lanes: list[Any]) -> list[list[int]]:

@@ -59,6 +59,8 @@ class Bot:
     """That bot, once the registry has found it."""
     advice: Mapping[str, Value] = field(default_factory=dict)
     """Defaults for the parameters of a bot that consults this one."""
+    for_scalar_games: "Bot | None" = None
+    """The bot that takes this one's place in a game that is written one game at a time."""
 
     @property
     def adapts(self) -> bool:

@@ -35,14 +35,15 @@ class Notation:
 
     def draw(self, view: Any) -> str:
         """The position as plain text, in 80 columns."""
-        if view.over:
-            winners = " and ".join(map(str, view.winners))
-            result = f"seat {winners} wins" if len(view.winners) == 1 else f"seats {winners} share the win"
-            lines = [f"Game over in round {view.rounds}: {result}."]
-        else:
-            lines = [f"Round {view.rounds}" + ("" if view.to_move is None else f", seat {view.to_move} to move")]
-            lines += self.draw_table(view)
+        lines = [self.heading(view), *([] if view.over else self.draw_table(view))]
         return "\n".join(lines + [self.draw_seat(view, seat) for seat in range(view.players)])
+
+    def heading(self, view: Any) -> str:
+        if not view.over:
+            return f"Round {view.rounds}" + ("" if view.to_move is None else f", seat {view.to_move} to move")
+        winners = " and ".join(map(str, view.winners))
+        result = f"seat {winners} wins" if len(view.winners) == 1 else f"seats {winners} share the win"
+        return f"Game over in round {view.rounds}" + f": {result}" * (view.players > 1) + "."
 
     def html(self, view: Any) -> str:
         return f"<pre>{escape(self.draw(view))}</pre>"
@@ -54,7 +55,7 @@ class Notation:
     def draw_seat(self, view: Any, seat: int) -> str:
         return f"  Seat {seat}  score {view.scores[seat]}"
 
-    def text_for(self, seat: int, view: Any, after: Any, text: str) -> str:
+    def text_for(self, seat: int, view: Any, text: str) -> str:
         """A line of a record, without what is secret from this seat."""
         return text
 

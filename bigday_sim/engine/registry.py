@@ -17,6 +17,7 @@ from bigday_sim.base.files import read_bytes, user_path
 from bigday_sim.base.plugins import BOTS, GAMES, plugins
 from bigday_sim.core.bot import Bot, Style, name_of
 from bigday_sim.core.game import Game
+from bigday_sim.core.scalar.lift import LiftedMechanics
 from bigday_sim.engine.faults import own_traceback
 from bigday_sim.engine.pickling import teach_pickle
 from bigday_sim.engine.user_folders import UserFolder, importing_from, user_folder
@@ -62,8 +63,13 @@ def find_game(game: str | Game) -> Game:
 
 
 def installed_bots(game: Game) -> list[Bot]:
-    bots = (_as_bot(entry.load(), entry.name) for entry in _entries(BOTS))
+    bots = (_installed(entry, game) for entry in _entries(BOTS))
     return sorted((bot for bot in bots if bot.game in (None, game.name)), key=lambda bot: bot.name)
+
+
+def _installed(entry: EntryPoint, game: Game) -> Bot:
+    bot = _as_bot(entry.load(), entry.name)
+    return bot.for_scalar_games if bot.for_scalar_games and isinstance(game.mechanics, LiftedMechanics) else bot
 
 
 def is_installed(label: str) -> bool:
@@ -102,7 +108,7 @@ def _named(written: str, game: Game) -> Bot:
     entries = [entry for entry in _entries(BOTS) if plain(entry.name) == plain(name)]
     head, _, tail = name.partition(":")
     if entries:
-        namesakes = [_as_bot(entry.load(), entry.name) for entry in entries]
+        namesakes = [_installed(entry, game) for entry in entries]
         bot = next((each for each in namesakes if each.game in (None, game.name)), namesakes[0])
     elif tail and is_installed(head):
         raise InputError(f"{written}: write a bot's settings as key=value, as in mcts:sims=200.")

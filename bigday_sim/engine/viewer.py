@@ -69,5 +69,6 @@ def _steps(record: Any, pieces: dict[str, int]) -> list[dict[str, Any]]:
         reaches = Z * (shares * (1 - shares) / PLAYOUTS + (Z / PLAYOUTS / 2) ** 2) ** 0.5 * (not view.over)
         html = [pieces.setdefault(each, len(pieces)) for each in re.split(r"(?=<div|<br>)", game.notation.html(view))]
         chances = [[round(100 * share), round(100 * reach)] for share, reach in zip(shares, reaches, strict=True)]
+        chances *= view.players > 1
         steps.append({"line": line, "seat": mover, "chances": chances, "html": html})
     return steps

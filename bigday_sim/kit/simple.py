@@ -1,64 +1,123 @@
 """A whole game from a few functions."""
 
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
-from pydantic import StrictBool, create_model
+import tomlkit
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.compiler.layout import struct_named
+from bigday_sim.compiler.fingerprint import Fingerprint
+from bigday_sim.compiler.layout import layout_of, round_up
 from bigday_sim.core.game import Game, Kernel
-from bigday_sim.core.scalar.lift import CUT_OFF, lift
-from bigday_sim.core.scalar.rules import ScalarRules, always
+from bigday_sim.core.scalar.lift import CARD, CUT_OFF, lift
+from bigday_sim.core.scalar.rules import ScalarRules, always, nothing
 from bigday_sim.core.scalar.state import State
-from bigday_sim.core.scalar.text import ScalarNotation, ScalarView, observe_fields
-from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS
-from bigday_sim.rules.model import RULES_FORMAT, RulesModel, Section, key_name, pack_options, whole
-
-Option = bool | tuple[int, int, int]
+from bigday_sim.core.turn import MAX_PLAYERS
+from bigday_sim.kit import flow
+from bigday_sim.kit.declarations import Fields, refuse
+from bigday_sim.kit.model import Option, pack, rules_model, rules_struct
+from bigday_sim.kit.moves import MoveList, Moves
+from bigday_sim.kit.notation import KitNotation
+from bigday_sim.kit.probe import KitZones
+from bigday_sim.kit.view import KitView, observe
+from bigday_sim.kit.zones import EVERYONE, MOST_CARDS, CardState, choose_together
+from bigday_sim.rules.card_files import Card, Cards, read_cards
+from bigday_sim.rules.document import default_rules
+from bigday_sim.rules.model import RULES_FORMAT
 
 
 def simple_game(
     name: str,
     *,
     players: range,
-    moves: Sequence[str],
+    moves: Moves,
     state: type[State],
     start: Kernel,
     play: Kernel,
-    rolled: Kernel,
+    rolled: Kernel | None = None,
     score: Kernel,
     legal: Kernel = always,
     options: Mapping[str, Option] | None = None,
+    cards: Cards | None = None,
+    columns: Mapping[str, Option] | None = None,
+    most_cards: int | None = None,
+    drawn: Kernel = nothing,
+    revealed: Kernel = nothing,
+    aim: str = "win",
+    show: Callable[[Any], str] | None = None,
 ) -> Game:
-    """`moves` are names, and move N is `moves[N]`. An option is True, False, or (default, lowest, highest):
-    it becomes a key under `[options]` in the rules file, and an attribute of the `rules` that functions get."""
-    options = options or {}
-    if not players or players[0] < 2 or players[-1] > MAX_PLAYERS:
-        raise InputError(f"{name}: players must be a range within 2 to {MAX_PLAYERS}.")
-    if not 0 < len({" ".join(move.casefold().split()) for move in moves}) == len(moves) <= MAX_MOVES:
-        raise InputError(f"{name}: moves must be 1 to {MAX_MOVES} different names.")
-    if not issubclass(state, State) or any(key != key_name(key) for key in options):
-        raise InputError(f"{name}: state must be a subclass of State, and options must be named in lower_case.")
-    packed = struct_named("Rules", dict.fromkeys(options, int))
-    fields: dict[str, Any] = {
-        key: (StrictBool, option) if isinstance(option, bool) else (Annotated[int, whole(*option[1:])], option[0])
-        for key, option in options.items()
-    }
-    section: Any = create_model("Options", __base__=Section, **fields)
+    """`moves` are names, and move N is `moves[N]`, or else a dict that gives each name its arguments. An option is
+    True,
+    False, (default, lowest, highest) or a list of words: it becomes a key under `[options]` in the rules file, and an
+    attribute of the `rules` that functions get. `columns` are the same for `cards`, which is the default deck."""
+    options, columns = options or {}, columns or {}
+    if not (hasattr(players, "__getitem__") and players and 1 <= players[0] <= players[-1] <= MAX_PLAYERS):
+        refuse(f"players must be a range within 1 to {MAX_PLAYERS}, such as range(2, 5) for two to four.")
+    if not (isinstance(state, type) and issubclass(state, State)):
+        refuse("state must be a subclass of State.")
+    if aim not in ("win", "points"):
+        refuse(f'aim must be "win" or "points", not {aim!r}.')
+    fields = Fields(state, players[-1])
+    if bool(fields.zones) != (cards is not None):
+        refuse("a game with zones needs `cards`, and one with `cards` needs a zone to keep them in.")
+    title, deck = name.replace("-", " ").title(), _read_deck(cards, columns, fields)
+    capacity = most_cards or min(round_up(2 * len(deck), 16), MOST_CARDS)
+    if deck and not (isinstance(capacity, int) and len(deck) <= capacity <= MOST_CARDS):
+        refuse(f"most_cards must be from {len(deck)}, the different cards that there are, to {MOST_CARDS}.")
+    move_list = MoveList(moves, capacity, players[-1])
+    model = rules_model(options, columns, capacity, fields, move_list)
 
-    lines = [f"{key} = {str(default).lower()}" for key, (_, default) in fields.items()]
-    return Game(
+    functions = [start, play, rolled or flow.no_rolled, score, legal]
+    seals = any(choose_together in Fingerprint(each).functions for each in (*functions, drawn, revealed))
+    is_extended = seals or any(each.values for each in fields.declared.values()) or bool(deck)
+    struct = fields.struct(CardState if is_extended else State, capacity)
+    secrets = list(fields.secrets(struct))
+    scalar = ScalarRules(struct, rules_struct(model, capacity, len(secrets)), len(move_list), *functions)  # type: ignore[arg-type]
+    scalar = scalar if "choices" in fields.names else flow.with_choices(scalar)
+    scalar = flow.with_arguments(scalar) if move_list.has_arguments else scalar
+    if is_extended:
+        unseen = [zone for zone in fields.zones if zone.viewers != EVERYONE]
+        scalar = replace(scalar, has_secrets=seals or bool(secrets or unseen[1:]))
+        zone_size = layout_of(struct).dtype[fields.zones[0].name].base.itemsize if deck else 0
+        scalar = flow.with_cards_and_secrets(scalar, flow.Callbacks(drawn, revealed), len(fields.zones), zone_size)
+
+    values = {"game": name, "format": RULES_FORMAT, "options": model().options.model_dump()}
+    game = Game(
         name=name,
-        title=name.replace("-", " ").title(),
+        title=title,
         players=players,
         usual_players=players[0],
-        default_rules="\n".join([f'game = "{name}"', f"format = {RULES_FORMAT}", "", "[options]", *lines, ""]),
-        model=create_model("Model", __base__=RulesModel, options=(section, section())),
-        pack=lambda model, players: pack_options(model.options, packed),
-        mechanics=lift(ScalarRules(state, packed, len(moves), start, play, rolled, score, legal)),
-        view=ScalarView,
-        notation=ScalarNotation(moves),
-        observe=observe_fields,
+        default_rules=tomlkit.dumps(values | ({"cards": deck} if deck else {})),
+        model=model,
+        pack=partial(pack, scalar.rules, secrets),
+        mechanics=lift(scalar),
+        view=KitView,
+        notation=KitNotation(show),
+        observe=observe,
         endings=("finished", CUT_OFF),
+        for_points=aim == "points",
+        strong_bot="adept",
+        ladder=("random", "adept:noise=20", "adept"),
+        fallible_bot="adept:noise=5",
+        has_dice=rolled is not None,
+        chance_names={CARD: "cards"} if deck else {},
+        zones=KitZones(fields.zones, move_list) if deck else None,
     )
+    if is_extended or players[0] == 1:  # a game without them may have stored runs, which name the earlier line-up
+        game = replace(game, default_bots=("adept", "random"), casual_bots=("adept:noise=5",))
+    default_rules(game)
+    return game
+
+
+def _read_deck(cards: Cards | None, columns: Mapping[str, Option], fields: Fields) -> list[Card]:
+    if cards is None:
+        return []
+    model = rules_model({}, columns, MOST_CARDS, fields, MoveList(["any"], 0, 0))
+    try:
+        return read_cards(Path(cards) if isinstance(cards, str | PathLike) else cards, model.card_columns)
+    except InputError as error:
+        refuse(str(error))

@@ -15,10 +15,12 @@ def coloured(text: str, view: View, style: str = "") -> Text:
     return shown
 
 
-def describe_step(step: Step, record: Record) -> Text:
-    seat = step.before.to_move
+def describe_step(step: Step, record: Record, viewer: int | None = None) -> Text:
+    """With a `viewer`, it keeps back what is secret from that seat."""
+    seat, notation = step.before.to_move, record.rules.game.notation
+    text = step.text if viewer is None else notation.text_for(viewer, step.before, step.text)
     who = "" if seat is None else f"Seat {seat}" + (f" ({record.names[seat]})" if record.names else "") + ": "
-    return coloured(who + step.text, step.before, "bold")
+    return coloured(who + text, step.before, "bold")
 
 
 def print_game(record: Record, title: str, brief: bool) -> None:

@@ -72,4 +72,4 @@ class GymnasiumEnv(CopiedWhole, gymnasium.Env[Observation, Any]):
         return shared.observe(self._match.position, self._seat)["action_mask"].astype(bool)
 
     def render(self) -> Any:
-        return shared.render(self._match.position, self.render_mode)
+        return shared.render(self._match.position.seen_by(self._seat), self.render_mode)

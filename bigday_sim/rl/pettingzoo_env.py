@@ -68,7 +68,8 @@ class PettingZooEnv(CopiedWhole, AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
 
     def render(self) -> str | None:
-        return shared.render(self._match.position, self.render_mode)
+        view = self._match.position.seen_by(self.possible_agents.index(self.agent_selection))
+        return shared.render(view, self.render_mode)
 
     def close(self) -> None:
         """It holds nothing to release."""

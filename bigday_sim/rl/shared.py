@@ -19,6 +19,7 @@ LARGEST_FEATURE = 2.0**31
 
 
 def observe(view: View, seat: int) -> dict[str, Memory]:
+    view = view.seen_by(seat)
     positions = Positions(view.game_setup, view.block_state, np.zeros(1, int), np.array([view.block_lane]), viewer=seat)
     mask = positions.legal[0] & (view.to_move == seat)
     return {"observation": positions.features[0], "action_mask": mask.astype(np.int8)}
@@ -44,6 +45,9 @@ def move_for(view: View, action: Any) -> Move | None:
 
 
 def share_of(view: View, seat: int) -> float:
+    """Of the win, or the final score where points are the aim."""
+    if view.game_setup.for_points:
+        return float(view.scores[seat]) if view.over else 0.0
     return 1 / len(view.winners) if seat in view.winners else 0.0
 
 

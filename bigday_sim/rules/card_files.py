@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from bigday_sim.base.errors import InputError, plain, warn
 from bigday_sim.base.files import read_text
 from bigday_sim.core.game import Game
+from bigday_sim.rules.cards import same_name
 from bigday_sim.rules.keys import describe_errors, one_error, plain_python
 from bigday_sim.rules.model import Columns, key_name
 from bigday_sim.rules.spreadsheets import Sheet, as_text, read_sheets, split_rows
@@ -33,10 +34,10 @@ def source_name(cards: Cards) -> str:
     return str(cards) if isinstance(cards, str | PathLike) else "the cards given"
 
 
-def read_cards(cards: Cards, game: Game) -> list[Card]:
+def read_cards(cards: Cards, game: Game | Columns) -> list[Card]:
     """Each card's keys and values. Every faulty row is named in one error."""
-    source, columns = source_name(cards), game.model.card_columns
-    if not columns:
+    source, columns = source_name(cards), game.model.card_columns if isinstance(game, Game) else game
+    if isinstance(game, Game) and not columns:
         raise InputError(f"{game.title} has no cards, so it cannot take {source}.")
     if not isinstance(cards, str | PathLike):
         return _CardTable(source, _from_python(cards), columns, first_row=0).cards()
@@ -114,7 +115,7 @@ class _CardTable:
                 skipped += [f"{number} ({card['name']})"] if card else []
             elif faults := self._faults(card):
                 self._errors += [f"row {number}: {fault}" for fault in faults]
-            elif (name := "".join(card["name"].casefold().split())) not in found:
+            elif (name := same_name(card["name"])) not in found:
                 found[name] = number, dict(card), card
             elif found[name][1] == card:
                 found[name][2]["copies"] = found[name][2].get("copies", 1) + card.get("copies", 1)
@@ -153,8 +154,9 @@ class _CardTable:
         return int(number[1] + number[2]) if number else text
 
     def _is_title_or_total(self, card: Card) -> bool:
-        is_total = TOTAL.fullmatch(card.get("name", "")) and self._columns.needed[-1] not in card
-        return bool(is_total) or card.keys() <= {"name"}
+        is_total = TOTAL.fullmatch(card.get("name", "")) and card.keys().isdisjoint(self._columns.needed[1:])
+        is_title = card.keys() <= {"name"} and (not card or self._columns.needed[1:] or len(self._keys) > 1)
+        return bool(is_total or is_title)
 
     def _slips(self, row: list[Any], card: Card) -> list[str]:
         """Faults of the file, which would otherwise lose a card or a value without a word."""
@@ -186,7 +188,8 @@ class _CardTable:
     def _report(self, skipped_rows: list[str], has_cards: bool) -> None:
         if self._errors:
             raise one_error(self._source, self._errors, ", ")
-        without = f"Rows with no {self._columns.needed[-1]} were skipped: {', '.join(skipped_rows)}."
+        lacking = self._columns.needed[-1] if self._columns.needed[1:] else "values, or with totals,"
+        without = f"Rows with no {lacking} were skipped: {', '.join(skipped_rows)}."
         if not has_cards:
             advice = without if skipped_rows else "Add a row for each under its header."
             raise InputError(f"{self._source} has no cards. {advice}")

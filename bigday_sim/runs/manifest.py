@@ -31,10 +31,18 @@ class GameFacts(BaseModel):
     score_unit: float
     score_parts: list[str]
     endings: list[str]
+    for_points: bool = False
+    card_verb: str | None = None
+    """For a game whose cards are judged by swapping them: the move that uses one, or else empty."""
 
     @classmethod
     def of(cls, game: Game) -> Self:
-        return cls(**{name: getattr(game, name) for name in cls.model_fields})
+        names = cls.model_fields.keys() - {"card_verb"}
+        return cls(card_verb=game.zones and game.zones.verb, **{name: getattr(game, name) for name in names})
+
+    @property
+    def swaps_cards(self) -> bool:
+        return self.card_verb is not None
 
 
 class BotEntry(BaseModel):
@@ -81,6 +89,9 @@ class Manifest(BaseModel):
     @property
     def names(self) -> list[str]:
         return [bot.name for bot in self.bots]
+
+    def is_for_points(self, players: int | None = None) -> bool:
+        return self.game.for_points or (players or self.players) == 1
 
     def conflict_with(self, stored: "Manifest") -> str | None:
         """How a stored run differs from this one, if this one cannot go on from it."""

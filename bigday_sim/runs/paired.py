@@ -49,8 +49,9 @@ class PairedPlan(Plan):
 
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
         base = self.results(grid, watch)
-        own, rows = _measures(base), []
-        for measures in (own, *(_measures(variant.results(grid, watch)) for variant in self.variants)):
+        for_points = self.rules.for_players(self.players).for_points
+        own, rows = _measures(base, for_points), []
+        for measures in (own, *(_measures(variant.results(grid, watch), for_points) for variant in self.variants)):
             changes = {f"{name} change": own[name] - values for name, values in measures.items()}
             rows.append({name: _sums(grid, name, values) for name, values in (measures | changes).items()})
         sums = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
@@ -65,12 +66,13 @@ def _is_within(rules: Rules, larger: Rules) -> bool:
     return mine == theirs and all(card in all_cards for card in cards)
 
 
-def _measures(results: Results) -> dict[str, Memory]:
+def _measures(results: Results, for_points: bool) -> dict[str, Memory]:
     """The margin is the winner's lead over the best of those who did not win."""
     top = results.score.max(axis=0)
     behind = np.where(results.rank > 0, top - results.score, np.iinfo(np.int16).max).min(axis=0)
     margin = behind * (results.rank.max(axis=0) > 0)
-    return {"bots": results.share, "seats": results.share, "rounds": results.rounds, "margin": margin}
+    points = {"bots points": results.score, "seats points": results.score} if for_points else {}
+    return {"bots": results.share, "seats": results.share, "rounds": results.rounds, "margin": margin} | points
 
 
 def _sums(grid: Grid, name: str, values: Memory) -> Memory:

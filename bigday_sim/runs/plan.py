@@ -97,7 +97,10 @@ class Plan:
 
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
         results = self.results(grid, watch)
-        return results, tally(results)
+        summary = tally(results)
+        if self.rules.for_players(self.players).for_points:
+            summary.sums["seat scores"] = grid.game_sums(results.score)
+        return results, summary
 
     def results(self, grid: Grid, watch: Watch) -> Results:
         results, runner = self.empty_results(grid), self.runner(watch)

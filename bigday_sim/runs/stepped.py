@@ -1,14 +1,14 @@
 """Plans that stop their games to look at them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.layout import address
 from bigday_sim.engine.block_runner import BlockRunner
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import Plan
-
-PHASES = 63
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,18 @@ class SteppedPlan(Plan):
         return runner
 
     def begin(self, runner: BlockRunner) -> None:
-        """Stop before the first event, or just after it if it is a move. Each `play` then takes one step."""
-        runner.context["single_step"] = True
-        runner.pause_before(range(PHASES))
+        """Stop before the first event. Each `play` then takes one step."""
+        runner.context["single_step"] = runner.context["pause_at_start"] = True
         runner.play()
-        runner.pause_before([])
 
     def standings(self, runner: BlockRunner, grid: Grid) -> Results:
         results = self.empty_results(grid)
         runner.record_standings(results.memory)
         return results
+
+
+def reschedule(runner: BlockRunner, blocks: Iterable[int]) -> None:
+    """After a change to games that can be redealt, work out again who moves and what is legal."""
+    redeal, states, luck = runner.setup.kernel("redeal"), runner.blocks["state"], runner.blocks["luck"]
+    for block in blocks:
+        redeal(address(states[block:]), runner.setup.packed, address(luck[block:]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bigday_sim.base.errors import whole_number
-from bigday_sim.core.view import Move
+from bigday_sim.core.view import Move, View
 from bigday_sim.engine.match import Match
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.runs.watchdog import with_watchdog
@@ -17,7 +17,7 @@ HINT_PLAYOUTS = 2000
 class InteractiveGame:
     def __init__(self, bots: Iterable[Bots], players: int | None, seat: int, options: Options) -> None:
         self._study = study = Study("play", options)
-        rivals = study.line_up(bots, study.game.default_bots[: study.game.usual_players - 1])
+        rivals = study.rivals(bots, study.game.default_bots, players)
         seats = 1 + len(rivals) if players is None else players
         study.game.check_players(seats)
         self.seat, self.seed = whole_number("--seat", seat, 0, seats - 1), study.seed
@@ -27,6 +27,11 @@ class InteractiveGame:
         self.hint_bot = judging_bot(study.game)
         self._seats = [bot and study.weights.taught(bot, [study.rules], seats) for bot in self._seats]
         self._restart()
+
+    @property
+    def view(self) -> View:
+        """Without the secrets that the person may not see."""
+        return self.match.position.seen_by(self.seat)
 
     def move(self, move: Move) -> None:
         with_watchdog(lambda: self.match.move(move), self._watch, self._study.move_timeout)

@@ -114,9 +114,10 @@ class Review(Result):
     def document(self) -> Document:
         run = self._manifest
         sample = f"{run.games:,} playouts by {run.names[0]} from each position"
-        seats = range(run.players)
+        seats, for_points = range(run.players), run.is_for_points()
+        what, scale, shown = ("an expected score", 1, number) if for_points else ("a chance", 100, percent)
         verdict = [
-            f"The {seat_name(seat)} began with a chance of {percent(self._chances[0][seat])}."
+            f"The {seat_name(seat)} began with {what} of {shown(self._chances[0][seat])}."
             for seat in self._record.position.winners
         ]
         document = new_document(
@@ -129,13 +130,20 @@ class Review(Result):
                 str(step.before.to_move),
                 str(step.move),
                 str(better),
-                number(cost, 100),
+                number(cost, scale),
             ]
             for turn, step, better, cost in self._mistakes
         ]
-        note = f"Cost is in percentage points of the player's chance, from {SECOND_LOOK * run.games:,} new playouts."
+        unit = "points" if for_points else "percentage points of the player's chance"
+        note = f"Cost is in {unit}, from {SECOND_LOOK * run.games:,} new playouts."
         columns = ["move", "round", "seat", "played", "better", "cost"]
         document.tables = [Table("The moves that cost most", columns, rows, note, (3, 4))] * bool(rows)
+        series = {"": {f"seat {seat}": [row[seat] for row in self._chances] for seat in seats}}
+        footnote, moves = footnote_for(self._manifest, sample), range(len(self._chances))
+        if for_points:
+            arguments = "Expected scores", footnote, ("moves played", "points"), moves, series, 1
+            document.plots = [Plot("chances", "Each player's expected score, move by move.", "bands", arguments)]
+            return document
         lines = [[f"seat {seat}", _sparkline([row[seat].value for row in self._chances])] for seat in seats]
         reach = 100 * max(each.reach for row in self._chances for each in row)
         document.tables.insert(
@@ -148,9 +156,7 @@ class Review(Result):
                 (0, 1),
             ),
         )
-        series = {"": {f"seat {seat}": [row[seat] for row in self._chances] for seat in seats}}
         axes = "moves played", "chance of winning, %"
-        footnote, moves = footnote_for(self._manifest, sample), range(len(self._chances))
         caption = "Each player's chance of winning, move by move."
         document.plots = [Plot("chances", caption, "bands", ("Who was winning", footnote, axes, moves, series, 100))]
         return document

@@ -9,7 +9,7 @@ from bigday_sim.base.errors import InputError, mapping
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.parameters import Parameter, Range
 from bigday_sim.engine.registry import BotLike, find_bot
-from bigday_sim.report.document import Document, Table, listed, percent, points
+from bigday_sim.report.document import Document, Table, listed, number, percent, points
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import Plan
 from bigday_sim.studies.common.arguments import Count, bounds, game_count, refuse_dotted_thousands
@@ -40,7 +40,7 @@ def tune(
     study = Study("tune", options)
     start, count, trials = find_bot(bot, study.game), game_count(games), trial_count(trials)
     others = [name for name in study.game.default_bots if name != start.name]
-    rivals = study.line_up(field, others[: study.game.usual_players - 1])
+    rivals = study.rivals(field, others, players)
     seats = study.table_size(players, 1 + len(rivals))
     space = _space(start, mapping("vary", vary, '{"money": (50, 300)}'))
 
@@ -55,7 +55,7 @@ def tune(
     manifest = study.manifest(first, count, words)
     with study.running(manifest, {part_name(study.seed, before): first}, out):
         study.aim_for(manifest)
-        search = Optimiser(study, space, plan, lambda _, tables: -tables[0].rates("bots")[0].value, count)
+        search = Optimiser(study, space, plan, lambda _, tables: -tables[0].aimed_at("bots")[0].value, count)
         best = search.best(before, trials)
         return study.finish(Tuning(manifest, _with(start, best), before, search.confirm(before, best)[0]))
 
@@ -103,8 +103,9 @@ class Tuning(Result):
     def __init__(self, manifest: Manifest, bot: Bot, before: Values, confirmed: Paired) -> None:
         super().__init__(manifest)
         self.bot, self.name, self._before = bot, bot.label, before
-        self._after_rate, self._before_rate = confirmed.rates("bots")[0], confirmed.rates("bots", 1)[0]
-        self._gain = confirmed.rate_changes("bots", 1)[0]
+        self._after_rate, self._before_rate = (confirmed.aimed_at("bots", version)[0] for version in (0, 1))
+        self._for_points = confirmed.has_points
+        self._gain = (confirmed.points("bots", 1, True) if self._for_points else confirmed.rate_changes("bots", 1))[0]
         self.improved = self._gain.low > 0
 
     @property
@@ -117,16 +118,23 @@ class Tuning(Result):
         ]
 
     def _facts(self) -> dict[str, Any]:
-        rates = {"win_rate": self._after_rate, "win_rate_before": self._before_rate, "gain": self._gain}
+        aim = "mean_score" if self._for_points else "win_rate"
+        rates = {aim: self._after_rate, f"{aim}_before": self._before_rate, "gain": self._gain}
         values = {name: self.bot.values[name] for name in self._before}
         return entry(bot=self.name, values=values, improved=self.improved, confirming_games=self._gain.games, **rates)
 
     def document(self) -> Document:
         run = self._manifest
-        change = f"it wins {percent(self._after_rate)}, against {percent(self._before_rate)} before"
-        verdict = [self.name, f"On {self._gain.games:,} fresh games {change}: {points(self._gain)} percentage points."]
+        verb, shown = ("scores", number) if self._for_points else ("wins", percent)
+        gain = (
+            f"{number(self._gain, sign='+')} points" if self._for_points else f"{points(self._gain)} percentage points"
+        )
+        change = f"it {verb} {shown(self._after_rate)}, against {shown(self._before_rate)} before"
+        verdict = [self.name, f"On {self._gain.games:,} fresh games {change}: {gain}."]
         verdict += [] if self.improved else ["That is no clear gain; try more --trials or --games."]
-        sample = f"{run.games:,} games a trial at {run.players} players, against {listed(run.names[1:])}"
+        sample = f"{run.games:,} games a trial at {run.players} players" + f", against {listed(run.names[1:])}" * bool(
+            run.names[1:]
+        )
         document = new_document(self._manifest, f"tuning {run.names[0]}", sample, verdict)
         rows = [list(map(str, row.values())) for row in self._main_entries()]
         document.tables = [Table("Parameters", ["parameter", "before", "after"], rows)]

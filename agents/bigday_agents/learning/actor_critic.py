@@ -17,12 +17,8 @@ TABLES, GAMES_AT_A_TABLE = 2, 64
 GAMES_IN_A_STEP = TABLES * GAMES_AT_A_TABLE
 CRITIC_UNITS = 48
 TRACE_DECAY = 0.85
-WIN_WEIGHT = 0.6
-"""The rest of a game's worth is its margin, which has far less luck in it."""
 CLEAR_LEAD = 2.0
 """In standard deviations of a player's score."""
-ENTROPY = 0.1
-"""How much exploring is worth, in standard deviations of the advantage."""
 COMMITMENT = 0.08
 """A style gives its area this much more of all its decisions than the plain bot does."""
 PAY_FOR_SHORTFALL, PAY_RISE, HIGHEST_PAY = 3.0, 0.3, 3.0
@@ -63,7 +59,7 @@ class ActorCritic:
         rival: Layers | None = None,
         area: frozenset[int] = frozenset(),
     ) -> None:
-        self._features = features
+        self._features, self._for_points = features, setups[0].for_points
         self._tables = [Table(features, setups, start.policy, seed, rival) for _ in range(TABLES)]
         self._in_area = np.isin(np.arange(setups[0].game.mechanics.moves), list(area)).astype(np.float32)
         sample = self._tables[0].play(start.policy, 0, range(256))
@@ -73,6 +69,7 @@ class ActorCritic:
             Perceptron(start.critic, centre),
         )
         self._sizes, self._pay = np.array([1, max(sample.scores.std(), 1), 0], np.float32), np.zeros(2, np.float32)
+        self._usual_score = sample.scores.mean()
         self._sizes[:] = self._lesson(sample).sizes
         self._wanted_share = self._sizes[2] + COMMITMENT * bool(area)
         self.decisions_a_game = max(len(sample.games) / 256 * (setups[0].players if rival else 1), 1)
@@ -108,8 +105,16 @@ class ActorCritic:
         inputs = as_inputs(played.inputs, self._critic.centre)
         judged = self._critic.forward(inputs)
         values = self._critic.outputs(judged)[:, 0]
-        advantages = _returns(played, values, _final_worth(played, CLEAR_LEAD * self._sizes[1])) - values
-        by_move = _towards_better_moves(played, advantages / self._sizes[0], self._pay[1] * self._in_area)
+        clear_lead = CLEAR_LEAD * self._sizes[1]
+        worth = (
+            (played.scores - self._usual_score) / clear_lead
+            if self._for_points
+            else _final_worth(played, clear_lead, self._features.win_weight)
+        )
+        advantages = _returns(played, values, worth) - values
+        by_move = _towards_better_moves(
+            played, advantages / self._sizes[0], self._pay[1] * self._in_area, self._features.entropy
+        )
         by_price = (played.amounts.T @ by_move).reshape(len(values), -1)
         by_price *= self._features.logits_per_output
         return Lesson(
@@ -124,10 +129,10 @@ def _total(gradients: Sequence[Layers]) -> Layers:
     return first, second
 
 
-def _final_worth(played: Experience, clear_lead: float) -> Memory:
+def _final_worth(played: Experience, clear_lead: float, win_weight: float) -> Memory:
     ranked = np.sort(played.scores, axis=0)
     lead = played.scores - np.where(played.scores == ranked[-1], ranked[-2], ranked[-1])
-    return WIN_WEIGHT * played.shares + (1 - WIN_WEIGHT) * np.tanh(lead / clear_lead)
+    return win_weight * played.shares + (1 - win_weight) * np.tanh(lead / clear_lead)
 
 
 def _returns(played: Experience, values: Memory, worth: Memory) -> Memory:
@@ -150,10 +155,10 @@ def _decay(length: int) -> Memory:
     return weights
 
 
-def _towards_better_moves(played: Experience, advantages: Memory, pay: Memory) -> Memory:
+def _towards_better_moves(played: Experience, advantages: Memory, pay: Memory, entropy: float) -> Memory:
     """For each legal move, the gradient by its logit of the advantage, the entropy, and the `pay` for each move."""
     of_move, odds = played.decisions, np.exp(played.logits)
     chances = odds / np.bincount(of_move, odds).astype(np.float32)[of_move]
-    bonus = (pay[played.moves] if pay.any() else 0) - ENTROPY * played.logits
+    bonus = (pay[played.moves] if pay.any() else 0) - entropy * played.logits
     bonus -= np.bincount(of_move, chances * bonus).astype(np.float32)[of_move]
     return advantages[of_move] * (played.is_chosen - chances) + chances * bonus

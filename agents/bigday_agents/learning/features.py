@@ -16,6 +16,10 @@ from bigday_sim.engine.bot_instance import BotInstance
 
 Layers = tuple[Memory, Memory]
 """A network with one hidden layer. Each layer has a column for a unit, and its biases in the last row."""
+Encoding = tuple[tuple[str, int, int, bool], ...]
+"""Inputs that were not written by hand. Each has the name of a number, two values between which it rises, and
+whether it
+goes on rising."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +37,18 @@ class Features:
     """For each price, roughly the amount that it is multiplied by: a power of two."""
     first_guesses: Mapping[int, float]
     """Prices to start from, in logits."""
+    encoding: Encoding = ()
+    """With one, `choose` is a bot for any game, and no network learns each seat's chances."""
+    temperature: float = 0
+    """The noise with which it plays at its best."""
+    win_weight: float = 0.6
+    """The rest of a game's worth is its margin, which has far less luck in it."""
+    entropy: float = 0.1
+    """How much exploring is worth, in standard deviations of the advantage."""
+    pace: float = 1
+    """The policy's learning rate, as a share of the usual one."""
+    code: str = ""
+    """A hash of the game's functions, if they can change between releases."""
 
     @property
     def inputs(self) -> int:
@@ -56,16 +72,18 @@ class Features:
         return (UNIT * WEIGHT_UNIT / LOGIT / 2.0**self.shifts).astype(np.float32)
 
     def player(self, instance: BotInstance, policy: Layers, log: Memory | None) -> Memory:
+        log = new_log(self.temperature) if log is None and self.temperature else log
         work = self.new_workspace(instance, log is not None)
         work["shifts"], work["log"] = self.shifts, 0 if log is None else instance.keep(log)
         load_network(work, *policy)
         return work
 
     def playing_with(self, policy: Layers) -> Bot:
-        """A bot that always makes its best move."""
-        return Bot(
-            self.choose, Style.COMPILED, "adept", self.game, lambda instance: self.player(instance, policy, None)
-        )
+        """A bot that plays at its best."""
+        return self.as_bot(lambda instance: self.player(instance, policy, None))
+
+    def as_bot(self, prepare: Callable[[BotInstance], Memory]) -> Bot:
+        return Bot(self.choose, Style.COMPILED, "adept", None if self.encoding else self.game, prepare)
 
     def _length(self, name: str) -> int:
         return layout_of(self.workspace).dtype[name].shape[0]

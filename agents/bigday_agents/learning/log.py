@@ -14,7 +14,7 @@ from bigday_sim.core.bot_context import BotContext, random_words
 from bigday_sim.core.luck import scramble
 from bigday_sim.core.turn import Turn
 
-MOST_TERMS, MOST_INPUTS, NOISE_LEVELS = 64, 128, 256
+MOST_TERMS, MOST_INPUTS, NOISE_LEVELS = 64, 256, 256
 WORST = -32767
 Byte = Annotated[int, Number("int8")]
 

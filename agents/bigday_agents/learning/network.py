@@ -21,6 +21,8 @@ class Player(Struct):
 
     describe: Address
     """The game's kernel that fills in the inputs."""
+    decide: Address
+    """For a bot that serves networks of several sizes: the kernel for this one."""
     log: Address
     """0 for a bot that always makes its best move."""
     judging: bool

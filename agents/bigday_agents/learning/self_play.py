@@ -11,7 +11,6 @@ from bigday_agents.learning.log import Decision, Option
 from bigday_agents.learning.network import LOGIT, load_network
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.layout import Memory, address, allocate
-from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.game import Setup
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
@@ -58,7 +57,7 @@ class Table:
             self._workspaces[-1]["judging"] = True
             return self._workspaces[-1]
 
-        bots = [Bot(features.choose, Style.COMPILED, "adept", features.game, prepare)]
+        bots = [features.as_bot(prepare)]
         bots += [features.playing_with(rival)] if rival else []
         self._runners = [BlockRunner(setup, bots, seed) for setup in setups]
 
@@ -96,8 +95,16 @@ class Table:
         )
 
 
-def win_rate(features: Features, setup: Setup, policy: Layers, rival: Layers, games: int, seed: int) -> float:
-    """Of one player among rivals, on the same deals from every seat."""
+def lead(features: Features, setup: Setup, policy: Layers, rival: Layers, games: int, seed: int) -> float:
+    """Of one player among rivals, on the same deals from every seat: its wins above a fair share, or if points are the
+    aim, its points above those that a rival would make."""
+    if setup.for_points:
+        mine, theirs = (_mean(features, setup, each, rival, games, seed, loop.SCORE) for each in (policy, rival))
+        return mine - theirs
+    return _mean(features, setup, policy, rival, games, seed, loop.SHARE) / loop.WHOLE_WIN - 1 / setup.players
+
+
+def _mean(features: Features, setup: Setup, policy: Layers, rival: Layers, games: int, seed: int, of: int) -> float:
     runner = BlockRunner(setup, [features.playing_with(each) for each in (policy, rival)], seed)
     deals, rates = max(games // setup.players, 1), []
     for seat in range(setup.players):
@@ -105,5 +112,5 @@ def win_rate(features: Features, setup: Setup, policy: Layers, rival: Layers, ga
         jobs["seating"][:, : setup.players] = np.arange(setup.players) != seat
         runner.load(jobs, 1, results)
         runner.play()
-        rates.append(by_player[loop.SHARE, seat].mean() / loop.WHOLE_WIN)
+        rates.append(by_player[of, seat].mean())
     return float(np.mean(rates))

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from bigday_agents.learning import chances
 from bigday_agents.learning.actor_critic import GAMES_IN_A_STEP, TABLES, ActorCritic, Networks, untrained
 from bigday_agents.learning.features import Features, Layers
-from bigday_agents.learning.self_play import win_rate
+from bigday_agents.learning.self_play import lead
 from bigday_agents.learning.weights import Weights, digest_of
 from bigday_sim.core.game import Setup
 from bigday_sim.core.luck import fresh_seed
@@ -48,14 +48,18 @@ class Training:
                 Networks(start.policy, start.critic) if start else untrained(self.features, self.setups[0], self.seed)
             )
             learner = ActorCritic(self.features, self._some_setups, first, fresh_seed(self.seed, SELF_PLAY))
-            self._improve(learner, "self-play", 1 - FOR_CHANCES, workers)
+            judging = not self.features.encoding
+            self._improve(learner, "self-play", 1 - FOR_CHANCES * judging, workers)
             policy, critic = learner.networks
-            is_better = workers.submit(self._is_better, policy, first.policy)
-            judges = [chances.Judge(self.features, setup, policy) for setup in self._some_setups]
-            network = self._learn_chances(judges, start.chances if start else None, learner.decisions_a_game)
+            is_better = workers.submit(lambda: not start or self._is_better(policy, first.policy))
+            judges = [chances.Judge(self.features, setup, policy) for setup in self._some_setups if judging]
+            network = (
+                self._learn_chances(judges, start and start.chances, learner.decisions_a_game) if judging else None
+            )
             policy = policy if is_better.result() else first.policy
         digests = tuple(digest_of(setup.rules) for setup in self.setups)
-        return Weights(digests, self.games + (start.games if start else 0), policy, critic, network)
+        games = self.games + (start.games if start else 0)
+        return Weights(digests, games, policy, critic, network, encoding=self.features.encoding)
 
     def against(self, rivals: Weights, style: str = "") -> Layers:
         """The best reply to a table of `rivals`, or with a `style`, the best that spends more dice on that area."""
@@ -89,7 +93,7 @@ class Training:
             self.advance(round(share * self.games * done / steps), False)
         for step in range(done, steps):
             pace = min((step + 1) / WARM_UP, 1) * (1 - step / steps)
-            learner.step(step, RATE * pace, CRITIC_RATE * max(pace, 0.2), workers)
+            learner.step(step, RATE * self.features.pace * pace, CRITIC_RATE * max(pace, 0.2), workers)
             if self.checkpoint and (step + 1) % SAVE_EVERY in (0, steps % SAVE_EVERY):
                 self.checkpoint.save(
                     {prefix + key: each for key, each in (learner.state() | {"done": step + 1}).items()}
@@ -100,8 +104,7 @@ class Training:
         """Learning is noisy, so it may undo more than it adds to weights that suited these rules already."""
         setups, seed = self._some_setups, fresh_seed(self.seed, COMPARING)
         games = min(round(FOR_COMPARING * self.games), 200_000) // len(setups)
-        rates = [win_rate(self.features, setup, policy, before, games, seed) for setup in setups]
-        return bool(np.mean(rates) >= 1 / setups[0].players)
+        return bool(np.mean([lead(self.features, setup, policy, before, games, seed) for setup in setups]) >= 0)
 
     def _learn_chances(self, judges: list[chances.Judge], network: Layers | None, decisions_a_game: float) -> Layers:
         games = FOR_CHANCES * self.games * min(USUAL_DECISIONS / decisions_a_game, 1)

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from bigday_agents.learning.features import Features, Layers
+from bigday_agents.learning.features import Encoding, Features, Layers
+from bigday_agents.learning.log import MOST_INPUTS
 
 FORMAT, BOT = 1, "adept"
 NO_EFFECT = ("name", "text")
@@ -24,8 +25,9 @@ class Weights:
     policy: Layers
     critic: Layers
     """It is needed only to learn more."""
-    chances: Layers
+    chances: Layers | None
     styles: Mapping[str, Layers] = field(default_factory=dict)
+    encoding: Encoding = ()
 
 
 @lru_cache(maxsize=1024)
@@ -41,8 +43,8 @@ def encode(features: Features, tables: Mapping[int, Weights]) -> bytes:
         return [layer.astype(float).round(4).tolist() for layer in layers]
 
     entries = {
-        str(players): vars(weights)
-        | {name: stored(getattr(weights, name)) for name in ("policy", "critic", "chances")}
+        str(players): {name: value for name, value in vars(weights).items() if name != "encoding" or value}
+        | {name: stored(layers) for name in ("policy", "critic", "chances") if (layers := getattr(weights, name))}
         | {"styles": {style: stored(layers) for style, layers in weights.styles.items()}}
         for players, weights in tables.items()
     }
@@ -51,8 +53,26 @@ def encode(features: Features, tables: Mapping[int, Weights]) -> bytes:
 
 
 @lru_cache(maxsize=32)
+def encoding_in(content: bytes, players: int) -> Encoding:
+    """It raises as `decode` does."""
+    try:
+        return _encoding(json.loads(content)["players"].get(str(players), {}))
+    except (LookupError, TypeError, AttributeError, RecursionError, OverflowError) as error:
+        raise ValueError from error
+
+
+def _encoding(entry: dict[str, Any]) -> Encoding:
+    ramps = tuple(
+        (str(label), int(low), int(high), bool(rises)) for label, low, high, rises in entry.get("encoding", ())
+    )
+    if len(ramps) > MOST_INPUTS or not all(-(2**14) < low < high < 2**14 for _, low, high, _ in ramps):
+        raise ValueError
+    return ramps
+
+
+@lru_cache(maxsize=32)
 def decode(features: Features, content: bytes) -> dict[int, Weights]:
-    """Raises ValueError for anything else than what `encode` writes."""
+    """The tables that have these features' encoding. Raises ValueError for anything else than what `encode` writes."""
 
     def layers(stored: Any, inputs: int, hidden: int | None, outputs: int) -> Layers:
         first, second = (np.array(layer, np.float64) for layer in stored)
@@ -74,10 +94,12 @@ def decode(features: Features, content: bytes) -> dict[int, Weights]:
                 int(entry["games"]),
                 policy(entry["policy"]),
                 layers(entry["critic"], features.all_inputs, None, 1),
-                layers(entry["chances"], features.all_inputs, None, 1),
+                None if features.encoding else layers(entry["chances"], features.all_inputs, None, 1),
                 {style: policy(each) for style, each in entry["styles"].items()},
+                features.encoding,
             )
             for players, entry in values["players"].items()
+            if _encoding(entry) == features.encoding
         }
     except (LookupError, TypeError, AttributeError, RecursionError, OverflowError) as error:
         raise ValueError from error

@@ -33,6 +33,8 @@ def play_block(search: Search, first: int, count: int) -> None:
         by_lane(search.luck.key)[0][lane] = playout.sample
         playout.leaf = playout.move
     imagine_luck(search, search.luck.key[0])
+    if code.redeal:
+        call(code.redeal, game, code.rules, search.luck)
     call(code.apply, game, code.rules, event)
 
     in_tree, certain = (1 << count) - 1, game.live | True
@@ -128,9 +130,11 @@ def note_rewards(search: Search, game: Turn, first: int, count: int, certain: Ma
                 best_rival = max(best_rival, outcome.score[rival])
         lead, wins = outcome.score[seat] - best_rival, outcome.rank[seat] == 0
         reward = wins / winners + search.margin * lead / (abs(lead) + search.even_margin)
+        if search.point_worth:
+            reward = as_floats(outcome.score[seat]) * search.point_worth
         for lane in range(count):
             search.wave[first + lane].rewards[seat] = in_lane(reward, lane)
-    sole_winner = (outcome.rank[at(Turn, search.root).seat] == 0) & (winners == 1)
+    sole_winner = (outcome.rank[at(Turn, search.root).seat] == 0) & (winners == 1) & (search.stops_at_a_win != 0)
     for lane in range(count):
         search.wave[first + lane].certain_win = in_lane(certain & sole_winner, lane)
 

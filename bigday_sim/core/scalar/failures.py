@@ -4,7 +4,6 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from inspect import unwrap
 from pathlib import Path
 from typing import Any
 
@@ -36,21 +35,20 @@ def explain(scalar: ScalarRules, rules: Memory, players: int, block: Memory | No
             try:
                 step()
             except Broken as broken:
-                code = unwrap(broken.args[0]).__code__
+                code = getattr(broken.args[0], "stands_for", broken.args[0]).__code__
                 return f"{code.co_filename}, line {code.co_firstlineno}, in {code.co_name}: {broken.args[1]}."
             except Exception as error:
                 return located(error)
     return None
 
 
-def located(error: BaseException) -> str | None:
+def located(error: BaseException) -> str:
     """The last line of the user's own that led to an error, and its cause."""
-    frames = traceback.extract_tb(error.__traceback__)
+    frames, cause = traceback.extract_tb(error.__traceback__), str(error).rstrip(".") or type(error).__name__
     with suppress(IndexError):
         frame = [each for each in frames if not Path(each.filename).is_relative_to(HARNESS)][-1]
-        cause = str(error).rstrip(".") or type(error).__name__
         return f"{frame.filename}, line {frame.lineno}, in {frame.name}: {cause}.\n    {frame.line}".rstrip()
-    return None
+    return f"The cause: {cause}."
 
 
 def _steps(

@@ -50,3 +50,5 @@ class ScalarRules:
     """`seat`."""
     redeal: Kernel | None = None
     """A random word."""
+    has_secrets: bool = False
+    """Whether a seat may be unsure of the state. One face-down pile is no secret, if it can tell what is in it."""

@@ -32,17 +32,14 @@ class ScalarView(View):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self.game_fields.dtype.names:
             raise AttributeError(f"this game's view has no {name!r}")
+        return self.field_value(name)
+
+    def field_value(self, name: str) -> Any:
         return self.game_fields[name].tolist()
 
 
 class ScalarNotation(Notation):
-    """A move is its name, and a roll is `dice` and the faces."""
-
-    def __init__(self, move_names: Sequence[str] = ()) -> None:
-        self._move_names = move_names
-
-    def move_text(self, view: Any, move: int) -> str:
-        return self._move_names[move]
+    """A roll is `dice` and the faces."""
 
     def chance_text(self, view: Any, values: Sequence[int]) -> str:
         return " ".join(["dice", *map(str, values[: len(view.sides_to_roll)])])
@@ -57,9 +54,6 @@ class ScalarNotation(Notation):
             count = "a die is" if len(sides) == 1 else f"{len(sides)} dice are"
             raise InputError(f"{count} rolled next; at the highest, that is `{self.chance_text(view, sides)}`.")
         return faces
-
-    def draw_table(self, view: Any) -> list[str]:
-        return [f"  {name}: {view.game_fields[name].tolist()}" for name in own_fields(view.game_fields)]
 
 
 def observe_fields(positions: Positions) -> dict[str, Memory]:

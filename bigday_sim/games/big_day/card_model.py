@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
     PlainValidator,
     StrictBool,
@@ -17,35 +16,22 @@ from pydantic import (
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.measures import LANGUAGE, MEASURES, PLAIN, RARE
 from bigday_sim.games.big_day.state import STAKES
+from bigday_sim.rules.cards import OTHER_HEADINGS, YES_OR_NO, CardName
 from bigday_sim.rules.formulas.parser import Formula, no_such_measure, parse
 from bigday_sim.rules.formulas.tree import Node
 from bigday_sim.rules.model import Columns, Section, key_name, one_of, optional, whole
 
-MAX_NAME, MAX_TEXT = 100, 2000
+MAX_TEXT = 2000
 NOT_TAKEN = {
     "round": (),
     "first": ("penalty", "fine", "lose_points"),
     "end": ("reward", "cash", "rerolls", "nudges", "each_round", "penalty", "fine"),
 }
-YES_OR_NO = dict.fromkeys(("yes", "y", "true", "x", "1", "✓"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 
 
 @lru_cache(maxsize=4096)
 def formula_of(text: str) -> Formula:
     return parse(text, LANGUAGE)
-
-
-def same_name(name: str) -> str:
-    """A card's name without its case and spacing."""
-    return "".join(name.casefold().split())
-
-
-def _name(name: str) -> str:
-    if not name.strip() or "#" in name or len(name.splitlines()) > 1 or name != name.rstrip("\r\n"):
-        raise ValueError("must not be empty, or hold a # or a line break.")
-    if len(name) > MAX_NAME or any(letter < " " and letter != "\t" for letter in name):
-        raise ValueError(f"must be at most {MAX_NAME} letters, with no control characters.")
-    return name
 
 
 def _measure(value: Any) -> tuple[str, ...]:
@@ -93,7 +79,7 @@ Stake = Annotated[Any, PlainValidator(_stake)]
 
 
 class InLawCard(Section):
-    name: Annotated[StrictStr, AfterValidator(_name)]
+    name: CardName
     measure: Annotated[tuple[str, ...], BeforeValidator(_measure)]
     wants: Annotated[str, one_of("most", "least")] = "most"
     goal: Annotated[int, whole(-30_000, 30_000)] | None = None
@@ -156,12 +142,6 @@ def _read_cell(key: str, text: str) -> Any:
 COLUMNS = Columns(
     card=InLawCard,
     needed=("name", "measure"),
-    other_headings={
-        **dict.fromkeys(("card", "card_name", "title", "card_title"), "name"),
-        **dict.fromkeys(("measures", "formula"), "measure"),
-        **dict.fromkeys(("qty", "qty.", "quantity", "count", "card_count", "number_of_copies", "amount"), "copies"),
-        **dict.fromkeys(("card_text", "rules_text", "rule_text"), "text"),
-        **dict.fromkeys(("pts", "vp", "vps", "victory_points"), "points"),
-    },
+    other_headings=OTHER_HEADINGS | dict.fromkeys(("measures", "formula"), "measure"),
     read_cell=_read_cell,
 )

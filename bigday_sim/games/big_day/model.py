@@ -6,9 +6,10 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
 from bigday_sim.games.big_day import limits, state
-from bigday_sim.games.big_day.card_model import COLUMNS, InLawCard, same_name
+from bigday_sim.games.big_day.card_model import COLUMNS, InLawCard
 from bigday_sim.games.big_day.meaning import meaning_of
 from bigday_sim.games.big_day.measures import MEASURES
+from bigday_sim.rules.cards import refuse_namesakes
 from bigday_sim.rules.model import RulesModel, Section, one_of, optional, whole
 
 MAX_CIRCLES = 100
@@ -104,11 +105,7 @@ def _valid_deck(cards: tuple[InLawCard, ...]) -> tuple[InLawCard, ...]:
         raise ValueError(f"has {size} cards, counting copies; the limit is {state.MAX_CARDS}.")
     if (count := sum(card.copies for card in cards if card.when != "round")) > state.MAX_OBJECTIVES:
         raise ValueError(f"has {count} objectives; the limit is {state.MAX_OBJECTIVES}.")
-    first_named: dict[str, InLawCard] = {}
-    for card in cards:
-        if first_named.setdefault(same_name(card.name), card) is not card:
-            raise ValueError(f"has two cards named {card.name!r}; rename one, or use `copies`.")
-    return cards
+    return refuse_namesakes(cards)
 
 
 class BigDayModel(RulesModel):

@@ -7,10 +7,11 @@ from typing import ClassVar
 from bigday_sim.base.errors import InputError, suggest
 from bigday_sim.core.notation import Notation, Written
 from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.card_model import InLawCard, same_name
+from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.drawing import draw_sheet, draw_table
 from bigday_sim.games.big_day.picture import as_html
 from bigday_sim.games.big_day.view import BigDayView, Die, die_move
+from bigday_sim.rules.cards import same_name
 
 DIE = re.compile(r"([pbg])([1-6])")
 STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")

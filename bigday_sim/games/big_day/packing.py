@@ -9,8 +9,9 @@ import numpy as np
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import Memory, allocate
 from bigday_sim.games.big_day import measures, state
-from bigday_sim.games.big_day.card_model import InLawCard, same_name
+from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.model import BigDayModel, ChapelRow, Dice, Row
+from bigday_sim.rules.cards import same_name
 from bigday_sim.rules.formulas.bytecode import END, Code, Step, assemble
 from bigday_sim.rules.formulas.tree import Node
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.luck import fresh_seed
-from bigday_sim.core.view import View
+from bigday_sim.core.view import Move, View
 from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.report.document import Plot, Section, number
@@ -53,27 +53,26 @@ class ChoicePlan(Plan):
         match, seat = self.match(game, watch), (game + game // self.players) % self.players
         match.play_on()
         turns = [step.before for step in match.record.steps if step.move and step.before.to_move == seat]
-        choices = [options for view in turns if len(options := _positions_after(view)) > 1]
+        choices = [(view, moves) for view in turns if len(moves := _distinct_moves(view)) > 1]
         seed = fresh_seed(self.seed, game)
         sample = choices[seed % ONE_IN :: ONE_IN]
-        return len(turns), len(choices), ONE_IN * sum(self._gap(each, seat, seed, watch) > AT_STAKE for each in sample)
+        return len(turns), len(choices), ONE_IN * sum(self._gap(*each, seat, seed, watch) > AT_STAKE for each in sample)
 
-    def _gap(self, options: list[View], seat: int, seed: int, watch: Watch) -> float:
+    def _gap(self, view: View, options: list[Move], seat: int, seed: int, watch: Watch) -> float:
         """Between the best move and the median one. It is measured on new dice, since the best-looking has been
         lucky."""
 
-        def chance(view: View, look: int, playouts: int) -> float:
+        def chance(move: Move, look: int, playouts: int) -> float:
             assert self.judge
-            return endings(view, self.judge, fresh_seed(seed, look), playouts, watch)[seat].mean() * SHARE_UNIT
+            return endings(view, self.judge, fresh_seed(seed, look), playouts, watch, move)[seat].mean() * SHARE_UNIT
 
-        ranked = sorted(options, key=lambda view: -chance(view, 1, RANKING_PLAYOUTS))
-        best, median = (chance(view, 2, MEASURING_PLAYOUTS) for view in (ranked[0], ranked[len(ranked) // 2]))
+        ranked = sorted(options, key=lambda move: -chance(move, 1, RANKING_PLAYOUTS))
+        best, median = (chance(move, 2, MEASURING_PLAYOUTS) for move in (ranked[0], ranked[len(ranked) // 2]))
         return best - median if ranked[2:] else abs(best - median)
 
 
-def _positions_after(view: View) -> list[View]:
-    afters = (view.after(move) for move in view.moves)
-    return list({after.block_state.tobytes(): after for after in afters}.values())
+def _distinct_moves(view: View) -> list[Move]:
+    return list({view.after(move).block_state.tobytes(): move for move in view.moves}.values())
 
 
 def answer(evidence: Evidence) -> Answer:

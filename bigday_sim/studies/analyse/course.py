@@ -1,15 +1,17 @@
 """Is it over early? Each player's chance of winning, at the end of each round."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.engine import loop
+from bigday_sim.engine.block_runner import BlockRunner
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.report.document import Plot, Section, listed, number, percent, seat_name
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.runs.stepped import SteppedPlan
+from bigday_sim.runs.stepped import SteppedPlan, reschedule
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import Estimate
@@ -25,16 +27,37 @@ THOUSANDTHS = 1000
 class CoursePlan(SteppedPlan):
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
         runner, probe = self.loaded(grid, watch), self.rules.game.cards
-        assert probe
         self.begin(runner)
-        runner.context["single_step"] = False
-        imaginer, chances = Imaginer(self, runner, grid, PLAYOUTS), []
-        runner.pause_before(probe.phases[:1])
-        while (runner.blocks["status"] == loop.PAUSED).any():
-            chances.append(imaginer.shares().mean(axis=0) / loop.WHOLE_WIN)
-            runner.play()
+        moments = _paused_at_rounds(runner, probe.phases[0]) if probe else _gathered_by_round(runner)
+        chances = [Imaginer(self, each, grid, PLAYOUTS).shares().mean(axis=0) / loop.WHOLE_WIN for each in moments]
         real = self.standings(runner, grid)
         return real, Summary(_sums(real, np.array([*chances, real.share / loop.WHOLE_WIN])))
+
+
+def _paused_at_rounds(runner: BlockRunner, phase: int) -> Iterator[BlockRunner]:
+    """For games that end their rounds together."""
+    runner.context["single_step"] = False
+    runner.pause_before([phase])
+    while (runner.blocks["status"] == loop.PAUSED).any():
+        yield runner
+        runner.play()
+
+
+def _gathered_by_round(runner: BlockRunner) -> Iterator[BlockRunner]:
+    """For games that go at their own pace: copies that hold each game as a round began, or else as it ended."""
+    games, copies = runner.blocks["state"]["games"], [runner.fork()]
+    begun = np.ones(games.shape, int)
+    while not (runner.blocks["status"] == loop.FINISHED).all():
+        runner.play()
+        reached = np.where(games["over"], ROUNDS_KEPT, np.minimum(games["rounds"], ROUNDS_KEPT))
+        copies += [copies[-1].fork() for _ in range(min(games["rounds"].max(), ROUNDS_KEPT) - len(copies))]
+        for nth, copy in enumerate(copies[1:], 2):
+            due = (begun < nth) & (nth <= reached) | (games["over"] != 0) & (games["rounds"] < nth)
+            copy.blocks["state"]["games"][due] = games[due]
+        begun = np.maximum(begun, np.minimum(reached, len(copies)))
+    for copy in copies:
+        reschedule(copy, range(len(copy.blocks)))
+        yield copy
 
 
 def _sums(real: Results, chances: Memory) -> dict[str, Memory]:

@@ -28,14 +28,14 @@ SEAT, DICE, CHOICES = "seat", "dice", "choices"
 
 
 def sources_of(game: Game) -> list[str]:
-    return [SEAT, DICE, *dict.fromkeys(game.chance_names.values()), CHOICES]
+    return [SEAT, *[DICE] * game.has_dice, *dict.fromkeys(game.chance_names.values()), CHOICES]
 
 
 @dataclass(frozen=True)
 class LuckPlan(SteppedPlan):
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
         runner, sources, game = self.loaded(grid, watch), sources_of(self.rules.game), self.rules.game
-        by_phase = np.array([sources.index(game.chance_names.get(phase, DICE)) for phase in range(64)])
+        by_phase = np.array([sources.index(game.chance_names.get(phase, sources[1])) for phase in range(64)])
         self.begin(runner)
         imaginer, states = Imaginer(self, runner, grid, PLAYOUTS), runner.blocks["state"]
         totals, before = np.zeros((len(sources), *grid.shape)), imaginer.shares()

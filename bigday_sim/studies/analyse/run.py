@@ -60,6 +60,8 @@ def analyse(
     study = Study("analyse", options)
     game, tested = study.game, read_playtests(user_path(playtests)) if playtests else []
     counts = player_counts(_usual_count(tested, game, playtests) if players is None else players, game)
+    if counts[0] == 1:
+        raise InputError("analyse is about who wins, so it needs --players 2 or more; for solitaire, use tournament.")
     cast = Cast.of(study, bots)
     usual = USUAL_GAMES if cast.strong.adapt else USUAL_GAMES_WITHOUT_LEARNING
     count, other = usual if games is None else game_count(games), load_rules(against, game) if against else None
@@ -79,7 +81,7 @@ def analyse(
         "slow": [bot.label for bot in cast.ladder if not is_fast(bot)],
         "fallible": cast.fallible.label,
         "sources": sources_of(game),
-        "course_bots": game.cards and listed(_labels(cast.for_course)),
+        "course_bots": (game.cards or game.mechanics.redeal) and listed(_labels(cast.for_course)),
         "sheet": game.sheet and [list(part) for part in game.sheet.parts(study.rules.model)],
         "tips": [[tip.topic, tip.text, tip.rivals] for tip in game.tips],
     }
@@ -89,6 +91,8 @@ def analyse(
 
     first = Part("sheets", main_count(counts, game))
     manifest = study.manifest(plan(first), count, words, settings=settings, options={"playtests": tested})
+    if game.for_points:
+        add_caveat(manifest, "The bots play for points, but these figures are about finishing first.")
     if left_out := sum(len(each["scores"]) not in counts for each in tested):
         add_caveat(
             manifest, f"{left_out:,} of the playtests had another number of players, and are left out; see --players."

@@ -28,7 +28,6 @@ class SheetPlan(SteppedPlan):
         runner, probe = self.loaded(grid, watch), self.rules.game.sheet
         self.begin(runner)
         states, turns = runner.blocks["state"], np.zeros_like(runner.blocks["state"]["live"], np.int64)
-        turns += (runner.blocks["status"] != loop.PAUSED)[:, np.newaxis]  # the game began with a move, which is made
         while not (runner.blocks["status"] == loop.FINISHED).all():
             turns += (states["moving"] != 0) & (states["seat"] >= 0)[:, np.newaxis]
             runner.play()

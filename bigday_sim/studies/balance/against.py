@@ -27,6 +27,11 @@ def differences(whole: Measures, version: int, bots: Sequence[str], alpha: float
         columns = names, paired.rates(of), paired.rates(of, version), paired.rate_changes(of, version), strict
         for name, these, other, change, corrected in zip(*columns, strict=False):
             found.append(Difference(name, True, these, other, change, corrected.excludes_zero))
+    if whole.paired().has_points:
+        paired, strict = whole.paired(), whole.paired(alpha=alpha).points("seats", version, change=True)
+        means = paired.points("seats"), paired.points("seats", version), paired.points("seats", version, change=True)
+        for seat, (these, other, change) in enumerate(zip(*means, strict=True)):
+            found.append(Difference(f"seat {seat}'s score", False, these, other, change, strict[seat].excludes_zero))
     for of in "rounds", "margin":
         paired, clear = whole.paired(), whole.paired(alpha=alpha).mean_change(of, version).excludes_zero
         found.append(

@@ -19,7 +19,7 @@ def read_candidates(rules: Rules, sources: Iterable[CardSource]) -> list[CardVal
     """Checked, with their defaults filled in, and without those that have no copies."""
     cards: list[CardValues] = []
     for source in sources:
-        if not rules.game.cards:
+        if not rules.game.has_cards:
             raise InputError(f"{rules.game.title} has no cards, so --add and --replace do not apply.")
         named = "the candidate card" if isinstance(source, Mapping) else source_name(source)
         given = [plain_python(dict(source))] if isinstance(source, Mapping) else read_cards(source, rules.game)

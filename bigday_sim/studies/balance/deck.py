@@ -99,7 +99,7 @@ class DeckFindings(Findings):
 
     @cached_property
     def half_time(self) -> Estimate | None:
-        has_cards = self.run.settings["has_cards"]
+        has_cards = self.run.settings["has_cards"] and not self.run.game.swaps_cards
         return half_time_leader(self.fetch(Part("forks", self.players, check=self._check))) if has_cards else None
 
     @cached_property

@@ -97,6 +97,7 @@ def _card_facts(card: Component, found: DeckFindings) -> dict[str, Any]:
         resolutions=swing.all_tied.games,
         all_tied_rate=swing.all_tied,
         rewarded_rate=swing.rewarded,
+        **({"chosen_rate": swing.chosen} if swing.chosen else {}),
         swing=swing.swing,
         swing_corrected_ci=measures.swing(found.alpha).swing.interval,
         reward_effect=swing.reward,

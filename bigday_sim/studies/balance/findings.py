@@ -96,7 +96,7 @@ class Findings(ABC):
 def games_for(part: Part, run: Manifest) -> int:
     games = (part.check and run.settings["check_games"]) or run.games
     if part.kind == "against":
-        return fork_games(games, run.settings["against"]["rules"]["cards"])
+        return fork_games(games, run.settings["against"]["rules"]["cards"], run.game.swaps_cards)
     if part.kind == "forks":
-        return fork_games(games, run.settings["deck"])
+        return fork_games(games, run.settings["deck"], run.game.swaps_cards)
     return max(games // 2, 1) if part.kind == "areas" else games

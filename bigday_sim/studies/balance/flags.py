@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from bigday_sim.base.errors import InputError, plain, suggest
+from bigday_sim.core.game import Game
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.studies.common.effects import Effects, Swing
 
@@ -14,10 +15,12 @@ FOR_ROSTERS = ("too_strong", "too_weak")
 
 @dataclass(frozen=True)
 class Thresholds:
-    """In percentage points of win rate, but for `tied`, a percentage of the card's resolutions."""
+    """In percentage points of win rate, but for two percentages: `tied` of the card's resolutions, and `chosen` of the
+    times that it would be by chance."""
 
     dead: float = 2
     tied: float = 60
+    chosen: float = 25
     swingy: float = 35
     favours_strategy: float = 5
     favours_seat: float = 2
@@ -26,9 +29,11 @@ class Thresholds:
     too_weak: float = 42
 
     @classmethod
-    def read(cls, given: Mapping[str, float | str], roster: bool) -> dict[str, float]:
-        """All those that apply to a roster, or to a deck."""
-        values = {name: value for name, value in asdict(cls()).items() if (name in FOR_ROSTERS) == roster}
+    def read(cls, given: Mapping[str, float | str], game: Game) -> dict[str, float]:
+        """All those that apply to the game's roster, or to its deck."""
+        values = {name: value for name, value in asdict(cls()).items() if (name in FOR_ROSTERS) == bool(game.roster)}
+        for unused in ("dead", "tied") if game.zones else ("chosen",):
+            values.pop(unused, None)
         for name, value in given.items():
             if plain(name) not in values:
                 raise InputError(f"--threshold: there is no {name!r}; {suggest(name, values)}")
@@ -41,10 +46,20 @@ class Thresholds:
         return values
 
     def is_dead(self, card: Swing) -> bool | None:
-        return _either(_opposite(_beyond(card.swing, self.dead)), above(card.all_tied, self.tied))
+        if card.chosen is None:
+            return _either(_opposite(_beyond(card.swing, self.dead)), above(card.all_tied, self.tied))
+        # An ordinary card is worth as much as the one that it is swapped for, so a small swing is no fault. A strong
+        # one may be seldom chosen because the move gives it up.
+        if above(card.swing, self.swingy / 2 * (card.whole_win or 1)):
+            return False
+        return _opposite(above(card.chosen, self.chosen)) if card.chosen.games else False
 
     def is_swingy(self, card: Swing) -> bool | None:
-        return _beyond(card.swing, self.swingy)
+        return _beyond(card.swing, self.swingy * (card.whole_win or 1))
+
+    def swingy_limit(self, card: Swing) -> float:
+        """As it is shown."""
+        return self.swingy * (card.whole_win or 1) * card.scale / 100
 
     def favours_bot(self, card: Effects, bot: int) -> bool | None:
         gains = above(card.bots[bot], self.favours_strategy)

@@ -7,7 +7,7 @@ from bigday_sim.studies.balance.deck import DeckFindings
 from bigday_sim.studies.balance.flags import DEAD, FAVOURS_SEAT, FAVOURS_STRATEGY, SWINGY
 from bigday_sim.studies.balance.roster import RosterFindings
 from bigday_sim.studies.balance.sentences import play_name
-from bigday_sim.studies.balance.tables import SWING, card_name
+from bigday_sim.studies.balance.tables import card_name, swing_note
 
 
 def roster_plots(found: RosterFindings, footnote: str) -> list[Plot]:
@@ -27,7 +27,7 @@ def roster_plots(found: RosterFindings, footnote: str) -> list[Plot]:
 def deck_plots(found: DeckFindings, footnote: str, tail: str) -> list[Plot]:
     """Those of the bots that were named keep the plain names."""
     plots = [_swings(found, footnote, tail)] if found.components else []
-    for play in found.plays:
+    for play in found.plays if found.players > 1 else ():
         name, where = "strong_" * play.is_strong, f", in {play_name(play)}" * bool(found.strong) + tail
         plots += [_effects(play, f"{name}effects", footnote, where)] if found.components else []
         plots.append(_win_rates(play, f"{name}win_rates", footnote, where))
@@ -36,18 +36,30 @@ def deck_plots(found: DeckFindings, footnote: str, tail: str) -> list[Plot]:
 
 def _swings(found: DeckFindings, footnote: str, tail: str) -> Plot:
     cards, limits = found.lead.components, found.thresholds
-    panels, lines, flagged = {}, {}, {}
+    panels, lines, flagged, first = {}, {}, {}, found.lead.of[cards[0]].swing()
     for play in found.plays:
-        meaning = f"swing{f' in {play_name(play)}' * bool(found.strong)}, percentage points"
+        meaning = f"swing{f' in {play_name(play)}' * bool(found.strong)}, {'percentage ' * (not first.whole_win)}points"
         panels[meaning] = [play.of[card].swing().swing for card in cards]
         lowest = min(each.low for each in panels[meaning])
         lines[meaning] = [limits.dead, limits.swingy] + [-limits.swingy] * (100 * lowest < -limits.swingy / 2)
+        if first.chosen:
+            limit = limits.swingy_limit(play.of[cards[0]].swing())
+            lines[meaning] = [-limit, limit]
         flagged[meaning] = [bool({DEAD, SWINGY} & set(play.flag_names(card))) for card in cards]
     caption = (
-        f"{SWING} A card should lie between the dashed lines. "
-        "Orange ones are flagged, for their swing or because all players tie on them too often."
+        f"{swing_note(found.run, found.players)} A card should lie between the dashed lines. "
+        f"Orange ones are flagged, for their swing or because "
+        f"{'they are seldom chosen' if first.chosen else 'all players tie on them too often'}."
     )
-    arguments = f"How much each card matters{tail}", footnote, list(map(card_name, cards)), panels, 100, lines, flagged
+    arguments = (
+        f"How much each card matters{tail}",
+        footnote,
+        list(map(card_name, cards)),
+        panels,
+        first.scale,
+        lines,
+        flagged,
+    )
     return Plot("swings", caption, "interval_rows", arguments)
 
 

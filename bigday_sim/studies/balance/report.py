@@ -68,13 +68,16 @@ def _method(run: Manifest, found: Findings) -> list[str]:
         sentences += [
             "Both sides of a comparison play with the same learned weights. Intervals cover the luck of the dice, and "
             "not that of learning."
-        ] * bool(styles)
+        ] * bool(styles or run.game.swaps_cards)
     elif check:
         sentences = [f"The verdict rests on {listed(found.bots)}. Each flag was tested again with {check}."]
     if isinstance(found, DeckFindings) and found.components:
+        moment, other = "the card counts", "doing nothing"
+        if run.game.swaps_cards:
+            moment, other = "a player is first about to get the card", "swapped for a random other one"
         sentences.append(
-            "To measure a swing, each game is finished twice from the moment that the card counts: once as it was, "
-            f"and once with the card doing nothing. That was done in {games_for(Part('forks', 0), run):,} games."
+            f"To measure a swing, each game is finished twice from the moment that {moment}: once as it was, "
+            f"and once with the card {other}. That was done in {games_for(Part('forks', 0), run):,} games."
         )
     sentences.append(
         "A flag is raised only if its whole interval is past the threshold. Those intervals are wider than the ones "

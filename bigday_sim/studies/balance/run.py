@@ -67,7 +67,7 @@ def balance(
     if not all(card["copies"] for card in deck_of(rules)):
         rules = rules.changed({"cards": [card for card in deck_of(rules) if card["copies"]]})
     roster = study.game.roster
-    line_up = study.line_up(bots, [study.game.playout_bot] * bool(roster))
+    line_up = study.line_up(bots, [study.game.playout_bot] if roster else study.game.casual_bots)
     counts = player_counts(study.game.usual_players if players is None else players, study.game)
     usual = USUAL_GAMES_FOR_A_ROSTER if roster else USUAL_GAMES * max(len(line_up), counts[0]) // counts[0]
     count = usual if games is None else game_count(games)
@@ -95,14 +95,14 @@ def balance(
         "against": other and {"source": other.source, "seed": other_seed, "rules": other.stored_values()},
         "areas": list(study.game.areas),
         "area_bot": good_bot.label,
-        "has_cards": study.game.cards is not None,
+        "has_cards": study.game.has_cards,
         "check": strong and strong.label,
         "check_games": check_count,
     }
     if roster:
         settings = {"roster": roster.names(rules.model), "noun": roster.noun}
     plans = {design.first_part(each).name: design.plan(design.first_part(each)) for each in counts}
-    extras: dict[str, Any] = {"thresholds": Thresholds.read(thresholds, bool(roster))}
+    extras: dict[str, Any] = {"thresholds": Thresholds.read(thresholds, study.game)}
     extras |= {"strong": [bot.label for bot in strategies_of(strong)]} if strong else {}
     extras |= {
         "casual": all(bot.name in study.game.default_bots for bot in line_up),
@@ -161,7 +161,7 @@ def _describe_cards(run: Manifest, design: Design) -> None:
         run.meanings[card["name"]] = rules.model.meanings()[card["name"]]
         for warning in set(rules.model.warnings()) - known:
             add_caveat(run, warning)
-    for other, _ in design.against if design.rules.game.cards else ():
+    for other, _ in design.against if design.rules.game.has_cards else ():
         meanings = other.model.meanings()
         run.options["against_meanings"] = {card["name"]: meanings.get(card["name"], "") for card in deck_of(other)}
     try:

@@ -48,7 +48,7 @@ def _deck_verdict(found: DeckFindings) -> list[str]:
     sentences += flagged + whole
     if deck and not flagged:
         sentences.append(f"No card {'already in' if candidates else 'of'} the deck raises a flag.")
-    if not whole:
+    if not whole and found.players > 1:
         sentences.append("No strategy and no seat clearly wins too often.")
     sentences += _idle_areas(found.lead) if found.strong else []
     sentences += _pairs(found) + _against(found)
@@ -95,6 +95,10 @@ def _in_line(card: Component, found: DeckFindings) -> str:
 
 
 def _stakes(swing: Swing) -> str:
+    if swing.chosen:
+        what, unit = ("score", "points") if swing.whole_win else ("chance of winning", "percentage points")
+        rivals = f", and each rival's by {number(swing.penalty, swing.scale, '+')}" * bool(swing.penalty.value)
+        return f"changes the {what} of whoever gets it by {number(swing.reward, swing.scale, '+')} {unit}{rivals}"
     gain = f"{'adds' if swing.reward.value >= 0 else 'takes'} {_size(swing.reward)} percentage points"
     gain += f" {'to' if swing.reward.value >= 0 else 'from'} its winner's chance of winning the game"
     loss = (
@@ -138,9 +142,11 @@ def _figure(flag: Flag, figure: Estimate, play: DeckFindings) -> str:
         return f"they win {percent(figure)}"
     if flag.who is not None:
         return f"the card changes their wins by {points(figure)} percentage points"
-    ties = play.of[flag.component].swing().all_tied
-    tied = f", and all tie on it {percent(ties)} of the time" * (flag.name == DEAD and play.is_strong)
-    return f"its swing is {number(figure, 100)}{tied}"
+    swing = play.of[flag.component].swing()
+    if swing.chosen and flag.name == DEAD:
+        return f"it is chosen {percent(swing.chosen)} as often as chance would have it"
+    tied = f", and all tie on it {percent(swing.all_tied)} of the time" * (flag.name == DEAD and play.is_strong)
+    return f"its swing is {number(figure, swing.scale)}{tied}"
 
 
 def favoured(flag: Flag, found: DeckFindings) -> str:
@@ -155,15 +161,25 @@ def _claim(flag: Flag, found: DeckFindings) -> str:
     if flag.who is not None:
         return f"favours {favoured(flag, found)}, whose wins go {_rise(flag, measures)}"
     swing = measures.swing()
+    if flag.name == DEAD and swing.chosen:
+        choice = (
+            f"when they {found.run.game.card_verb} a card, players choose this one {percent(swing.chosen)} as often"
+        )
+        return f"is hardly wanted: {choice} as chance would have it, and under {limits.chosen:g}% is flagged"
     if flag.name == DEAD and above(swing.all_tied, limits.tied):
         rewards = f", and it rewards {percent(swing.rewarded)} of them" * bool(swing.rewarded.games)
         return f"hardly matters: all players tie on it {percent(swing.all_tied)} of the time{rewards}"
     claim, limit = (
         ("hardly matters", f"under {limits.dead:g}")
         if flag.name == DEAD
-        else ("decides too many games", f"over {limits.swingy:g}")
+        else (
+            "decides too many games",
+            f"{'beyond ±' if swing.chosen else 'over '}{limits.swingy_limit(swing):.3g}",
+        )
     )
-    return f"{claim}. It {_stakes(swing)}. That is a swing of {number(swing.swing, 100)}, and {limit} is flagged"
+    return (
+        f"{claim}. It {_stakes(swing)}. That is a swing of {number(swing.swing, swing.scale)}, and {limit} is flagged"
+    )
 
 
 def _rise(flag: Flag, measures: Measures) -> str:
@@ -263,7 +279,11 @@ def _what_changes(play: DeckFindings) -> str:
         if names := [f"{in_words(each.measure)} ({_size(each.change)})" for each in moved]:
             parts.append(f"wins go {direction}{', in percentage points,' * (not parts)} for {listed(names)}")
     units = {"rounds": "the length goes {} rounds", "margin": "the winning margin goes {} points"}
-    parts += [units[each.measure].format(change_text(each)) for each in clear if not each.is_rate]
+    parts += [
+        units.get(each.measure, each.measure + " goes {} points").format(change_text(each))
+        for each in clear
+        if not each.is_rate
+    ]
     return "; ".join(parts) or "nothing clearly changes"
 
 

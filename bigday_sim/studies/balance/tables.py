@@ -9,12 +9,25 @@ from bigday_sim.studies.balance.deck import DeckFindings
 from bigday_sim.studies.balance.findings import Component
 from bigday_sim.studies.balance.roster import TIERS, RosterFindings, tier_of
 from bigday_sim.studies.balance.sentences import change_text, play_name
+from bigday_sim.studies.common.effects import Swing
 from bigday_sim.studies.common.result import estimate_in
 
 SWING = (
     "A card's swing is what it adds to its winner's chance of winning the game plus what it takes from its "
     "loser's, in percentage points."
 )
+
+
+def swing_note(run: Manifest, players: int) -> str:
+    if not run.game.swaps_cards:
+        return SWING
+    what = "score" if run.is_for_points(players) else "chance of winning, in percentage points,"
+    swing = f"what it adds to the {what} of whoever gets it, plus what it takes from a rival's"
+    return f"A card's swing is {swing}. An average card has 0."
+
+
+def _signed(swing: Swing, part: str = "swing") -> str:
+    return number(getattr(swing, part), swing.scale, "+")
 
 
 def tier_list(found: RosterFindings) -> Table:
@@ -37,7 +50,7 @@ def grid(tables: Sequence[DeckFindings]) -> Table:
         flags = found.lead.flag_names(card)
         flags += [f"{name} (casual)" for name in found.flag_names(card) if name not in flags]
         flags = flags or ["undecided"] * bool(found.lead.undecided(card))
-        return ", ".join([points(found.lead.of[card].swing().swing), *flags] if card else flags or ["in line"])
+        return ", ".join([_signed(found.lead.of[card].swing()), *flags] if card else flags or ["in line"])
 
     cards = sorted(tables[0].components, key=lambda card: (card.candidate is None, card.index, card.candidate))
     rows = [
@@ -45,7 +58,12 @@ def grid(tables: Sequence[DeckFindings]) -> Table:
         for card in (*cards, None)
     ]
     title = f"Each card's swing and flags{' in strong play' * bool(tables[0].strong)}"
-    return Table(title, ["card", *(f"{found.players} players" for found in tables)], rows, SWING)
+    return Table(
+        title,
+        ["card", *(f"{found.players} players" for found in tables)],
+        rows,
+        swing_note(tables[0].run, tables[-1].players),
+    )
 
 
 def changed_rules_table(run: Manifest) -> Table:
@@ -54,6 +72,8 @@ def changed_rules_table(run: Manifest) -> Table:
 
 
 def deck_tables(found: DeckFindings) -> list[Table]:
+    if found.players == 1:
+        return [_cards(found), _both_versions(found), _side_by_side(found.lead, "")]
     tables = [_cards(found), _both_versions(found), _pairs(found), _strategies(found), _whole_game(found)]
     for play in found.plays:
         where, leads = f", in {play_name(play)}" * bool(found.strong), play is found.lead
@@ -66,10 +86,14 @@ def _cards(found: DeckFindings) -> Table:
     rows = []
     for card in found.lead.components:
         swing, flags = found.lead.of[card].swing(), ", ".join(found.lead.flag_names(card))
-        swings = [points(play.of[card].swing().swing) for play in found.plays]
+        swings = [_signed(play.of[card].swing()) for play in found.plays]
         rates = [number(each, 100) if each.games else "not kept" for each in (swing.rewarded, swing.all_tied)]
+        rates = [number(swing.chosen, 100) if swing.chosen.games else "no choice"] if swing.chosen else rates
         rows.append([card_name(card) + f": {flags}" * bool(flags), *swings, *rates])
     swings = [f"swing in {play_name(play)}" for play in found.plays] if found.strong else ["swing"]
+    if found.run.game.swaps_cards:
+        note = f"{swing_note(found.run, found.players)} A card that is chosen as often as chance would have it has 100."
+        return Table("Cards, by swing", ["card", *swings, "chosen, %"], rows, note)
     note = f"{SWING} The last two columns are for the times that it counts{', in strong play' * bool(found.strong)}."
     return Table("Cards, by swing", ["card", *swings, "players rewarded, %", "all tie, %"], rows, note)
 
@@ -79,8 +103,15 @@ def _details(play: DeckFindings, where: str) -> Table:
     for card in play.components:
         swing, rounds = play.of[card].swing(), play.of[card].effects("seats").rounds
         rows.append(
-            [card_name(card), *map(points, (swing.swing, swing.reward, swing.penalty)), number(rounds, sign="+")]
+            [
+                card_name(card),
+                *(_signed(swing, part) for part in ("swing", "reward", "penalty")),
+                number(rounds, sign="+"),
+            ]
         )
+    if play.run.game.swaps_cards:
+        columns = ["card", "swing", "for whoever gets it", "for each rival", "rounds added"]
+        return Table(f"Getting each card{where}", columns, rows, swing_note(play.run, play.players), in_terminal=False)
     note = (
         "What the card does to its winner's and its loser's chance of winning the game, in percentage points. "
         "The loser's chance falls even if the card has no penalty, because a rival was rewarded."
@@ -127,7 +158,7 @@ def _both_versions(found: DeckFindings) -> Table:
         told = [
             f"{label}: {text}" for label, text in zip(("The other rules", "These rules"), texts, strict=True) if text
         ]
-        swings = [points(each[name].swing) if name in each else "not in the deck" for each in (others, these)]
+        swings = [_signed(each[name]) if name in each else "not in the deck" for each in (others, these)]
         rows.append([name, *swings, " ".join(told) * (texts[0] != texts[1])])
     columns = ["card", "swing, the other rules", "swing, these rules", "where it differs"]
     return Table("The cards of both versions", columns, rows, "", (0, 3))
@@ -195,6 +226,8 @@ def _whole_game(found: DeckFindings) -> Table:
     def column(play: DeckFindings) -> dict[str, str]:
         whole = play.whole.paired()
         cells = {f"the {seat_name(seat)} wins": percent(rate) for seat, rate in enumerate(whole.rates("seats"))}
+        means = enumerate(whole.points("seats") if whole.has_points else ())
+        cells |= {f"the {seat_name(seat)} scores": number(mean) for seat, mean in means}
         cells |= {"the half-time leader wins": percent(play.half_time)} if play.half_time else {}
         cells |= {"winning margin, in points": number(whole.mean("margin")), "rounds": number(whole.mean("rounds"))}
         return cells | {

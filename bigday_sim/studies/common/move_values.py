@@ -11,6 +11,7 @@ from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Game
 from bigday_sim.core.luck import fresh_seed
 from bigday_sim.core.view import Move, View
+from bigday_sim.engine import loop
 from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.engine.records import Step
@@ -35,7 +36,7 @@ def _sums(shares: Memory) -> Memory:
 
 def judging_bot(game: Game) -> Bot:
     strong = find_bot(game.strong_bot, game)
-    return strong if strong.chances else find_bot(game.playout_bot, game)
+    return strong if strong.adapt else find_bot(game.playout_bot, game)
 
 
 class MoveValues:
@@ -44,16 +45,20 @@ class MoveValues:
 
     def __init__(self, study: Study, bot: Bot, players: int, playouts: int, judges: bool) -> None:
         self._study, self._playouts, self._judges = study, playouts, judges
+        self._for_points, self._unit = study.rules.for_players(players).for_points, study.game.score_unit
         self._bot = study.weights.taught(bot, [study.rules], players)
 
-    def _shares(self, view: View, watch: Watch, look: int = 1) -> Memory:
-        return endings(view, self._bot, fresh_seed(self._study.seed, look), look * self._playouts, watch)
+    def _shares(self, view: View, watch: Watch, look: int = 1, move: Move | None = None) -> Memory:
+        seed, of = fresh_seed(self._study.seed, look), loop.SCORE if self._for_points else loop.SHARE
+        return endings(view, self._bot, seed, look * self._playouts, watch, move, of).astype(int)
 
-    def chances(self, view: View, watch: Watch) -> list[Estimate]:
-        if view.over:
-            exact = (float(seat in view.winners) / len(view.winners) for seat in range(view.players))
-            return [Estimate(share, share, share, self._playouts) for share in exact]
-        return [intervals.rate(_sums(shares), SHARE_UNIT) for shares in self._shares(view, watch)]
+    def chances(self, view: View, watch: Watch, move: Move | None = None) -> list[Estimate]:
+        """By seat, after any `move`. Where points are the aim, they are mean scores."""
+        shares, unit = self._shares(view, watch, 1, move), self._unit if self._for_points else SHARE_UNIT
+        if view.over or (move and not view.game_setup.game.mechanics.hide and view.after(move).over):
+            exact = (shares[:, 0] / (1 / self._unit if self._for_points else loop.WHOLE_WIN)).tolist()
+            return [Estimate(each, each, each, self._playouts) for each in exact]
+        return [(intervals.mean if self._for_points else intervals.rate)(_sums(each), unit) for each in shares]
 
     def ranked_moves(self, view: View, watch: Watch, played: Move | None = None) -> list[tuple[Move, Estimate]]:
         """Best first, by the mover's chance. The move that was `played` is always among them."""
@@ -61,7 +66,7 @@ class MoveValues:
         if self._judges:
             moves.sort(key=lambda move: -self._glance(view.after(move))[seat])
             moves = [move for rank, move in enumerate(moves) if rank < SHORT_LIST or move == played]
-        valued = [(move, self.chances(view.after(move), watch)[seat]) for move in moves]
+        valued = [(move, self.chances(view, watch, move)[seat]) for move in moves]
         return sorted(valued, key=lambda pair: -pair[1].value)
 
     def _glance(self, view: View) -> Memory:
@@ -75,9 +80,10 @@ class MoveValues:
     def cost(self, step: Step, better: Move, watch: Watch) -> tuple[Estimate, bool]:
         """And whether it is clear, allowing for the number of suspects."""
         assert step.move
-        best, played = (self._shares(step.before.after(move), watch, SECOND_LOOK) for move in (better, step.move))
+        best, played = (self._shares(step.before, watch, SECOND_LOOK, move) for move in (better, step.move))
         sums = _sums((best - played)[step.before.to_move])
-        return intervals.difference(sums, SHARE_UNIT), intervals.difference(sums, SHARE_UNIT, ALPHA / SUSPECTS).low > 0
+        gap, unit = (intervals.mean, self._unit) if self._for_points else (intervals.difference, SHARE_UNIT)
+        return gap(sums, unit), gap(sums, unit, ALPHA / SUSPECTS).low > 0
 
     def each(self, label: str, work: Callable[[Item, Watch], Value], items: Sequence[Item]) -> list[Value]:
         watch, workers, done = Watch(), ThreadPoolExecutor(self._study.jobs), []

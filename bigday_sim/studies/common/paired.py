@@ -20,6 +20,18 @@ class Paired:
     def rate_changes(self, of: str, version: int) -> list[Estimate]:
         return [intervals.difference(sums, SHARE_UNIT, self._alpha) for sums in self._sums[f"{of} change"][version]]
 
+    @property
+    def has_points(self) -> bool:
+        """Whether points are the aim."""
+        return "bots points" in self._sums
+
+    def points(self, of: str, version: int = 0, change: bool = False) -> list[Estimate]:
+        sums = self._sums[f"{of} points" + " change" * change][version]
+        return [intervals.mean(each, self._units["margin"], self._alpha) for each in sums]
+
+    def aimed_at(self, of: str, version: int = 0) -> list[Estimate]:
+        return self.points(of, version) if self.has_points else self.rates(of, version)
+
     def mean(self, of: str, version: int = 0) -> Estimate:
         """The mean `of` "rounds" or "margin"."""
         return intervals.mean(self._sums[of][version], self._units[of], self._alpha)

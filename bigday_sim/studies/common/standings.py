@@ -27,6 +27,11 @@ class Standings:
         return [intervals.rate(sums, SHARE_UNIT, self._alpha) for sums in self._summary.sums["seats"]]
 
     @property
+    def seat_scores(self) -> list[Estimate]:
+        """Only where points are the aim."""
+        return [intervals.mean(sums, self._unit) for sums in self._summary.sums.get("seat scores", ())]
+
+    @property
     def rounds(self) -> Estimate:
         return intervals.mean(self._summary.sums["rounds"], alpha=self._alpha)
 

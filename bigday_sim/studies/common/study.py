@@ -81,6 +81,11 @@ class Study:
         named = [bot for each in registry.as_list(bots) for bot in registry.as_list(each)]
         return tuple(registry.find_bot(bot, self.game) for bot in named or default or self.game.default_bots)
 
+    def rivals(self, bots: Iterable[Bots], usual: Sequence[str], players: int | None) -> tuple[Bot, ...]:
+        """For one seat. Solitaire needs none."""
+        count = self.game.usual_players - 1 or (players or 1) - 1
+        return self.line_up(bots, usual[:count]) if count or registry.as_list(bots) else ()
+
     def table_size(self, players: int | None, bots: int) -> int:
         if players is None:
             return max(min(bots, self.game.usual_players, self.game.players[-1]), self.game.players[0])

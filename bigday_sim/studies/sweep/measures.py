@@ -30,6 +30,10 @@ def _rates(of: str) -> Callable[[Summary, Manifest], Series]:
     return lambda summary, run: dict(zip(_labels(run, of), Paired(summary).rates(of), strict=True))
 
 
+def _scores(summary: Summary, run: Manifest) -> Series:
+    return dict(zip(_labels(run, "bots"), Paired(summary, run.game.score_unit).points("bots"), strict=True))
+
+
 def _mean(of: str) -> Callable[[Summary, Manifest], Series]:
     return lambda summary, run: {of: Paired(summary, run.game.score_unit).mean(of)}
 
@@ -71,6 +75,7 @@ def _areas(summary: Summary, run: Manifest) -> Series:
 POINTS = "percentage points of win rate"
 MEASURES = {
     "win_rates": Measure("Win rate by bot", "%", 100, "games", _rates("bots")),
+    "scores": Measure("Mean score by bot", "points", 1, "games", _scores),
     "seats": Measure("Win rate by seat", "%", 100, "games", _rates("seats")),
     "spread": Measure("Best win rate less worst", POINTS, 100, "games", _spreads),
     "rounds": Measure("Length", "rounds", 1, "games", _mean("rounds")),
@@ -83,8 +88,14 @@ MEASURES = {
     "reward": Measure("The reward's effect", POINTS, 100, "forks", _swings("reward")),
     "penalty": Measure("The penalty's effect", POINTS, 100, "forks", _swings("penalty")),
     "all_tied": Measure("All players tie", "%", 100, "forks", _swings("all_tied")),
+    "chosen": Measure("How often the card is chosen", "% of what chance would give", 100, "forks", _swings("chosen")),
     "bot_effects": Measure("The card's effect on each bot", POINTS, 100, "effects", _effects("bots")),
     "seat_effects": Measure("The card's effect on each seat", POINTS, 100, "effects", _effects("seats")),
     "length_effect": Measure("The card's effect on the length", "rounds", 1, "effects", _effects("rounds")),
     "areas": Measure("The cost of being forbidden an area", POINTS, 100, "areas", _areas),
 }
+
+
+def measure_of(name: str, run: Manifest) -> Measure:
+    in_points = run.is_for_points() and name in ("swing", "reward", "penalty")
+    return MEASURES[name]._replace(unit="points", scale=1) if in_points else MEASURES[name]

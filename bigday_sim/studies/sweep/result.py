@@ -9,7 +9,7 @@ from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.common.experiments import fork_games
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
-from bigday_sim.studies.sweep.measures import MEASURES, Series
+from bigday_sim.studies.sweep.measures import MEASURES, Series, measure_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -22,7 +22,7 @@ def part_name(experiment: str, point: int) -> str:
 
 
 def games_for(part: str, run: Manifest) -> int:
-    return fork_games(run.games, run.rules["cards"]) if part.startswith("forks") else run.games
+    return fork_games(run.games, run.rules["cards"], run.game.swaps_cards) if part.startswith("forks") else run.games
 
 
 def shown(value: Any) -> str:
@@ -71,7 +71,7 @@ class SweepResult(Result):
 
     def _sentence(self, name: str) -> str:
         """The series that moves most, from its lowest point to its highest."""
-        measure, by_point = MEASURES[name], self._series[name]
+        measure, by_point = measure_of(name, self._manifest), self._series[name]
         ranges = []
         for label in by_point[0]:
             known = [point for point, series in enumerate(by_point) if series[label].games] or [0]
@@ -89,7 +89,7 @@ class SweepResult(Result):
         return f"{measure.title} ({measure.unit}): {mover} from {start} to {end}."
 
     def _table(self, name: str) -> Table:
-        measure, by_point = MEASURES[name], self._series[name]
+        measure, by_point = measure_of(name, self._manifest), self._series[name]
         rows = [
             [*map(shown, point), *(number(each, measure.scale) for each in series.values())]
             for point, series in zip(self._points, by_point, strict=True)
@@ -100,7 +100,7 @@ class SweepResult(Result):
         )
 
     def _plot(self, name: str, footnote: str) -> Plot:
-        measure, by_point = MEASURES[name], self._series[name]
+        measure, by_point = measure_of(name, self._manifest), self._series[name]
         (key, positions), *second = self._vary.items()
         headings = [f"{other} = {shown(value)}" for other, values in second for value in values] or [""]
         panels = {

@@ -42,7 +42,9 @@ def sweep(
         )
     points = [study.rules.changed(dict(zip(values, point, strict=True))) for point in product(*values.values())]
     changed_cards = _varied_cards(study.rules, values)
-    names = _chosen_measures([measures] if isinstance(measures, str) else list(measures), bool(changed_cards), study)
+    names = _chosen_measures(
+        [measures] if isinstance(measures, str) else list(measures), bool(changed_cards), study, seats
+    )
     cards = changed_cards or {card["name"]: index for index, card in enumerate(deck_of(study.rules))}
     kinds = list(dict.fromkeys(MEASURES[name].experiment for name in names))
     if any(plain(key) == "cards" for key in values) and {"effects", "forks"} & set(kinds):
@@ -76,14 +78,18 @@ def sweep(
 
 def _varied_cards(rules: Rules, keys: Iterable[str]) -> dict[str, int]:
     paths = (path_of(key, rules) for key in keys)
-    indices = [int(path[1]) for path in paths if rules.game.cards and path[0] == "cards" and path[1:]]
+    indices = [int(path[1]) for path in paths if rules.game.has_cards and path[0] == "cards" and path[1:]]
     return {deck_of(rules)[index]["name"]: index for index in indices}
 
 
-def _chosen_measures(asked: list[str], varies_a_card: bool, study: Study) -> list[str]:
+def _chosen_measures(asked: list[str], varies_a_card: bool, study: Study, players: int) -> list[str]:
     has = {"games": True, "areas": bool(study.game.areas)}
+    for_points, swaps = study.rules.for_players(players).for_points, bool(study.game.zones)
+    lacking = {"scores": not for_points, "chosen": not swaps, "half_time": swaps, "all_tied": swaps}
     offered = [name for name, each in MEASURES.items() if has.get(each.experiment, bool(deck_of(study.rules)))]
+    offered = [name for name in offered if not lacking.get(name)]
+    usual = ["swing"] * varies_a_card + ["scores"] * for_points + ["win_rates", "seats"] * (players > 1) + ["rounds"]
     for name in asked:
         if plain(name) not in offered:
             raise InputError(f"--measure: these rules have no measure {name!r}; {suggest(name, offered)}")
-    return list(dict.fromkeys(map(plain, asked))) or ["swing"] * varies_a_card + ["win_rates", "seats", "rounds"]
+    return list(dict.fromkeys(map(plain, asked))) or usual

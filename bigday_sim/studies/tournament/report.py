@@ -24,14 +24,15 @@ class Findings(NamedTuple):
 
 def report(found: Findings, seconds: float | None, played_now: int) -> Document:
     run, standings = found.run, found.standings
-    sample = f"{standings.games:,} games at {run.players} players"
+    sample = f"{standings.games:,} games at {run.players} player{'s' * (run.players > 1)}"
     document = new_document(run, "tournament", sample, _verdict(found))
     if standings.games < run.games:
         document.verdict.insert(0, f"This run is unfinished: it has {standings.games:,} of {run.games:,} games.")
-    document.tables = [_wins(found), _scores(found), *_points(found)]
-    seats = [[f"seat {seat}", percent(rate)] for seat, rate in enumerate(standings.seat_rates)]
-    document.tables.append(Table("Seats", ["seat", "win rate"], seats))
-    document.plots = _plots(found, footnote_for(run, sample))
+    means = [[number(mean)] for mean in standings.seat_scores] or [[]] * run.players
+    seats = [[f"seat {seat}", percent(rate), *means[seat]] for seat, rate in enumerate(standings.seat_rates)]
+    by_seat = Table("Seats", ["seat", "win rate", "mean score"][: len(seats[0])], seats)
+    document.tables = [_wins(found), _scores(found), *_points(found), by_seat] if run.players > 1 else [_scores(found)]
+    document.plots = _plots(found, footnote_for(run, sample))[run.players == 1 :]
     if found.league:
         _add_league(document, found.league, found.names, footnote_for(run, sample))
     if seconds and played_now:
@@ -41,15 +42,17 @@ def report(found: Findings, seconds: float | None, played_now: int) -> Document:
 
 def _verdict(found: Findings) -> list[str]:
     standings, names = found.standings, found.names
-    rates = standings.win_rates
+    for_points = found.run.is_for_points()
+    rates = list(map(standings.mean_score, range(len(names)))) if for_points else standings.win_rates
     best = int(np.nanargmax([rate.value for rate in rates]))
     level = [names[bot] for bot, rate in enumerate(rates) if bot != best and rate.high >= rates[best].low]
     leader = f"{names[best]} wins most: {percent(rates[best])}, where {1 / found.run.players:.0%} is fair."
+    leader = f"Points are the aim, and {names[best]} scores most: {number(rates[best])}." if for_points else leader
     if level:
         leader += f" Its interval overlaps that of {listed(level)}; more games may tell them apart."
     short, long = standings.rounds_quantile(0.05), standings.rounds_quantile(0.95)
     length = f"A game lasts {number(standings.rounds)} rounds; nine in ten last {short.value:g} to {long.value:g}."
-    return [leader] * bool(names[1:]) + _uneven_seats(standings.seat_rates) + [length]
+    return [leader] * bool(names[1:] or found.run.players == 1) + _uneven_seats(standings.seat_rates) + [length]
 
 
 def _uneven_seats(rates: list[Estimate]) -> list[str]:

@@ -139,7 +139,10 @@ class TournamentResult(Result):
         ]
 
     def _seat_entries(self) -> list[dict[str, Any]]:
-        return [entry(seat=s, games=rate.games, win_rate=rate) for s, rate in enumerate(self._standings.seat_rates)]
+        rows = [entry(seat=s, games=rate.games, win_rate=rate) for s, rate in enumerate(self._standings.seat_rates)]
+        return [
+            row | entry(mean_score=mean) for row, mean in zip(rows, self._standings.seat_scores, strict=False)
+        ] or rows
 
     def _pair_entries(self) -> list[dict[str, Any]]:
         return [

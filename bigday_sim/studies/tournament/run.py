@@ -78,7 +78,7 @@ def _at_one_table(
     precision: float | None,
     out: str | PathLike[str] | None,
 ) -> TournamentResult:
-    plan = (LeaguePlan if len(line_up) > seats else Plan)(study.rules, line_up, seats, study.seed)
+    plan = (LeaguePlan if len(line_up) > seats > 1 else Plan)(study.rules, line_up, seats, study.seed)
     precision = None if precision is None else fraction("--precision", precision, *PRECISIONS)
     limit = game_count(games) if games is not None else MAX_GAMES if precision else USUAL_GAMES
 

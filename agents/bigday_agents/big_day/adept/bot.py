@@ -38,4 +38,6 @@ def choose(
 
 FEATURES = Features("big-day", Workspace, new_workspace, describe, choose, prices.SIZES, prices.FIRST_GUESSES)
 SHIPPED = Path(str(files(__package__).joinpath("default-weights.json")))
-adept = LearningBot(FEATURES, SHIPPED, ("money", "chapel", "services")).as_bot(choose, "adept")
+adept = LearningBot(lambda game, encoding: FEATURES, None, SHIPPED, ("money", "chapel", "services")).as_bot(
+    choose, "adept", "big-day"
+)

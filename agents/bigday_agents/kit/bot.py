@@ -1,0 +1,135 @@
+"""The bot, and its memory for one game and one encoding."""
+
+from functools import lru_cache, partial
+from typing import Annotated, Any
+
+from bigday_agents.kit.choice import MOST_PARTS, Source, kernels_for
+from bigday_agents.kit.numbers import find_encoding, numbers_of
+from bigday_agents.learning.features import Encoding, Features
+from bigday_agents.learning.learning_bot import LearningBot
+from bigday_agents.learning.network import LARGEST, UNIT, Player
+from bigday_sim.compiler.fingerprint import Fingerprint
+from bigday_sim.compiler.layout import Ints, Memory, Struct, allocate, layout_of
+from bigday_sim.compiler.native import native
+from bigday_sim.compiler.pointers import at, call, local
+from bigday_sim.core.bot_context import BotContext
+from bigday_sim.core.game import Game, Kernel, Setup
+from bigday_sim.core.parameters import Range
+from bigday_sim.core.turn import Event, Turn
+from bigday_sim.engine.bot_instance import BotInstance
+from bigday_sim.kit.model import KitModel
+from bigday_sim.kit.moves import CARD
+
+LEARNING_GAMES = 200_000
+MOST_PRICES, MOST_WHOLE_MOVES = 256, 128
+IN_THE_OPEN: dict[str, Any] = {"temperature": 0.02, "entropy": 0.03, "pace": 0.5, "win_weight": 0.9}
+"""The temperature only breaks ties."""
+WITH_SECRETS: dict[str, Any] = {"temperature": 0.7, "entropy": 0.15, "pace": 0.25, "win_weight": 0.7}
+"""A player who always made the same move would give them away. Self-play circles round the right mixture of moves,
+unless it goes slowly and is paid to mix."""
+
+
+def choose(
+    game: Turn,
+    rules: Struct,
+    mind: BotContext,
+    noise: Annotated[int, Range(0, 100, tuned=False)] = 0,
+    learn: Annotated[int, Range(0, 100_000_000, tuned=False)] = LEARNING_GAMES,
+    weights: str = "",
+) -> Ints:
+    """Learns the game by self-play, from what its seat can see, and then plays it quickly.
+
+    `noise` makes seeded mistakes. `learn` is how many games it plays to learn. `weights` is a file from
+    `bigday-sim train`.
+    """
+    event = local(Event)
+    call(at(Player, mind.memory).decide, mind.memory, game, mind, event)
+    return event.values[0]
+
+
+@lru_cache(maxsize=32)
+def features_of(game: Game, encoding: Encoding) -> Features:
+    prices = _power_of_two(min(len(_price_names(game)), MOST_PRICES), 8)
+    workspace, describe, decide = kernels_for(_power_of_two(len(encoding), 32), prices)
+    scalar = game.mechanics.scalar  # type: ignore[attr-defined]
+    return Features(
+        game.name,
+        workspace,
+        partial(_new_workspace, workspace, decide, encoding),
+        describe,
+        choose,
+        [1] * prices,
+        {},
+        encoding=encoding,
+        **WITH_SECRETS if scalar.has_secrets else IN_THE_OPEN,
+        code=Fingerprint(game.mechanics.apply).digest + Fingerprint(game.mechanics.judge).digest,
+    )
+
+
+def _power_of_two(count: int, least: int) -> int:
+    """So that few sizes of kernel are ever compiled."""
+    return max(1 << (count - 1).bit_length(), least)
+
+
+def _parts(game: Game, move: int, alike: list[int]) -> list[Any]:
+    """A move is worth a price for its kind, one for each argument, and one for them together."""
+    if not issubclass(game.model, KitModel):
+        return [move]
+    moves = game.model.move_list
+    _, name, values = moves.entries[move]
+    is_card = {key: moves.kinds[name][key] is CARD and value < len(alike) for key, value in values.items()}
+    arguments = [(name, key, alike[value] if is_card[key] else value) for key, value in values.items()]
+    return [name, *arguments, *[tuple(arguments)] * (len(arguments) > 1 and len(moves) <= MOST_WHOLE_MOVES)][
+        :MOST_PARTS
+    ]
+
+
+@lru_cache(maxsize=8)
+def _price_names(game: Game) -> dict[Any, int]:
+    names = dict.fromkeys(part for move in range(game.mechanics.moves) for part in _parts(game, move, []))
+    return {name: price % MOST_PRICES for price, name in enumerate(names)}
+
+
+def _new_workspace(
+    workspace: type, decide: Kernel, encoding: Encoding, instance: BotInstance, explores: bool
+) -> Memory:
+    work, setup = allocate(workspace), instance.setup
+    work["decide"], reader = native(decide).address, work["reader"]
+    sources, parts = _tables(setup, encoding)
+    reader["code"], reader["blanked"] = setup.code, instance.keep(allocate(setup.game.mechanics.state))
+    games, reader["games_offset"] = layout_of(setup.game.mechanics.state).dtype.fields["games"][:2]  # type: ignore[index]
+    reader["game_size"], reader["sources"], reader["source_count"] = (
+        games.base.itemsize,
+        instance.keep(sources),
+        len(sources),
+    )
+    for move, prices in enumerate(parts):
+        reader["part_counts"][0, move], reader["parts"][0, move, : len(prices)] = len(prices), prices
+    labels = _labels(encoding)
+    reader["number_count"] = len(labels)
+    work["ramps"][0, : len(encoding)] = [
+        (labels[label], low, LARGEST if is_last else UNIT, UNIT / (high - low))
+        for label, low, high, is_last in encoding
+    ]
+    return work
+
+
+def _labels(encoding: Encoding) -> dict[str, int]:
+    return {label: number for number, label in enumerate(dict.fromkeys(ramp[0] for ramp in encoding))}
+
+
+@lru_cache(maxsize=256)
+def _tables(setup: Setup, encoding: Encoding) -> tuple[Memory, list[list[int]]]:
+    numbers, game = numbers_of(setup), setup.game
+    reads = [(number, read) for label, number in _labels(encoding).items() for read in numbers.get(label, ())]
+    sources, alike = (
+        allocate(Source, len(reads)),
+        setup.rules.first_alike() if isinstance(setup.rules, KitModel) else [],
+    )
+    for source, (number, read) in zip(sources, reads, strict=True):
+        source["number"], source["kind"], source["by_seat"][: setup.players] = number, *read
+    prices = _price_names(game)
+    return sources, [[prices[part] for part in _parts(game, move, alike)] for move in range(game.mechanics.moves)]
+
+
+adept = LearningBot(features_of, find_encoding).as_bot(choose, "adept", None)

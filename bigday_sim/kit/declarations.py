@@ -1,0 +1,168 @@
+"""The fields that a game declares, and the memory that they become."""
+
+import inspect
+import re
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import Enum
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn, get_type_hints
+
+import numpy as np
+
+from bigday_sim.base.errors import InputError
+from bigday_sim.compiler.layout import Short, Struct, array, layout_of, struct_named
+from bigday_sim.core.scalar.failures import HARNESS
+from bigday_sim.core.scalar.state import State
+from bigday_sim.kit.zones import EVERYONE, MOST_ZONES, CardState, Zone
+
+MOST_VALUES = 32_767
+
+
+class Seen(Enum):
+    ALL = "all"
+    OWNER = "its owner"
+    NOBODY = "nobody"
+
+
+ALL, OWNER, NOBODY = Seen
+
+
+def refuse(cause: str, place: str = "") -> NoReturn:
+    """By default the place is the user's line that is being run."""
+    raise InputError(f"{place or _users_line()}: {cause}")
+
+
+def _users_line() -> str:
+    frame = [each for each in traceback.extract_stack() if not Path(each.filename).is_relative_to(HARNESS)][-1]
+    return f"{frame.filename}, line {frame.lineno}"
+
+
+@dataclass(frozen=True)
+class Declared:
+    kind: Any
+    seen_by: Seen = ALL
+    values: range | None = None
+    lengths: tuple[int, ...] = ()
+    by_seat: bool = False
+
+    def viewers(self, seat: int) -> int:
+        return {ALL: EVERYONE, OWNER: 1 << seat, NOBODY: 0}[self.seen_by]
+
+
+def zone(seen_by: Seen = ALL) -> Any:
+    """A pile, a hand or any other place for cards. Everyone sees how many it has."""
+    return Declared(Zone, _checked(seen_by))
+
+
+def field(values: range | type[bool], seen_by: Seen = ALL, length: int | None = None) -> Any:
+    """A number that may be secret, or a list of `length` of them. A search guesses it among `values`."""
+    values = range(2) if values is bool else values
+    if not (isinstance(values, range) and values.step == 1 and 0 < len(values) <= MOST_VALUES):
+        refuse("a field needs the values that it can hold, as in field(range(1, 7), seen_by=OWNER) or field(bool).")
+    if length is not None and not (isinstance(length, int) and 0 < length <= 1000):
+        refuse(f"a field's length must be a whole number from 1 to 1,000, not {length!r}.")
+    return Declared(int, _checked(seen_by), values, () if length is None else (length,))
+
+
+def per_seat(kind: Any) -> Any:
+    """One for each seat, in seat order: of a zone, a field, `int`, `bool` or `float`."""
+    if isinstance(kind, Declared) and not kind.by_seat:
+        return replace(kind, by_seat=True)
+    if kind not in (int, bool, float):
+        refuse("per_seat takes zone(...), field(...), int, bool or float.")
+    return Declared(kind, by_seat=True)
+
+
+def _checked(seen_by: Seen) -> Seen:
+    return seen_by if isinstance(seen_by, Seen) else refuse(f"seen_by must be ALL, OWNER or NOBODY, not {seen_by!r}.")
+
+
+class ZonePlace(NamedTuple):
+    name: str
+    seat: int | None
+    viewers: int
+
+    def __str__(self) -> str:
+        return self.name if self.seat is None else f"{self.name} {self.seat}"
+
+    def of(self, games: Any) -> Any:
+        """From records of the state."""
+        return games[self.name] if self.seat is None else games[self.name][..., self.seat]
+
+
+class Fields:
+    """A user's subclass of State, read and checked."""
+
+    def __init__(self, state: type[State], seats: int) -> None:
+        self._state, self._seats = state, seats
+        self.declared = {name: each for name in _in_order(state) if isinstance(each := getattr(state, name), Declared)}
+        hints, ours = get_type_hints(state, include_extras=True), get_type_hints(State, include_extras=True)
+        self._plain = {
+            name: hint
+            for name, hint in hints.items()
+            if name not in self.declared and (name not in ours or hint != ours[name])
+        }
+        self.names = [*self._plain, *self.declared]
+        for name, each in self.declared.items():
+            if each.seen_by is OWNER and not each.by_seat:
+                self._refuse(name, f"{name} is seen by its owner, but has none; wrap it in per_seat(...).")
+        self.zones = [
+            ZonePlace(name, seat, each.viewers(seat or 0))
+            for name, each in self.declared.items()
+            if each.kind is Zone
+            for seat in (range(seats) if each.by_seat else [None])
+        ]
+        if len(self.zones) > MOST_ZONES:
+            refuse(f"the game has {len(self.zones)} zones, counting each seat's; the limit is {MOST_ZONES}.")
+
+    def struct(self, base: type[State], capacity: int) -> Any:
+        zone = struct_named("Zone", {"counts": list[Short]}, Zone, counts=array(capacity))
+        hints: dict[str, Any] = dict.fromkeys(place.name for place in self.zones) | self._plain
+        shapes = {name: getattr(self._state, name) for name in self._plain if hasattr(self._state, name)}
+        for name, each in self.declared.items():
+            hints[name], lengths = (
+                zone if each.kind is Zone else each.kind,
+                (self._seats,) * each.by_seat + each.lengths,
+            )
+            for _ in lengths:
+                hints[name] = list[hints[name]]  # type: ignore[valid-type]
+            shapes |= {name: array(*lengths)} if lengths else {}
+        for name, hint in hints.items():
+            if name in get_type_hints(base):
+                self._refuse(name, f"the harness has a field named {name!r} already; give yours another name.")
+            try:
+                layout_of(
+                    struct_named(
+                        self._state.__name__, {name: hint}, Struct, **{name: shapes[name]} if name in shapes else {}
+                    )
+                )
+            except TypeError as error:
+                self._refuse(name, str(error).replace("lanes, a Struct, or a list of them", "a bool, or a list"))
+        return struct_named(self._state.__name__, hints | {"choices": hints.get("choices", int)}, base, **shapes)
+
+    def secrets(self, struct: type[CardState]) -> Iterator[tuple[int, int, int, int]]:
+        """As `Secret` has them."""
+        for name, each in self.declared.items():
+            dtype, offset = layout_of(struct).dtype.fields[name][:2]  # type: ignore[index]
+            for number, index in enumerate(np.ndindex(dtype.shape)) if each.values and each.seen_by is not ALL else ():
+                assert each.values
+                yield (
+                    offset + 8 * number,
+                    each.viewers(index[0] if each.by_seat else 0),
+                    each.values[0],
+                    len(each.values),
+                )
+
+    def _refuse(self, name: str, cause: str) -> NoReturn:
+        with suppress(OSError, TypeError, StopIteration):
+            lines, first = inspect.getsourcelines(self._state)
+            number = next(number for number, line in enumerate(lines, first) if re.match(rf"\s+{name}\s*[:=]", line))
+            refuse(cause, f"{inspect.getsourcefile(self._state)}, line {number}")
+        refuse(cause)
+
+
+def _in_order(state: type) -> list[str]:
+    return list(dict.fromkeys(name for each in reversed(state.__mro__[:-1]) for name in vars(each)))
