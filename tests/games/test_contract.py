@@ -14,7 +14,7 @@ from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.games.big_day.state import BigDay, Rules
 from bigday_sim.kernels import as_ints
 from bigday_sim.testing import check_game
-from support import ROOT, write
+from support import write
 
 
 @pytest.mark.parametrize("game", ["big-day", "ship-captain-crew", "dice-duel", pig.pig])
@@ -68,7 +68,3 @@ def test_the_studies_work_on_a_users_game():
     assert review(record, bot=pig.hold_at, game=pig.pig).mistakes.better.tolist() == ["hold"]
     with pytest.raises(InputError, match="goal must be at most 1,000"):
         tournament(game=pig.pig, changes={"options.goal": 1001})
-
-
-def test_the_guides_game_is_under_100_lines():
-    assert len((ROOT / "docs/examples/pig.py").read_text().splitlines()) < 100

@@ -22,7 +22,7 @@ from bigday_sim.kit.moves import CARD
 
 LEARNING_GAMES = 200_000
 MOST_PRICES, MOST_WHOLE_MOVES = 256, 128
-IN_THE_OPEN: dict[str, Any] = {"temperature": 0.02, "entropy": 0.03, "pace": 0.5, "win_weight": 0.9}
+IN_THE_OPEN: dict[str, Any] = {"temperature": 0.02, "entropy": 0.02, "trace_decay": 0.5, "win_weight": 0.95}
 """The temperature only breaks ties."""
 WITH_SECRETS: dict[str, Any] = {"temperature": 0.7, "entropy": 0.15, "pace": 0.25, "win_weight": 0.7}
 """A player who always made the same move would give them away. Self-play circles round the right mixture of moves,

@@ -16,7 +16,6 @@ from bigday_sim.core.game import Setup
 TABLES, GAMES_AT_A_TABLE = 2, 64
 GAMES_IN_A_STEP = TABLES * GAMES_AT_A_TABLE
 CRITIC_UNITS = 48
-TRACE_DECAY = 0.85
 CLEAR_LEAD = 2.0
 """In standard deviations of a player's score."""
 COMMITMENT = 0.08
@@ -111,7 +110,7 @@ class ActorCritic:
             if self._for_points
             else _final_worth(played, clear_lead, self._features.win_weight)
         )
-        advantages = _returns(played, values, worth) - values
+        advantages = _returns(played, values, worth, self._features.trace_decay) - values
         by_move = _towards_better_moves(
             played, advantages / self._sizes[0], self._pay[1] * self._in_area, self._features.entropy
         )
@@ -135,7 +134,7 @@ def _final_worth(played: Experience, clear_lead: float, win_weight: float) -> Me
     return win_weight * played.shares + (1 - win_weight) * np.tanh(lead / clear_lead)
 
 
-def _returns(played: Experience, values: Memory, worth: Memory) -> Memory:
+def _returns(played: Experience, values: Memory, worth: Memory, decay: float) -> Memory:
     """Each decision should be worth what its player's later ones, and the end, turned out to be."""
     players = (played.seats * worth.shape[1] + played.games).astype(np.int16)
     order, counts = np.argsort(players, kind="stable"), np.bincount(players, minlength=worth.size)
@@ -143,15 +142,15 @@ def _returns(played: Experience, values: Memory, worth: Memory) -> Memory:
     turns[order] = np.arange(len(players)) - np.repeat(np.cumsum(counts) - counts, counts)
     later = np.repeat(worth.reshape(-1, 1), counts.max() + 1, axis=1)
     later[players, turns] = values
-    return (later @ _decay(later.shape[1]))[players, turns]
+    return (later @ _decay(later.shape[1], decay))[players, turns]
 
 
 @cache
-def _decay(length: int) -> Memory:
+def _decay(length: int, decay: float) -> Memory:
     """How much of each later value goes into each return. The last, which is the end, takes what is left."""
     gaps = np.arange(length)[:, np.newaxis] - np.arange(length) - 1
-    weights = np.where(gaps >= 0, TRACE_DECAY ** np.maximum(gaps, 0), 0).astype(np.float32)
-    weights[:-1] *= 1 - TRACE_DECAY
+    weights = np.where(gaps >= 0, decay ** np.maximum(gaps, 0), 0).astype(np.float32)
+    weights[:-1] *= 1 - decay
     return weights
 
 

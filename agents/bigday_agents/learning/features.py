@@ -45,6 +45,7 @@ class Features:
     """The rest of a game's worth is its margin, which has far less luck in it."""
     entropy: float = 0.1
     """How much exploring is worth, in standard deviations of the advantage."""
+    trace_decay: float = 0.85
     pace: float = 1
     """The policy's learning rate, as a share of the usual one."""
     code: str = ""

@@ -1,0 +1,109 @@
+"""`adept` learns users' games, and the studies judge them."""
+
+import shutil
+from pathlib import Path
+
+import pig
+import pytest
+from bouquet import bouquet
+from goofspiel import goofspiel
+from kuhn import kuhn
+
+from bigday_sim import InputError, analyse, balance, compare, load, load_rules, replay, sweep, tournament, train
+from optimal_pig import optimal, solved
+from small_games import digging
+from support import DATA, ROOT, findings, write
+
+DECK = (ROOT / "docs/examples/bouquet.csv").read_text()
+
+
+def test_the_optimal_player_of_pig_has_the_published_chance():
+    assert round(solved(100)[0][0, 0, 0], 4) == 0.5306
+
+
+def test_adept_learns_to_hold_its_own_against_optimal_pig():
+    short = {"game": pig.pig, "changes": {"options.goal": 30}, "jobs": 1}
+    assert tournament("adept:learn=60000", optimal, games="40k", **short).bots.win_rate_low.iloc[0] > 0.48
+
+
+def test_adept_plays_for_chips_and_bluffs():
+    result = tournament("adept:learn=60000", "random", game=kuhn, games="100k")
+    assert result.bots.mean_score_low.iloc[0] > 0.1 and "scores most" in repr(result)
+    games = [replay(id=n, bots=["adept:learn=60000"], players=2, game=kuhn).to_text() for n in range(150)]
+    with_a_jack = {text.splitlines()[7] for text in games if "Jack to hand 0" in text}
+    assert with_a_jack == {"pass", "bet"}
+
+
+@pytest.mark.parametrize("bot", ["adept:learn=30000", "mcts:sims=2000"])
+def test_a_solitaire_is_played_for_points(bot):
+    result = tournament(bot, game=digging, games=1500)
+    assert result.bots.mean_score.iloc[0] > 2.1 and "wins" not in repr(result).lower()  # the best is 2.5, at five gems
+    assert tournament("random", game=digging, games=1500).bots.mean_score_high.iloc[0] < 0.8
+
+
+def test_studies_of_a_solitaire_speak_of_points():
+    duel = compare("random", "adept:learn=30000", game=digging)
+    assert (duel.verdict, duel.win_rate) == ("second", None) and -2 < duel.lead < -1.5
+    assert compare("random", "random", game=digging, games="20k").verdict == "equal"
+    table = sweep("random", vary={"cards.Gem.points": [1, 2]}, game=digging, games=4000).table
+    low, high = table[table.measure == "scores"].value
+    assert high == 2 * low
+    cards = balance("random", game=digging, check="adept:learn=30000", games=6000).strong.cards
+    assert cards.swing_high["Cave-in"] < -2 and cards["flags"]["Cave-in"] == "swingy"
+    with pytest.raises(InputError, match="--players 2 or more"):
+        analyse(game=digging)
+
+
+def test_planted_cards_are_flagged_and_twins_measure_alike():
+    deck = write("deck.csv", DECK + "Black Tulip,3,none,14,,\nWeed,4,none,0,,\nTulip,6,red,3,,\n")
+    learner = "adept:learn=40000"
+    result = balance(f"{learner},noise=5", check=learner, game=bouquet, cards=deck, games=9000, out="run")
+    cards = {card["name"]: card for card in result.to_dict()["strong"]["cards"]}
+    assert {name: card["flags"] for name, card in cards.items() if card["flags"]} == {
+        "Black Tulip": ["swingy"],
+        "Weed": ["dead"],
+    }
+    for key in "swing", "chosen_rate":
+        rose, tulip = (cards[name][f"{key}_ci"] for name in ("Rose", "Tulip"))
+        assert rose[0] < tulip[1] and tulip[0] < rose[1]
+    assert findings(load("run")) == findings(result)
+
+
+def test_a_swap_measures_a_known_swing_and_goofspiel_is_level():
+    cards = balance("random", game=kuhn, check=False, games=60_000).cards
+    # A showdown is worth a chip a game, and a card that takes the King's place wins as often as it loses.
+    assert cards.swing[["King", "Queen", "Jack"]].tolist() == pytest.approx([2, 0, -2], abs=0.08)
+    assert balance("mcts:sims=32", game=goofspiel, check=False, games=1200).to_dict()["flags"] == []
+
+
+def test_a_game_that_cannot_be_played_a_card_short_has_it_swapped():
+    exact = [{"name": "Rose", "points": 3, "copies": 4}, {"name": "Weed", "copies": 4}]
+    changes = {"cards": exact, "options.hand_size": 4, "options.deals": 1}
+    assert len(balance("random", game=bouquet, changes=changes, check=False, games=600).cards) == 2
+
+
+def test_a_deck_comes_from_a_spreadsheet_with_columns_of_its_own(cli):
+    write("deck.csv", "Card;Qty;Colour;VP;Art\nSpring\nRose;20;Red;3;a.png\nWeed;20;;;b.png\nTotal;40;;;\n")
+    with pytest.warns(UserWarning, match=r"columns were skipped: Art. .*2 \(Spring\), 5 \(Total\)"):
+        rules = load_rules(game=bouquet, cards="deck.csv", changes={"cards.Weed.points": -1})
+    assert [(card["colour"], card["points"]) for card in rules["cards"]] == [("red", 3), ("none", -1)]
+    with pytest.raises(InputError, match=r"row 2: cards.Rose.colour cannot be 'blue'; choose from none, red"):
+        load_rules(game=bouquet, cards=write("bad.csv", "name,colour\nRose,blue"))
+    with pytest.raises(InputError, match="room for 16; raise its `most_cards`"):
+        load_rules(game=bouquet, cards=[{"name": str(number)} for number in range(17)])
+
+
+def test_analyse_follows_a_card_game():
+    facts = analyse("random", game=goofspiel, games=1200).to_dict()
+    assert 1 < facts["decided_by_round"] <= 4 and 0 < facts["lead_changes"] < 4 and facts["choices"] == 3
+    assert [each["source"] for each in facts["luck"]] == ["seat", "cards", "choices"]
+    assert facts["ladder"][0]["win_rate"] > 0.55
+
+
+def test_stored_weights_for_a_users_game_still_play():
+    shutil.copy(DATA / "kit-1/kuhn-weights.json", "weights.json")
+    result = tournament("adept:weights=weights.json,learn=0", "random", game=kuhn, games="40k")
+    assert result.bots.mean_score_low.iloc[0] > 0.08
+    with pytest.raises(InputError, match="not adept's weights for Goofspiel"):
+        tournament("adept:weights=weights.json", game=goofspiel)
+    assert train("new.json", game=kuhn, games=500) == "adept:weights=new.json" and Path("new.json").exists()
