@@ -22,6 +22,7 @@ from bench import in_process as ours
 from bench.bots import first_move, random_in_numpy
 from bench.in_process import games_a_second as games
 from bench.in_process import moves_a_second as moves
+from bench.peers import CARD_GAMES
 from bigday_sim import analyse
 from bigday_sim.compiler import cpu
 from bigday_sim.report.style import as_png, new_figure
@@ -29,7 +30,6 @@ from findings import expanded
 from yardstick import run as yardstick
 
 ROOT = Path(__file__).parents[1]
-PIG = f"{ROOT / 'docs/examples/pig.py'}:pig"
 PLAIN_BOT = f"{ROOT / 'experiments/bench/bots.py'}:first_move"
 WITH_EXPERT = ["expert", "greedy-money", "chapel-rusher", "service-hoarder"]
 AVX2: dict[str, Any] = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
@@ -51,6 +51,10 @@ class Case(NamedTuple):
     against: str = ""
     baseline: Meter | None = None
     target: str = ""
+
+
+def example(name: str) -> str:
+    return f"{ROOT / 'docs/examples' / name}.py:{name}"
 
 
 def c_rate(program: str, bots: list[str], rate: str) -> tuple[str, Meter]:
@@ -133,11 +137,21 @@ def against_peers(python: str) -> list[Case]:
             return f"{label}: not installed", None
         return label, lambda: float(subprocess.check_output([python, ROOT / "experiments/bench/peers.py", name]))
 
-    pgx, spiel = peer("pgx", "pgx", "Pgx's 2048"), peer("open_spiel", "pyspiel", "OpenSpiel's Pig")
+    pgx, spiel = peer("pgx", "pgx", "Pgx's 2048"), peer("pig", "pyspiel", "OpenSpiel's Pig")
     return [
         Case("batch API, `nth_legal`", "moves/s", partial(ours.batch_moves_a_second, False), *pgx, "5"),
         Case("batch API, `legal` masks", "moves/s", partial(ours.batch_moves_a_second, True), *pgx),
-        Case("Pig, two `random`", "moves/s", partial(moves, "random", game=PIG, games="100k"), *spiel, "3"),
+        Case("Pig, two `random`", "moves/s", partial(moves, "random", game=example("pig"), games="100k"), *spiel, "3"),
+        *(
+            Case(
+                f"{name}, two `random`",
+                "games/s",
+                partial(games, "random", game=example(name), games="8M"),
+                *peer(name, "pyspiel", "OpenSpiel's"),
+                "10",
+            )
+            for name in CARD_GAMES
+        ),
     ]
 
 
@@ -170,7 +184,7 @@ def alone() -> list[Case]:
         Case("Python bot in all seats", "moves/s", partial(moves, first_move, games=3000), target="100,000"),
         Case("Ship, Captain and Crew", "games/s", partial(games, game="ship-captain-crew", players=4, games="1M")),
         Case("Dice Duel", "games/s", partial(games, game="dice-duel", games="50k")),
-        Case("Pig", "games/s", partial(games, "random", game=PIG, games="100k")),
+        Case("Pig", "games/s", partial(games, "random", game=example("pig"), games="100k")),
         Case(
             "statistics and Python", "% of the time", lambda: 100 * ours.share_outside_kernels(2_000_000), target="10"
         ),

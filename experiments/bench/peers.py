@@ -1,4 +1,5 @@
-"""OpenSpiel's Pig and Pgx's 2048, played at random on one core. It prints moves a second.
+"""OpenSpiel's games and Pgx's 2048, played at random on one core. It prints moves a second, or for the card games,
+games a second.
 
 It imports nothing of this project, so that it can run in the Python where they are installed.
 """
@@ -11,10 +12,17 @@ from typing import Any
 SECONDS = 1.5
 
 
-def open_spiel() -> float:
+CARD_GAMES = {
+    "kuhn": "kuhn_poker",
+    "leduc": "leduc_poker",
+    "goofspiel": "goofspiel(num_cards=4,points_order=random)",
+}
+
+
+def open_spiel(name: str) -> float:
     import pyspiel
 
-    game = pyspiel.load_game("pig")
+    game = pyspiel.load_game(CARD_GAMES.get(name, name))
     bots = [pyspiel.make_uniform_random_bot(player, player) for player in range(2)]
     moves, seconds, seed = 0, 0.0, 0
     while seconds < SECONDS:
@@ -22,7 +30,7 @@ def open_spiel() -> float:
         pyspiel.evaluate_bots(state, bots, seed)
         seconds += time.perf_counter() - started  # counting its moves is not held against it
         moves += sum(step.player >= 0 for step in state.full_history())
-    return moves / seconds
+    return (seed if name in CARD_GAMES else moves) / seconds
 
 
 def pgx(size: int = 4096) -> float:
@@ -49,4 +57,4 @@ def pgx(size: int = 4096) -> float:
 if __name__ == "__main__":
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    print({"open_spiel": open_spiel, "pgx": pgx}[sys.argv[1]]())
+    print(pgx() if sys.argv[1] == "pgx" else open_spiel(sys.argv[1]))
