@@ -73,6 +73,7 @@ def dice_spent(bot: str, games: int) -> dict[str, Estimate]:
 
 def calibration(games: int) -> dict[str, dict[str, Estimate]]:
     """What it said, and what happened, for the positions whose chance is in each tenth of the range."""
+    assert WEIGHTS.chances
     judge, sums = Judge(FEATURES, SETUP, WEIGHTS.policy), np.zeros((2, 10, 6))
     for first in range(0, games, 4096):
         played = judge.positions(SEED, range(first, min(first + 4096, games)))

@@ -19,6 +19,7 @@ from bigday_sim.studies.common.result import entry, frame
 RESULTS = Path(__file__).parents[1] / "results"
 EXPANSION = Path(__file__).parents[1] / "docs/examples/expansion.csv"
 HEURISTICS = BIG_DAY.default_bots
+STYLES = (*(f"adept:style={style}" for style in ("money", "chapel", "services")), "adept")
 SEED = 2026
 """No bot was tuned or trained on it."""
 

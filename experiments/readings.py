@@ -1,13 +1,11 @@
 """Which conclusions survive the other readings of the rules?"""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from bigday_sim import balance, tournament, train
+from bigday_sim import balance
 from bigday_sim.report import plots
 from bigday_sim.stats.intervals import Estimate
-from findings import HEURISTICS, SEED, Answer, estimates, footnote, publish, table
+from findings import SEED, STYLES, Answer, estimates, footnote, publish, table
 
 READINGS: dict[str, dict[str, Any]] = {
     "default": {},
@@ -17,29 +15,26 @@ READINGS: dict[str, dict[str, Any]] = {
     "money_rounding = up": {"options.money_rounding": "up"},
     "money_rounding = exact": {"options.money_rounding": "exact"},
 }
-PLOTTED = ("chapel-rusher wins", "seat 0 wins", "Full Chapel swing", "Cake swing")
+PLOTTED = ("adept:style=chapel wins", "seat 0 wins", "Full Chapel swing", "Cake swing")
 
 
 def measure(bots: tuple[str, ...], changes: dict[str, Any], games: int) -> dict[str, Estimate]:
     result = balance(bots, games=games, changes=changes, check=False, seed=SEED)
-    found = {f"{bot} wins": rate for bot, rate in estimates(result.bots).items() if bots == HEURISTICS}
+    found = {f"{bot} wins": rate for bot, rate in zip(STYLES, estimates(result.bots).values(), strict=True)}
     found |= {f"seat {seat} wins": rate for seat, rate in estimates(result.seats).items()}
     swings = estimates(result.cards.assign(games=result.cards.resolutions), "swing")
     return found | {f"{card} swing": swing for card, swing in swings.items()}
 
 
 def answer(scale: float) -> Answer:
-    games, unpaid = round(240_000 * scale), READINGS["in_law_pays = false"]
-    found = {name: measure(HEURISTICS, changes, games) for name, changes in READINGS.items()}
+    games, bots = (
+        round(120_000 * scale),
+        tuple(f"{bot}{',' if ':' in bot else ':'}learn={round(30_000 * scale)}" for bot in STYLES),
+    )
+    found = {name: measure(bots, changes, games) for name, changes in READINGS.items()}
     panels = {f"{name}, %": [each[name] for each in found.values()] for name in PLOTTED}
-    note = footnote(f"{games:,} games of the four heuristics for each version")
+    note = footnote(f"{games:,} games of adept and its three styles for each version")
     figure = plots.interval_rows("The same questions under other readings", note, list(found), panels, 100)
-    with TemporaryDirectory() as folder:
-        expert = train(Path(folder), games=round(200_000 * scale), changes=unpaid, seed=SEED + 1)
-        against = tournament(expert, *["balanced"] * 3, games=games // 10, changes=unpaid, seed=SEED).bots
-        found["in_law_pays = false, expert retrained"] = measure((expert,), unpaid, games // 8) | {
-            "expert against three balanced": estimates(against)[expert]
-        }
     return Answer(table(found, "reading", "measure", "value"), figure)
 
 

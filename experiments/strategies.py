@@ -1,19 +1,28 @@
-"""Which strategy wins at 2 to 5 players?"""
+"""Which strategy wins at 2 to 5 players, in strong and in casual play?"""
 
 from bigday_sim import tournament
 from bigday_sim.report import plots
-from findings import HEURISTICS, SEED, Answer, estimates, footnote, publish, table
+from findings import HEURISTICS, SEED, STYLES, Answer, estimates, footnote, publish, table
 
 TABLE_SIZES = range(2, 6)
 
 
 def answer(scale: float) -> Answer:
-    games = round(1_200_000 * scale)
-    rates = {n: estimates(tournament(players=n, games=games, seed=SEED).bots) for n in TABLE_SIZES}
-    leads = {bot: [rates[n][bot].less(1 / n) for n in TABLE_SIZES] for bot in HEURISTICS}
-    axes, note = ("players", "win rate above a fair share, points"), footnote(f"{games:,} games at each size")
+    games, plays = round(1_200_000 * scale), {"strong play": STYLES, "casual play": HEURISTICS}
+    rates = {
+        n: {
+            bot: rate
+            for bots in plays.values()
+            for bot, rate in estimates(tournament(bots, players=n, games=games, seed=SEED).bots).items()
+        }
+        for n in TABLE_SIZES
+    }
+    leads = {
+        play: {bot: [rates[n][bot].less(1 / n) for n in TABLE_SIZES] for bot in bots} for play, bots in plays.items()
+    }
+    axes, note = ("players", "percentage points above a fair share"), footnote(f"{games:,} games at each size")
     return Answer(
-        table(rates, "players", "bot"), plots.bands("Which strategy wins", note, axes, TABLE_SIZES, {"": leads}, 100)
+        table(rates, "players", "bot"), plots.bands("Which strategy wins", note, axes, TABLE_SIZES, leads, 100)
     )
 
 

@@ -1,11 +1,11 @@
-"""Who wins the first tournament of the README?"""
+"""Who wins among strong players who each follow a plan?"""
 
 from bigday_sim import tournament
-from findings import Answer, estimates, publish, table
+from findings import SEED, STYLES, Answer, estimates, publish, table
 
 
 def answer(scale: float) -> Answer:
-    result = tournament(games=round(1_000_000 * scale))
+    result = tournament(STYLES, games=round(1_000_000 * scale), seed=SEED)
     return Answer(table({"bot": estimates(result.bots), "seat": estimates(result.seats)}, "by", "name"), result.plot())
 
 

@@ -95,5 +95,7 @@ def with_cards_and_secrets(given: ScalarRules, callbacks: Callbacks, zone_count:
             secrets.hide(game, rules, seat)
 
     cards: dict[str, Any] = {"pick_card": zones.pick_card, "take_card": zones.take_card} if zone_count else {}
-    own = {"start": standing_for(begin, start), "play": standing_for(make, play), "score": standing_for(points, score)}
-    return replace(given, settle=settle, hide=hide, redeal=secrets.redeal, **own | cards)
+    given = replace(
+        given, start=standing_for(begin, start), play=standing_for(make, play), score=standing_for(points, score)
+    )
+    return replace(given, settle=settle, hide=hide, redeal=secrets.redeal, **cards)

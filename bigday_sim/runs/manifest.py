@@ -38,7 +38,7 @@ class GameFacts(BaseModel):
     @classmethod
     def of(cls, game: Game) -> Self:
         names = cls.model_fields.keys() - {"card_verb"}
-        return cls(card_verb=game.zones and game.zones.verb, **{name: getattr(game, name) for name in names})
+        return cls(card_verb=game.zones.verb if game.zones else None, **{name: getattr(game, name) for name in names})
 
     @property
     def swaps_cards(self) -> bool:

@@ -78,8 +78,9 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], link
 
 
-def test_the_guide_shows_the_example_file():
-    assert (ROOT / "docs/examples/pig.py").read_text() in (ROOT / "docs/own-game.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize(("example", "page"), [("pig", "own-game"), ("kuhn", "card-games")])
+def test_a_guide_shows_its_example_file(example, page):
+    assert (ROOT / f"docs/examples/{example}.py").read_text() in (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("module", ["", ".kernels", ".game_kit", ".testing", ".rl", ".big_day"])

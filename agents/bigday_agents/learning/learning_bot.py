@@ -88,9 +88,8 @@ class LearningBot:
         is_new = bool(games) and not (weights and set(digests) <= set(weights.rules))
         if not (weights or is_new):
             raise InputError(f"{bot.label} has no weights for this game at {players} players; leave out learn=0.")
-        features, weights = (
-            self._ready(setups, weights) if is_new else (self.features(setups[0].game, weights.encoding), weights)
-        )  # type: ignore[union-attr]
+        features = self.features(setups[0].game, weights.encoding) if weights else None
+        features, weights = (features, weights) if features and not is_new else self._ready(setups, weights)
 
         def learned(label: str, count: int, learn: "Callable[[Training, Any], Weights]") -> Weights:
             about = [__version__, label, count, digests, players, features.code, features.encoding]

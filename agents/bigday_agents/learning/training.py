@@ -54,7 +54,9 @@ class Training:
             is_better = workers.submit(lambda: not start or self._is_better(policy, first.policy))
             judges = [chances.Judge(self.features, setup, policy) for setup in self._some_setups if judging]
             network = (
-                self._learn_chances(judges, start and start.chances, learner.decisions_a_game) if judging else None
+                self._learn_chances(judges, start.chances if start else None, learner.decisions_a_game)
+                if judging
+                else None
             )
             policy = policy if is_better.result() else first.policy
         digests = tuple(digest_of(setup.rules) for setup in self.setups)

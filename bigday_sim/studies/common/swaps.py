@@ -38,7 +38,7 @@ class Watcher:
         runner, states = self._runner, self._runner.blocks["state"]
         moving, seats = is_moving(runner), states["games"]["seat"].copy()
         choosing = np.nonzero(moving & (states["seat"] >= 0)[:, np.newaxis])
-        legal = Positions(runner.setup, states, *choosing).legal
+        legal = Positions(runner.setup, states, choosing[0], choosing[1]).legal
         runner.play()
         offered, used = legal @ self._uses, self._uses[runner.blocks["event"]["values"][choosing[0], 0, choosing[1]]]
         counted = (used.any(axis=1) & (np.count_nonzero(offered, axis=1) > 1))[:, np.newaxis]
@@ -99,7 +99,8 @@ class SwapPlan(SteppedPlan):
 
     def _swapped(self, runner: BlockRunner, probe: ZoneProbe, seen: Watcher, card: int) -> BlockRunner:
         copies = np.array([each.copies * (index != card) for index, each in enumerate(self.rules.model.cards)])
-        words = threefry(*np.moveaxis(runner.blocks["luck"]["key"], 1, 0), card, 1 << 31)[0]
+        keys = runner.blocks["luck"]["key"]
+        words = threefry(keys[:, 0], keys[:, 1], card, 1 << 31)[0]
         others = np.searchsorted(np.cumsum(copies), words % copies.sum(), side="right")
         states, waits = runner.blocks["state"], seen.step[..., card].copy()
         while (waits >= 0).any():

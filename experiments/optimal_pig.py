@@ -1,6 +1,7 @@
 """Optimal two-player Pig, by value iteration (Neller and Presser, 2004)."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -8,10 +9,10 @@ from bigday_sim import numpy_bot
 
 
 @cache
-def solved(goal):
+def solved(goal: int) -> tuple[Any, Any]:
     """By (my points, the rival's, those at stake): the chance of winning, and whether to hold."""
     mine, theirs, stake = np.ogrid[:goal, :goal, : goal + 6]
-    chance, change = np.zeros((goal, goal, goal + 6)), 1
+    chance, change = np.zeros((goal, goal, goal + 6)), 1.0
     wins = np.broadcast_to(mine + stake >= goal, chance.shape)
     while change > 1e-7:
         before = chance[..., 0].copy()
@@ -25,7 +26,7 @@ def solved(goal):
 
 
 @numpy_bot
-def optimal(positions, rng):
+def optimal(positions: Any, rng: Any) -> Any:
     rows, holds = np.arange(len(positions)), solved(positions.rules.options.goal)[1]
     return holds[
         positions.banked[rows, positions.seat], positions.banked[rows, 1 - positions.seat], positions.at_stake
