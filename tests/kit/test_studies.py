@@ -8,8 +8,12 @@ import pytest
 from bouquet import bouquet
 from goofspiel import goofspiel
 from kuhn import kuhn
+from leduc import leduc
 
 from bigday_sim import InputError, analyse, balance, compare, load, load_rules, replay, sweep, tournament, train
+from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
+from bigday_sim.engine.registry import find_bot
+from bigday_sim.studies.analyse import course
 from optimal_pig import optimal, solved
 from small_games import digging
 from support import DATA, ROOT, findings, write
@@ -107,3 +111,14 @@ def test_stored_weights_for_a_users_game_still_play():
     with pytest.raises(InputError, match="not adept's weights for Goofspiel"):
         tournament("adept:weights=weights.json", game=goofspiel)
     assert train("new.json", game=kuhn, games=500) == "adept:weights=new.json" and Path("new.json").exists()
+
+
+def test_games_that_go_at_their_own_pace_are_gathered_as_each_round_begins():
+    runner = BlockRunner(load_rules(game=leduc).for_players(2), [find_bot("random", leduc)], 0)
+    runner.load(plain_jobs(64), 1)
+    runner.context["single_step"] = runner.context["pause_at_start"] = True
+    runner.play()
+    first, second = (copy.blocks["state"]["games"].ravel() for copy in course._gathered_by_round(runner))
+    final = runner.blocks["state"]["games"].ravel()
+    assert (first["pile"]["size"] == 6).all() and 0 < second["over"].sum() < 64
+    assert (second["over"] == (final["rounds"] == 1)).all() and not second["board"]["size"].any()

@@ -133,9 +133,10 @@ class Cast:
 
     @property
     def styles(self) -> tuple[Bot, ...]:
-        return (
-            strategies_of(self.strong) if self.strong.styles else tuple(filter(is_fast, self.casual)) or (self.strong,)
-        )
+        """A user's game has no bots that follow a plan, but for those that they name."""
+        if self.strong.adapt:
+            return strategies_of(self.strong) if self.strong.styles else self.players
+        return tuple(filter(is_fast, self.casual)) or (self.strong,)
 
     @property
     def for_course(self) -> tuple[Bot, ...]:

@@ -59,6 +59,9 @@ def _groups(real: Results) -> Memory:
 def ways_to_win(evidence: Evidence) -> Answer:
     run, sums, fair = evidence.run, evidence.summary("sheets").sums, 1 / evidence.players
     rates = dict(zip(numbered(run.settings["styles"]), Standings(evidence.summary("styles")).win_rates, strict=True))
+    if len(rates) < 2 and not run.game.score_parts:
+        unknown = "That cannot be told from one bot. Name two or more that follow different plans."
+        return Answer(unknown, Section("Is there one way to win?", [unknown]), {"styles": [], "winners": []})
     best, worst = (pick(rates, key=lambda name: np.nan_to_num(rates[name].value)) for pick in (max, min))
     summary = (
         f"Of {len(rates)} ways to play, {best} wins most, with {percent(rates[best])}, and {worst} least, with "
