@@ -18,6 +18,8 @@ SHORTER = {
     r"(sweep\()": r"\1games=2400, ",
     r'games="\d+[kM]"': "games=1200",
     r"add=expansion,": "add=expansion[::4],",
+    r"\(strong, rules=": "('adept:learn=200', players=4, rules=",
+    r"review\(game\)": "review(game, playouts=32)",
     r"DEALS = \d+": "DEALS = 10",
 }
 

@@ -145,7 +145,7 @@ def _figure(flag: Flag, figure: Estimate, play: DeckFindings) -> str:
     swing = play.of[flag.component].swing()
     if swing.chosen and flag.name == DEAD:
         return f"it is chosen {percent(swing.chosen)} as often as chance would have it"
-    tied = f", and all tie on it {percent(swing.all_tied)} of the time" * (flag.name == DEAD and play.is_strong)
+    tied = f", and all tie on it {percent(swing.all_tied)} of the time" * (flag.name == DEAD)
     return f"its swing is {number(figure, swing.scale)}{tied}"
 
 
