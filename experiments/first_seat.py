@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from bigday_sim import rebalance, tournament
+from bigday_sim import tournament
 from bigday_sim.report import plots
 from bigday_sim.stats.intervals import Estimate
 from findings import HEURISTICS, SEED, Answer, estimates, footnote, publish, table
+
+START_MONEY = [[0, 0, 0, 0], [3, 3, 3, 3], [0, 0, 2, 3], [2, 3, 4, 5]]
+"""`rebalance` found the third for casual play, and `balance` the fourth, on other seeds."""
 
 
 def answer(scale: float) -> Answer:
@@ -16,17 +19,9 @@ def answer(scale: float) -> Answer:
         rates = estimates(tournament(bots, players=players, games=games, seed=SEED, changes=changes).seats)
         return {f"seat {seat}": rate for seat, rate in rates.items()}
 
-    def level(bots: Sequence[str], games: int, trials: int) -> list[int]:
-        vary, trials = {"options.start_money": "0..10"}, max(round(trials * min(scale, 1)), 2)
-        found = rebalance(
-            bots, vary=vary, aims="seats", players=4, games=games, trials=trials, check=False, seed=SEED + 1
-        )
-        return [found.rules[f"options.start_money.{seat}"] for seat in range(4)]
-
     line_ups = {"strong play": strong, "casual play": HEURISTICS}
     rates = {f"{name}, {n} players": seats(bots, n) for name, bots in line_ups.items() for n in (2, 3, 5)}
-    fixes = [[0] * 4, [3] * 4, level(HEURISTICS, many // 40, 200), level(strong, few // 8, 150)]
-    at_four = {name: {str(fix): seats(bots, 4, fix) for fix in fixes} for name, bots in line_ups.items()}
+    at_four = {name: {str(fix): seats(bots, 4, fix) for fix in START_MONEY} for name, bots in line_ups.items()}
     rates |= {f"{name}, 4 players, start_money {fix}": each for name in at_four for fix, each in at_four[name].items()}
 
     names = [f"${fix}: {seat}" for fix, each in at_four["strong play"].items() for seat in each]
