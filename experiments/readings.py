@@ -32,7 +32,7 @@ def answer(scale: float) -> Answer:
         tuple(f"{bot}{',' if ':' in bot else ':'}learn={round(30_000 * scale)}" for bot in STYLES),
     )
     found = {name: measure(bots, changes, games) for name, changes in READINGS.items()}
-    panels = {f"{name}, %": [each[name] for each in found.values()] for name in PLOTTED}
+    panels = {f"{name.removeprefix('adept:style=')}, %": [each[name] for each in found.values()] for name in PLOTTED}
     note = footnote(f"{games:,} games of adept and its three styles for each version")
     figure = plots.interval_rows("The same questions under other readings", note, list(found), panels, 100)
     return Answer(table(found, "reading", "measure", "value"), figure)

@@ -4,7 +4,7 @@ from bigday_sim import tournament
 from bigday_sim.report import plots
 from findings import HEURISTICS, SEED, STYLES, Answer, estimates, footnote, publish, table
 
-TABLE_SIZES = range(2, 6)
+TABLE_SIZES, PLANS = range(2, 6), ("money", "chapel", "services", "no fixed plan")
 
 
 def answer(scale: float) -> Answer:
@@ -18,7 +18,8 @@ def answer(scale: float) -> Answer:
         for n in TABLE_SIZES
     }
     leads = {
-        play: {bot: [rates[n][bot].less(1 / n) for n in TABLE_SIZES] for bot in bots} for play, bots in plays.items()
+        play: {plan: [rates[n][bot].less(1 / n) for n in TABLE_SIZES] for plan, bot in zip(PLANS, bots, strict=True)}
+        for play, bots in plays.items()
     }
     axes, note = ("players", "percentage points above a fair share"), footnote(f"{games:,} games at each size")
     return Answer(

@@ -64,7 +64,7 @@ def play(
             break
     _save(interactive, path, secrets_too=True)
     command = command_line(
-        ["bigday-sim", "replay", path, "--review", *["--game", options["game"]] * bool(options["game"])]
+        ["bigday-sim", "replay", path, "--review", *["--game", options["game"]] * (":" in (options["game"] or ""))]
     )
     console.print(literal(f"Saved as {path}. To see what cost most: {command}"), soft_wrap=True)
 

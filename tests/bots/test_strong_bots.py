@@ -66,7 +66,8 @@ def test_a_file_that_holds_no_weights_is_refused(content):
 def test_changing_the_hidden_future_changes_no_built_in_bots_move(game):
     setup = load_rules(game=game).for_players(2)
     for bot in installed_bots(setup.game):
-        runner, moves_compared = BlockRunner(setup, [bot.using(sims=40) if bot.name == "mcts" else bot], 7), 0
+        quick = bot.using(**{"mcts": {"sims": 40}, "adept": {"learn": 100}}.get(bot.name, {}))
+        runner, moves_compared = BlockRunner(setup, [quick], 7), 0
         runner.load(plain_jobs(8), 1)
         runner.context["single_step"] = True
         runner.play()

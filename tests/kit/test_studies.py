@@ -52,6 +52,8 @@ def test_studies_of_a_solitaire_speak_of_points():
     table = sweep("random", vary={"cards.Gem.points": [1, 2]}, game=digging, games=4000).table
     low, high = table[table.measure == "scores"].value
     assert high == 2 * low
+    swept = sweep("random", vary={"cards.Rose.points": [0, 9]}, measures=["swing", "chosen"], game=bouquet, games=3000)
+    assert swept.table.value.tolist()[2:] == pytest.approx([1, 1], abs=0.1) and swept.table.value[1] > 0.15
     cards = balance("random", game=digging, check="adept:learn=30000", games=6000).strong.cards
     assert cards.swing_high["Cave-in"] < -2 and cards["flags"]["Cave-in"] == "swingy"
     with pytest.raises(InputError, match="--players 2 or more"):
@@ -74,7 +76,9 @@ def test_planted_cards_are_flagged_and_twins_measure_alike():
 
 
 def test_a_swap_measures_a_known_swing_and_goofspiel_is_level():
-    cards = balance("random", game=kuhn, check=False, games=60_000).cards
+    result = balance("random", game=kuhn, check=False, games=60_000, out="run")
+    cards = result.cards
+    assert "King decides too many games. It changes the score of whoever gets it by" in repr(result)
     # A showdown is worth a chip a game, and a card that takes the King's place wins as often as it loses.
     assert cards.swing[["King", "Queen", "Jack"]].tolist() == pytest.approx([2, 0, -2], abs=0.08)
     assert balance("mcts:sims=32", game=goofspiel, check=False, games=1200).to_dict()["flags"] == []

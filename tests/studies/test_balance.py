@@ -5,9 +5,10 @@ import pytest
 
 import bigday_sim
 from bigday_sim import InputError, balance, load_rules, rebalance, sweep, tournament
-from bigday_sim.studies.sweep.measures import MEASURES
+from bigday_sim.studies.sweep import measures
 from support import findings, write
 
+MEASURES = [name for name in measures.MEASURES if name not in ("scores", "chosen")]  # those are for users' games
 QUICK = {"games": 12_000, "check": False}
 
 

@@ -48,7 +48,8 @@ class Swing:
 
 def _two_deviations(scores: Memory) -> float:
     """Of a player's score. A win or a loss is as far apart, in a level game for two."""
-    return max(2 * (intervals.mean_and_variance(scores)[1] * scores[intervals.COUNT]) ** 0.5, 1) if scores[0] > 1 else 1
+    count = float(scores[intervals.COUNT])
+    return max(2 * (intervals.mean_and_variance(scores)[1] * count) ** 0.5, 1) if count > 1 else 1
 
 
 def _chosen(forks: Summary, card: int, alpha: float) -> Estimate | None:
