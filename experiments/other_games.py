@@ -9,6 +9,7 @@ from optimal_pig import optimal, solved
 
 def answer(scale: float) -> Answer:
     adept, games, goal = f"adept:learn={round(200_000 * scale)}", round(200_000 * scale), 100 if scale >= 1 else 20
+    few = max(games // 100, 20)
 
     def against(name: str, rival: object, count: int, column: str) -> Estimate:
         game, changes = f"{EXPANSION.with_name(name)}.py:{name}", {"options.goal": goal} if name == "pig" else {}
@@ -26,7 +27,7 @@ def answer(scale: float) -> Answer:
     found = {
         f"trained on {name}": {
             f"{column} against {rival}": against(name, rival, count, column)
-            for rival, count in (("random", games), ("mcts", games // 20))
+            for rival, count in (("random", games), ("mcts", few))
         }
         for name, column in columns.items()
     }
@@ -37,7 +38,7 @@ def answer(scale: float) -> Answer:
         for measure, rate in each.items()
         if measure.startswith("win_rate")
     }
-    note = f"{games:,} games, and {games // 20:,} against mcts, at 2 players, seed {SEED}; 95% intervals."
+    note = f"{games:,} games, and {few:,} against mcts, at 2 players, seed {SEED}; 95% intervals."
     return Answer(table(found, "game", "measure", "value"), plots.rate_bars("How often adept wins", note, [bars], 0.5))
 
 

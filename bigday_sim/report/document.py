@@ -101,6 +101,10 @@ def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def player_count(players: int) -> str:
+    return f"{players} player{'s' * (players > 1)}"
+
+
 def seat_name(seat: int) -> str:
     """Files and JSON count seats from 0, and people from "first"."""
     return f"{ORDINALS[seat]} player"

@@ -10,7 +10,7 @@ from bigday_sim.core.scalar.rules import MAX_SCORE
 from bigday_sim.engine.loop import WHOLE_WIN
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.engine.registry import BotLike
-from bigday_sim.report.document import Document, Plot, number, numbered, percent
+from bigday_sim.report.document import Document, Plot, number, numbered, percent, player_count
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import Plan
@@ -126,9 +126,13 @@ class Comparison(Result):
             "equal": f"{first} and {second} are equal, to within {scale * self._margin:g} {unit}.",
             "undecided": "Undecided: the games ran out. Raise --games, or --margin.",
         }[self.verdict]
-        sample = f"{self.games:,} games at {self._manifest.players} players"
+        sample = f"{self.games:,} games at {player_count(self._manifest.players)}"
         share = f"{first} took {percent(self._looks[-1])} of the wins."
-        share = f"{first} led by {number(self._looks[-1], sign='+')} points a game." if for_points else share
+        share = (
+            f"The first bot's mean score less the second's is {number(self._looks[-1], sign='+')}."
+            if for_points
+            else share
+        )
         document = new_document(self._manifest, "comparison", sample, [sentence, share])
         document.notes.insert(0, "The interval allows for stopping as soon as the answer was clear.")
         games, axes = (

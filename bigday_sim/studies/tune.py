@@ -9,7 +9,7 @@ from bigday_sim.base.errors import InputError, mapping
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.parameters import Parameter, Range
 from bigday_sim.engine.registry import BotLike, find_bot
-from bigday_sim.report.document import Document, Table, listed, number, percent, points
+from bigday_sim.report.document import Document, Table, listed, number, percent, player_count, points
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import Plan
 from bigday_sim.studies.common.arguments import Count, bounds, game_count, refuse_dotted_thousands
@@ -132,8 +132,9 @@ class Tuning(Result):
         change = f"it {verb} {shown(self._after_rate)}, against {shown(self._before_rate)} before"
         verdict = [self.name, f"On {self._gain.games:,} fresh games {change}: {gain}."]
         verdict += [] if self.improved else ["That is no clear gain; try more --trials or --games."]
-        sample = f"{run.games:,} games a trial at {run.players} players" + f", against {listed(run.names[1:])}" * bool(
-            run.names[1:]
+        sample = (
+            f"{run.games:,} games a trial at {player_count(run.players)}"
+            + f", against {listed(run.names[1:])}" * bool(run.names[1:])
         )
         document = new_document(self._manifest, f"tuning {run.names[0]}", sample, verdict)
         rows = [list(map(str, row.values())) for row in self._main_entries()]

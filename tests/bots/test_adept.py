@@ -2,6 +2,7 @@ import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ import adept as measured
 import bigday_sim
 import reference
 from bigday_agents.big_day.adept.bot import FEATURES, SHIPPED
-from bigday_agents.learning import learning_bot, network, training
+from bigday_agents.learning import actor_critic, learning_bot, network, training
 from bigday_agents.learning.actor_critic import ActorCritic
 from bigday_agents.learning.perceptron import CEILING, as_inputs
 from bigday_agents.learning.weights import decode
@@ -199,3 +200,16 @@ def test_a_wrong_setting_is_named(bot, message):
 
 def test_only_a_learning_bot_can_be_trained(cli):
     assert "name adept or expert" in cli("train --bot balanced", code=2).err
+
+
+def test_returns_of_a_long_game_follow_their_recursion():
+    values, worth, zeros = (
+        np.random.default_rng(0).random(700, np.float32),
+        np.ones((1, 1), np.float32),
+        np.zeros(700, int),
+    )
+    expected = [1.0]
+    for value in values[:0:-1]:
+        expected.append(0.1 * value + 0.9 * expected[-1])
+    found = actor_critic._returns(SimpleNamespace(seats=zeros, games=zeros), values, worth, 0.9)
+    assert found == pytest.approx(expected[::-1], abs=1e-5)

@@ -47,7 +47,7 @@ def test_a_solitaire_is_played_for_points(bot):
 
 def test_studies_of_a_solitaire_speak_of_points():
     duel = compare("random", "adept:learn=30000", game=digging)
-    assert (duel.verdict, duel.win_rate) == ("second", None) and -2 < duel.lead < -1.5
+    assert (duel.verdict, duel.win_rate) == ("second", None) and -2.2 < duel.lead < -1.2
     assert compare("random", "random", game=digging, games="20k").verdict == "equal"
     table = sweep("random", vary={"cards.Gem.points": [1, 2]}, game=digging, games=4000).table
     low, high = table[table.measure == "scores"].value

@@ -15,7 +15,7 @@ from bigday_sim.core.game import Setup
 
 TABLES, GAMES_AT_A_TABLE = 2, 64
 GAMES_IN_A_STEP = TABLES * GAMES_AT_A_TABLE
-CRITIC_UNITS = 48
+CRITIC_UNITS, MOST_AT_ONCE = 48, 128
 CLEAR_LEAD = 2.0
 """In standard deviations of a player's score."""
 COMMITMENT = 0.08
@@ -142,7 +142,11 @@ def _returns(played: Experience, values: Memory, worth: Memory, decay: float) ->
     turns[order] = np.arange(len(players)) - np.repeat(np.cumsum(counts) - counts, counts)
     later = np.repeat(worth.reshape(-1, 1), counts.max() + 1, axis=1)
     later[players, turns] = values
-    return (later @ _decay(later.shape[1], decay))[players, turns]
+    returns, end = np.empty_like(later), later.shape[1]
+    for start in reversed(range(0, max(end - 1, 1), MOST_AT_ONCE)):  # in pieces, since the work grows as the square
+        returns[:, start : end - 1] = (later[:, start:end] @ _decay(end - start, decay))[:, :-1]
+        later[:, start], end = (1 - decay) * later[:, start] + decay * returns[:, start], start + 1
+    return returns[players, turns]
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bigday_sim.report.document import Document, Table, listed
+from bigday_sim.report.document import Document, Table, listed, player_count
 from bigday_sim.rules.toml_text import inline
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.studies.balance.deck import DeckFindings
@@ -47,7 +47,8 @@ def _sample(run: Manifest, tables: Sequence[Findings]) -> str:
         return f"{run.games:,} games, one on one"
     strong = games_for(Part("effects", 0, check=STRONG), run)
     other = f" ({strong:,} in strong play)" * bool(run.options.get("strong") and strong != run.games)
-    return f"{run.games:,} games{other} for each version at {listed([str(each.players) for each in tables])} players"
+    counts = [*(str(each.players) for each in tables[:-1]), player_count(tables[-1].players)]
+    return f"{run.games:,} games{other} for each version at {listed(counts)}"
 
 
 def _method(run: Manifest, found: Findings) -> list[str]:

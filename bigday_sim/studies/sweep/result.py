@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from bigday_sim.report.document import Document, Plot, Table, listed, number
+from bigday_sim.report.document import Document, Plot, Table, listed, number, player_count
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.common.experiments import fork_games
@@ -60,7 +60,7 @@ class SweepResult(Result):
 
     def document(self) -> Document:
         run = self._manifest
-        sample = f"{run.games:,} games for each point at {run.players} players, on the same dice"
+        sample = f"{run.games:,} games for each point at {player_count(run.players)}, on the same dice"
         document = new_document(
             self._manifest, f"sweep of {listed(list(self._vary))}", sample, list(map(self._sentence, self._series))
         )

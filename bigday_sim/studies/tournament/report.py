@@ -4,7 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bigday_sim.report.document import Document, Plot, Table, in_percent, listed, number, percent, seat_name
+from bigday_sim.report.document import (
+    Document,
+    Plot,
+    Table,
+    in_percent,
+    listed,
+    number,
+    percent,
+    player_count,
+    seat_name,
+)
 from bigday_sim.runs.manifest import Manifest
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.studies.common.result import footnote_for, new_document
@@ -24,7 +34,7 @@ class Findings(NamedTuple):
 
 def report(found: Findings, seconds: float | None, played_now: int) -> Document:
     run, standings = found.run, found.standings
-    sample = f"{standings.games:,} games at {run.players} player{'s' * (run.players > 1)}"
+    sample = f"{standings.games:,} games at {player_count(run.players)}"
     document = new_document(run, "tournament", sample, _verdict(found))
     if standings.games < run.games:
         document.verdict.insert(0, f"This run is unfinished: it has {standings.games:,} of {run.games:,} games.")
