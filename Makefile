@@ -3,13 +3,13 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: tournament test lint notebooks
+.PHONY: tournament test lint notebooks workbench
 
 tournament: .venv/has-core
 	$(BIN)/bigday-sim tournament --games 1M --out results/first
 
 test: .venv/has-dev
-	$(BIN)/python -m pytest --numprocesses auto --dist loadfile
+	$(BIN)/python -m pytest --numprocesses auto --dist loadfile -rfEs
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
@@ -20,8 +20,12 @@ lint: .venv/has-dev
 notebooks: .venv/has-notebooks
 	$(BIN)/jupyter lab notebooks
 
-EXTRAS_dev := [dev,dask,rl]
+workbench: .venv/has-workbench
+	$(BIN)/bigday-sim workbench
+
+EXTRAS_dev := [dev,dask,rl,workbench]
 EXTRAS_notebooks := [notebooks]
+EXTRAS_workbench := [workbench]
 
 .venv/has-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
 	$(INSTALL) ".$(EXTRAS_$*)"

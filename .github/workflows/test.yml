@@ -28,7 +28,7 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: constraints.txt
-      - run: python -m pip install --constraint constraints.txt --editable ".[dev,dask,rl]"
+      - run: python -m pip install --constraint constraints.txt --editable ".[dev,dask,rl,workbench]"
       - if: matrix.os == 'ubuntu-latest' && matrix.python == '3.11'
         run: ruff check . && ruff format --check . && lint-imports && mypy
-      - run: python -m pytest --numprocesses auto --dist loadfile
+      - run: python -m pytest --numprocesses auto --dist loadfile -rfEs

@@ -28,12 +28,14 @@ from bigday_sim.cli import (
     tournament,
     train,
     tune,
+    workbench,
 )
 from bigday_sim.cli.flags import note
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _shown: set[str] = set()
 COMMANDS = (
+    workbench.workbench,
     tournament.tournament,
     compare.compare,
     balance.balance,

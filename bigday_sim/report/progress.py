@@ -1,15 +1,19 @@
-"""A progress bar with the time left: on a terminal's stderr, or in a notebook's cell."""
+"""A progress bar with the time left: on a terminal's stderr, in a notebook's cell, or for a listener to draw."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from html import escape
 from typing import Any, TypeAlias
 
 Advance: TypeAlias = Callable[[int, bool], None]
 """Takes how many more are done, and whether they were done just now, not found stored."""
 NOTEBOOK_SECONDS = 0.5
+listener: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("listener", default=None)
+"""Takes the place of this thread's bars: it is given the label, how many are done, and the total. It may raise, to
+stop the work."""
 
 
 def in_notebook() -> bool:
@@ -19,12 +23,26 @@ def in_notebook() -> bool:
 
 @contextmanager
 def progress_bar(label: str, total: int, wanted: bool = True) -> Iterator[Advance]:
-    if wanted and in_notebook():
+    if listen := listener.get():
+        yield _for_listener(listen, label, total)
+    elif wanted and in_notebook():
         yield from _in_cell(label, total)
     elif wanted and sys.stderr.isatty():
         yield from _in_terminal(label, total)
     else:
         yield lambda count, fresh: None
+
+
+def _for_listener(listen: Callable[[str, int, int], None], label: str, total: int) -> Advance:
+    done = 0
+
+    def advance(count: int, fresh: bool) -> None:
+        nonlocal done
+        done += count
+        listen(label, done, total)
+
+    advance(0, False)
+    return advance
 
 
 def _in_terminal(label: str, total: int) -> Iterator[Advance]:

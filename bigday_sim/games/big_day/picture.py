@@ -1,5 +1,6 @@
-"""A position as HTML, for notebooks: the score sheets with their dice and hearts."""
+"""A position as HTML, for notebooks, reports and the workbench: the score sheets with their dice and hearts."""
 
+from collections.abc import Callable
 from html import escape
 
 from bigday_sim.games.big_day import state
@@ -10,6 +11,7 @@ INKS = {"pink": "#c2478d", "blue": "#0072b2", "green": "#00835f", "heart": "#c03
 FACES = " ⚀⚁⚂⚃⚄⚅"
 SHEET = "border:1px solid #999;border-radius:8px;padding:8px 12px;background:#fffdf8;color:#222;line-height:1.35"
 BOX = "display:inline-block;width:1.2em;text-align:center;border:1px solid;margin:1px"
+HEART, CASH = "display:inline-block;min-width:1.1em;text-align:center;line-height:1.1", "display:block;font-size:.6em"
 
 
 def as_html(view: BigDayView) -> str:
@@ -18,7 +20,7 @@ def as_html(view: BigDayView) -> str:
     if not view.over:
         parts += map(escape, describe_cards(view))
         parts.append(" ".join(map(_die, view.dice)) + (f" in hand: {_die(view.held)}" if view.held else ""))
-    sheets = "".join(_sheet(view, sheet) for sheet in view.sheets)
+    sheets = "".join(sheet_html(view, sheet) for sheet in view.sheets)
     parts.append(f'<div style="display:flex;flex-wrap:wrap;gap:8px">{sheets}</div>')
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
 
@@ -37,32 +39,52 @@ def _circles(colour: str, filled: int, count: int, crossed: int = 0) -> str:
     return _ink("grey", "⊗" * crossed) + _ink(colour, "●" * (filled - crossed) + "○" * (count - filled))
 
 
-def _sheet(view: BigDayView, sheet: PlayerSheet) -> str:
+def _pays(points: int | None, cash: int) -> str:
+    return ("" if points is None else f" {points}") + _ink("green", f" +${cash}") * bool(cash)
+
+
+def sheet_html(view: BigDayView, sheet: PlayerSheet, area: Callable[[str, str], str] = lambda use, html: html) -> str:
+    """`area` is given each part that a die can be used on, by the name of that use, and may wrap it."""
     rules, turn = view.rules, ";outline:2px solid #e69f00" if sheet.seat == view.to_move else ""
-    services = [
-        _ink(
-            service.colour,
-            "".join(f'<span style="{BOX}">{pips}</span>' for pips in [*boxes, *["&nbsp;"] * state.BOXES][: state.BOXES])
-            + f" {name}",
+    services = []
+    for (name, service), written in zip(rules.services, sheet.services.values(), strict=True):
+        boxes = "".join(
+            f'<span style="{BOX}">{pips}</span>' for pips in [*written, *["&nbsp;"] * state.BOXES][: state.BOXES]
         )
-        for (name, service), boxes in zip(rules.services, sheet.services.values(), strict=True)
+        label = f"{boxes} {name} ({service.colour[0].upper()})"
+        services.append(area(name, _ink(service.colour, label) + _pays(None, service.cash)))
+    chapel, pink, blue = ["chapel (P, B)"], sheet.pink_guests, sheet.blue_guests
+    for pew in rules.chapel.rows:
+        chapel.append(
+            f"{_circles('pink', pink, pew.pink)} {_circles('blue', blue, pew.blue)}{_pays(pew.points, pew.cash)}"
+        )
+        pink, blue = pink - pew.pink, blue - pew.blue
+    party = [
+        f"{_circles(colour, filled, row.circles)}{_pays(row.points, row.cash)} {name.replace('_', ' ')} ({colour[0].upper()})"
+        for colour, filled, (name, row) in zip(
+            ("pink", "blue"), (sheet.bridesmaids, sheet.best_men), rules.party, strict=True
+        )
     ]
-    chapel, pink, blue = [], sheet.pink_guests, sheet.blue_guests
-    for row in rules.chapel.rows:
-        chapel.append(f"{_circles('pink', pink, row.pink)} {_circles('blue', blue, row.blue)} {row.points}")
-        pink, blue = pink - row.pink, blue - row.blue
-    for colour, filled, (name, row) in zip(
-        ("pink", "blue"), (sheet.bridesmaids, sheet.best_men), rules.party, strict=True
-    ):
-        chapel.append(f"{_circles(colour, filled, row.circles)} {row.points} {name.replace('_', ' ')}")
-    money, total, spent = [], sheet.total_money, sheet.total_money - sheet.money
+    money, total, spent = ["money (G)"], sheet.total_money, sheet.total_money - sheet.money
     for row in rules.money.rows:
-        money.append(f"{_circles('green', total, row.circles, spent)} {row.points}")
+        money.append(f"{_circles('green', total, row.circles, spent)}{_pays(row.points, row.cash)}")
         total, spent = total - row.circles, spent - row.circles
-    columns = "".join(f"<div>{'<br>'.join(lines)}</div>" for lines in (services, chapel, money))
-    hearts = _ink("heart", "♥" * sheet.hearts + "♡" * sheet.empty_hearts) + _ink("grey", "✕" * sheet.crossed)
+    guests = [area("chapel", "<br>".join(chapel)), area("party", "<br>".join(party))]
+    columns = "".join(
+        f"<div>{'<br>'.join(lines)}</div>" for lines in (services, guests, [area("money", "<br>".join(money))])
+    )
+    marks = (
+        [_ink("heart", "♥")] * sheet.hearts
+        + [_ink("heart", "♡")] * sheet.empty_hearts
+        + [_ink("grey", "✕")] * sheet.crossed
+    )
+    hearts = "".join(
+        f'<span style="{HEART}">{mark}<small style="{CASH}">${cash}</small></span>'
+        for mark, cash in zip(marks, rules.happiness.cash, strict=True)
+    )
     return (
         f'<div style="{SHEET}{turn};font-size:13px"><b>Seat {sheet.seat}: {sheet.score} points</b>, '
         f"{sheet.money} of {sheet.total_money} dollars unspent, rerolls: {sheet.rerolls} {describe_extras(sheet)}"
-        f'<div style="font-size:1.3em">{hearts}</div><div style="display:flex;gap:14px">{columns}</div></div>'
+        f'<div style="font-size:1.3em">{hearts}</div>'
+        f'<div style="display:flex;flex-wrap:wrap;gap:4px 14px;overflow-wrap:anywhere">{columns}</div></div>'
     )

@@ -1,0 +1,162 @@
+"""The deck as a grid of text: reading its rows, pasting into it, and writing it to a file."""
+
+import csv
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import tomlkit
+from tomlkit.items import AoT
+
+from bigday_sim.base.errors import InputError
+from bigday_sim.games.big_day.card_model import COLUMNS, same_name
+from bigday_sim.rules.card_files import Card, read_cards, source_name
+from bigday_sim.rules.document import Rules
+from bigday_sim.rules.model import key_name
+from bigday_sim.rules.spreadsheets import split_rows
+from bigday_sim.rules.toml_text import parse_toml
+from bigday_sim.runs.csv_text import FORMULA_STARTS, as_csv
+
+Row: TypeAlias = dict[str, str]
+"""A card as it was typed: the cells that are not empty, by column."""
+FIRST_KEYS = ("name", "measure", "points", "cash", "reward", "penalty", "when")
+KEYS = (*FIRST_KEYS, *(key for key in COLUMNS.card.model_fields if key not in FIRST_KEYS))
+MAX_ROWS, MAX_CELL = 300, 2500
+
+
+class Reading(NamedTuple):
+    """What the engine makes of a row. Only a row with no faults has a card."""
+
+    card: Card | None
+    meaning: str
+    faults: dict[str, str]
+    """By column."""
+
+
+def rows_of(rules: Rules) -> list[Row]:
+    """Only the keys that the file has, so that a default stays an empty cell."""
+    written = {key_name(key): value for key, value in parse_toml(rules.text, rules.source).unwrap().items()}
+    cards = written["cards"] if "cards" in written else tomlkit.parse(rules.game.default_rules).unwrap()["cards"]
+    return [as_row(card) for card in cards]
+
+
+def as_row(card: Card) -> Row:
+    return {key_name(key): text for key, value in card.items() if (text := _as_cell(value))}
+
+
+def _as_cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return " + ".join(value) if isinstance(value, list) else str(value)
+
+
+def read_rows(rows: Sequence[Row], rules: Rules) -> list[Reading]:
+    readings, first_named = [], dict[str, int]()
+    for index, row in enumerate(rows):
+        reading = read_row(row, rules)
+        if "name" in row and first_named.setdefault(same_name(row["name"]), index) != index:
+            reading = Reading(None, "", reading.faults | {"name": "name is that of a card above; rename one."})
+        readings.append(reading)
+    return readings
+
+
+def read_row(row: Row, rules: Rules) -> Reading:
+    """It is read as a spreadsheet's row is, and then checked against this score sheet."""
+    if missing := [key for key in COLUMNS.needed if key not in row]:
+        return Reading(None, "", {key: f"{key} is empty; fill it in, or remove the card." for key in missing})
+    try:
+        (card,) = read_cards([row], rules.game)
+        alone = rules.with_values(source_name([row]), cards=[card]).model
+    except InputError as error:
+        return Reading(None, "", _faults_by_column(str(error), row))
+    meaning = alone.meanings().get(card["name"], "It has no copies, so it is left out of the game.")
+    return Reading(card, " ".join([meaning, *(f"Warning: {each}" for each in alone.warnings())]), {})
+
+
+def _faults_by_column(message: str, row: Row) -> dict[str, str]:
+    """A fault names its key, as in `row 1: cards.Cake.points must be…`, or else is about the whole card."""
+    message = re.sub(rf"^{source_name([row])}(?:[,:]| has \d+ faults:)?", "", message)
+    name, faults = r"\s+".join(map(re.escape, row["name"].split())), dict[str, str]()
+    for fault in filter(str.strip, re.split(r"(?:^|\n)\s*row 1: ", message)):
+        fault = re.sub(rf"^(?:the file has |the file )?cards\.(?:{name}|0)", "", fault.strip())
+        if named := re.match(rf"\.({'|'.join(KEYS)})\b", fault):
+            faults[named[1]] = fault[1:]
+        else:
+            blamed = [key for key in re.findall(r"`(\w+)`", fault) if key in row]
+            faults[blamed[0] if blamed else "measure"] = f"The card{fault}" if fault[0] == " " else fault
+    return faults
+
+
+def pasted(rows: Sequence[Row], text: str, top: int, column: str) -> list[Row]:
+    """Cells from a spreadsheet, from this cell on. With a row of headings, they go to the cards that they name."""
+    try:
+        block = [cells for cells in split_rows(text, "\t") if any(map(str.strip, cells))]
+    except csv.Error:
+        raise InputError('What was pasted cannot be read as cells; look for a " that is not closed.') from None
+    headings = [COLUMNS.other_headings.get(key, key) for key in map(key_name, block[0])] if block else []
+    changed = [dict(row) for row in rows]
+    if "name" in headings and len(set(headings) & set(KEYS)) > 1:
+        places = {same_name(row.get("name", "")): place for place, row in enumerate(changed)}
+        for cells in block[1:]:
+            row = {key: cell for key, cell in zip(headings, cells, strict=False) if key in KEYS}
+            if (place := places.pop(same_name(row.get("name", "")), None)) is None:
+                changed.append(row)
+            else:
+                changed[place] |= row
+        return changed
+    keys = KEYS[KEYS.index(column) :]
+    if any(cell.strip() for cells in block for cell in cells[len(keys) :]):
+        raise InputError(f"What was pasted is too wide to start at {column}; copy its row of headings too.")
+    changed += [{} for _ in range(top + len(block) - len(changed))]
+    for row, cells in zip(changed[top:], block, strict=False):
+        row.update(zip(keys, cells, strict=False))
+    return changed
+
+
+def tidied(rows: Sequence[Row]) -> list[Row]:
+    """Without empty cells and rows, or the apostrophe that keeps a spreadsheet from reading a formula."""
+    kept = [
+        {key: _unguarded(row[key].strip()) for key in KEYS if row.get(key, "").strip()}
+        for row in rows
+        if any(map(str.strip, row.values()))
+    ]
+    if len(kept) > MAX_ROWS or any(len(cell) > MAX_CELL for row in kept for cell in row.values()):
+        raise InputError(f"The grid holds at most {MAX_ROWS} cards, and {MAX_CELL:,} characters in a cell.")
+    return kept
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
+
+
+def as_spreadsheet(rows: Sequence[Row], keys: Sequence[str] = ()) -> bytes:
+    """CSV, with these columns first."""
+    used = dict.fromkeys([*keys, *(key for key in KEYS if key in COLUMNS.needed or any(key in row for row in rows))])
+    return as_csv([{key: _exported(key, row.get(key, "")) for key in used} for row in rows])
+
+
+def _exported(key: str, cell: str) -> str | int:
+    """A number or a formula that starts with a sign must still be one when it is read again."""
+    if key in ("name", "text") or not cell.startswith(("-", "+")) or not cell[1:]:
+        return cell
+    return int(cell) if re.fullmatch(r".[0-9]{1,9}", cell) else f"({cell})"
+
+
+def with_deck(text: str, cards: list[Card], rules: Rules) -> str:
+    """A TOML file with these cards. One that it had keeps its comments, and its spelling where it has not changed."""
+    document = parse_toml(text, rules.source)
+    heading = next((key for key in document if key_name(key) == "cards"), "cards")
+    old, deck = document.get(heading), tomlkit.aot()
+    tables = {str(table.get("name")): table for table in old} if isinstance(old, AoT) else {}
+    for card in cards:
+        table = tables.get(card["name"])
+        if table is None:
+            table = tomlkit.item(card)
+            table.add(tomlkit.nl())
+        elif (before := rules.checked(table.unwrap(), rules.source)) != (after := rules.checked(card, rules.source)):
+            for key in set(table) - set(card):
+                del table[key]
+            table.update({key: card[key] for key in card if key not in table or before.get(key) != after.get(key)})
+        deck.append(table)
+    document[heading] = deck if cards else []
+    return re.sub(r"\n+(?=\[\[cards\]\]\n)", lambda gap: gap[0][:2], tomlkit.dumps(document)).rstrip("\n") + "\n"

@@ -1,0 +1,88 @@
+"""The page: its header, its tabs, and the verdict beside whatever is being edited."""
+
+from importlib.resources import files
+
+from nicegui import ui
+
+from bigday_sim.report.document import listed
+from bigday_sim.workbench.pages import cards, play, sheet, studies, verdict, versions
+from bigday_sim.workbench.pages.widgets import button, tell, telling_errors, warning, watch
+from bigday_sim.workbench.workbench import Workbench
+
+SCREENS = {
+    "Cards": cards.draw,
+    "Sheet": sheet.draw,
+    "Tournament": studies.draw_tournament,
+    "Analysis": studies.draw_analysis,
+    "Play": play.draw,
+    "Versions": versions.draw,
+}
+WITH_VERDICT = ("Cards", "Sheet", "Versions")
+STYLE = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
+
+
+def draw_page(bench: Workbench, tab: str) -> None:
+    def follow_edits() -> None:
+        with telling_errors():
+            bench.follow_edits()
+
+    ui.add_css(STYLE)
+    ui.colors(primary="#005a8e", negative="#a5231a")
+    watch(lambda: (bench.project.state, bench.verdicts.first), follow_edits)
+    with ui.element("header"):
+        ui.html("The Big Day <span>workbench</span>", sanitize=False, tag="h1")
+        with ui.tabs(value=tab if tab in SCREENS else "Cards").props("no-caps dense align=left") as tabs:
+            for name in SCREENS:
+                ui.tab(name)
+        _file_buttons(bench)
+    _changed_elsewhere(bench)
+    screens = {}
+    with ui.element("div").classes("screens"):
+        for name, draw in SCREENS.items():
+            with ui.column().classes("screen").props(f'role=tabpanel aria-label="{name}"') as screens[name]:
+                draw(bench)
+        with ui.column().classes("verdict").props('role=region aria-label="Verdict"') as beside:
+            verdict.draw(bench)
+
+    def show() -> None:
+        """Screens are hidden, not removed, so that they keep what was typed into them."""
+        for name, screen in screens.items():
+            screen.set_visibility(name == tabs.value)
+        beside.set_visibility(tabs.value in WITH_VERDICT)
+
+    show()
+    tabs.on_value_change(show)
+    tabs.on_value_change(lambda: ui.navigate.history.replace(f"/?tab={tabs.value}"))
+
+
+def _file_buttons(bench: Workbench) -> None:
+    project = bench.project
+    with ui.row().classes("actions"):
+        status = ui.label().classes("quiet")
+        undo, redo = button("Undo", project.undo), button("Redo", project.redo)
+        button("Save", lambda: tell(project.save()), leads=True)
+
+    def show() -> None:
+        undo.enabled, redo.enabled = bool(project.state.undo), bool(project.state.redo)
+        status.text = "Edits not yet saved to your files" if project.has_unsaved_edits else ""
+
+    watch(lambda: project.state, show)
+
+
+def _changed_elsewhere(bench: Workbench) -> None:
+    with ui.row().classes("notice") as notice:
+        text = ui.column()
+        button("Load the files again", bench.project.load_files)
+    shown = None
+
+    def look() -> None:
+        nonlocal shown
+        if (changed := list(map(str, bench.project.changed_elsewhere()))) != shown:
+            notice.set_visibility(bool(shown := changed))
+            with text.clear():
+                warning(
+                    f"{listed(changed)} changed outside the workbench. Loading replaces your edits, and Undo brings them back."
+                )
+
+    look()
+    ui.timer(1, look)
