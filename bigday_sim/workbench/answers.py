@@ -14,7 +14,7 @@ _drawing = Lock()
 """Matplotlib is not safe on two threads at once."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Answer:
     rules: Rules
     result: Result

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import tomlkit
@@ -10,7 +11,7 @@ from tomlkit.items import AoT
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.games.big_day.card_model import COLUMNS, same_name
-from bigday_sim.rules.card_files import Card, read_cards, source_name
+from bigday_sim.rules.card_files import EMPTY, Card, read_cards, source_name
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.model import key_name
 from bigday_sim.rules.spreadsheets import split_rows
@@ -51,18 +52,20 @@ def _as_cell(value: Any) -> str:
 
 
 def read_rows(rows: Sequence[Row], rules: Rules) -> list[Reading]:
-    readings, first_named = [], dict[str, int]()
+    readings, first_named, sheet = [], dict[str, int](), rules.with_values(cards=[])
     for index, row in enumerate(rows):
-        reading = read_row(row, rules)
+        reading = _read_row(tuple(row.items()), sheet)
         if "name" in row and first_named.setdefault(same_name(row["name"]), index) != index:
             reading = Reading(None, "", reading.faults | {"name": "name is that of a card above; rename one."})
         readings.append(reading)
     return readings
 
 
-def read_row(row: Row, rules: Rules) -> Reading:
+@lru_cache(maxsize=2 * MAX_ROWS)
+def _read_row(cells: tuple[tuple[str, str], ...], rules: Rules) -> Reading:
     """It is read as a spreadsheet's row is, and then checked against this score sheet."""
-    if missing := [key for key in COLUMNS.needed if key not in row]:
+    row = dict(cells)
+    if missing := [key for key in COLUMNS.needed if row.get(key, "") in EMPTY]:
         return Reading(None, "", {key: f"{key} is empty; fill it in, or remove the card." for key in missing})
     try:
         (card,) = read_cards([row], rules.game)
@@ -79,6 +82,7 @@ def _faults_by_column(message: str, row: Row) -> dict[str, str]:
     name, faults = r"\s+".join(map(re.escape, row["name"].split())), dict[str, str]()
     for fault in filter(str.strip, re.split(r"(?:^|\n)\s*row 1: ", message)):
         fault = re.sub(rf"^(?:the file has |the file )?cards\.(?:{name}|0)", "", fault.strip())
+        fault = re.sub(r" The measures are [a-z_, ]+\.$", "", fault)  # the screen lists them
         if named := re.match(rf"\.({'|'.join(KEYS)})\b", fault):
             faults[named[1]] = fault[1:]
         else:
@@ -145,9 +149,13 @@ def _exported(key: str, cell: str) -> str | int:
 def with_deck(text: str, cards: list[Card], rules: Rules) -> str:
     """A TOML file with these cards. One that it had keeps its comments, and its spelling where it has not changed."""
     document = parse_toml(text, rules.source)
-    heading = next((key for key in document if key_name(key) == "cards"), "cards")
+    heading = _heading_of_cards(document)
     old, deck = document.get(heading), tomlkit.aot()
-    tables = {str(table.get("name")): table for table in old} if isinstance(old, AoT) else {}
+    old = list(old) if isinstance(old, AoT) else []
+    tables, names = {str(table.get("name")): table for table in old}, {card["name"] for card in cards}
+    if len(old) == len(cards):  # a new name in the place of one that is gone is a card that was renamed
+        renamed = ((card["name"], table) for card, table in zip(cards, old, strict=True) if table.get("name") not in names)
+        tables = dict(renamed) | tables
     for card in cards:
         table = tables.get(card["name"])
         if table is None:
@@ -160,3 +168,17 @@ def with_deck(text: str, cards: list[Card], rules: Rules) -> str:
         deck.append(table)
     document[heading] = deck if cards else []
     return re.sub(r"\n+(?=\[\[cards\]\]\n)", lambda gap: gap[0][:2], tomlkit.dumps(document)).rstrip("\n") + "\n"
+
+
+def with_deck_of(text: str, other: Rules) -> str:
+    """A rules file with the deck of another, just as it is written there."""
+    document, source = parse_toml(text, other.source), parse_toml(other.text, other.source)
+    if (cards := source.get(_heading_of_cards(source))) is None:
+        document.pop(_heading_of_cards(document), None)
+    else:
+        document[_heading_of_cards(document)] = cards
+    return tomlkit.dumps(document)
+
+
+def _heading_of_cards(document: tomlkit.TOMLDocument) -> str:
+    return next((key for key in document if key_name(key) == "cards"), "cards")

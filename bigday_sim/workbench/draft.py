@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
@@ -68,8 +69,8 @@ class Draft(BaseModel):
     def faults(self) -> list[str]:
         """While there are any, `rules` are not what the screen shows."""
         faults = [
-            f"Card {number}: {fault}"
-            for number, reading in enumerate(self.readings, 1)
+            f"{row.get('name', f'Card {number}')}: {fault}"
+            for number, (row, reading) in enumerate(zip(self.rows, self.readings, strict=True), 1)
             for fault in reading.faults.values()
         ]
         faults += [f"{key} {fault}" for key, fault in self.field_faults.items()]
@@ -89,12 +90,9 @@ class Draft(BaseModel):
             except InputError:
                 refused[key] = text
         draft = Draft(text=rules.text, rows=self.rows if rows is None else deck.tidied(rows), typed=refused)
-        try:
-            whole = draft._with_rows(rules)
-        except InputError:
-            return draft
-        accepted = Draft(text=whole.text, rows=draft.rows, typed=refused)
-        return accepted.edited() if refused and whole != rules else accepted  # new cards may allow a refused value
+        with suppress(InputError):
+            draft = Draft(text=draft._with_rows(rules).text, rows=draft.rows, typed=refused)
+        return draft.edited() if refused and draft.text != self.text else draft  # this edit may allow a refused value
 
     def changed(self, changes: Mapping[str, Any]) -> "Draft":
         """With new values on the sheet, such as a whole list of rows."""
@@ -122,10 +120,10 @@ def _as_fields(path: str, value: Any) -> Iterator[tuple[str, str]]:
 
 def _with_fields(rules: Rules, typed: Mapping[str, str]) -> Rules:
     for key, text in typed.items():
-        numbers = re.split(r"[\s,;]+", text.replace("$", "").strip(" [],"))
         if text.strip():
+            numbers = re.split(r"[\s,;]+", text.replace("$", "").replace(",000", "000").strip(" [],"))
             is_list = key in LISTS or (key in rules.model.per_seat and numbers[1:])
-            value = list(map(parse_value, numbers)) if is_list else parse_value(" ".join(text.replace("$", "").split()))
+            value = list(map(parse_value, numbers)) if is_list else parse_value(numbers[0] if not numbers[1:] else text)
             if (changed := rules.changed({key: value})) != rules:
                 rules = rules_in(changed.text)
         elif key == MAY_BE_EMPTY:

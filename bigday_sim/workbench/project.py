@@ -1,7 +1,7 @@
 """The work that is kept: the draft, its history and its named versions, stored after every change."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
@@ -40,6 +40,7 @@ class State(BaseModel):
 class Project:
     def __init__(self, files: UserFiles, rules: Rules) -> None:
         self.files, self.folder = files, files.folder
+        self.on_change: Callable[[], object] = lambda: None
         self.state = _read_state(self.folder / STATE_FILE) or State(
             draft=Draft.of(rules),
             versions={FIRST_VERSION: rules.text},
@@ -149,6 +150,7 @@ class Project:
             self.folder.mkdir(exist_ok=True)
             write_atomically(self.folder / STATE_FILE, json.dumps(state.model_dump(), indent=1).encode())
         self.state = state
+        self.on_change()
 
 
 def _read_state(path: Path) -> State | None:

@@ -61,7 +61,6 @@ def serve(
         address = f"http://{LOOPBACK}:{port}"
         print(f"The workbench is at {address}", flush=True)
         print(f"It keeps your work in {project.folder}. Press Ctrl-C to stop it.", flush=True)
-        bench.follow_edits()
         if open_browser:  # on a thread, since a browser in the terminal does not return
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         config = uvicorn.Config(Guard(app, port), ws="wsproto", log_level="warning", timeout_graceful_shutdown=2)

@@ -51,13 +51,13 @@ class UserFiles:
     def save(self, rules: Rules) -> list[str]:
         """Write each file whose part has changed, and say what was done."""
         said, on_disk = [], load_rules(self.rules)
-        cards = _cards_of(rules)
+        cards = [reading.card for reading in deck.read_rows(deck.rows_of(rules), rules) if reading.card]
         if self.cards and rules["cards"] != self.load()["cards"]:
             if not cards:
                 raise InputError(f"The deck is empty, and {self.cards} must have a card; add one, and save again.")
             said.append(self._save_deck(self.cards, cards, rules))
         if self.cards and self.rules:  # the rules file keeps its own deck
-            rules = Rules(deck.with_deck(rules.text, _cards_of(on_disk), rules), rules.source, rules.game)
+            rules = Rules(deck.with_deck_of(rules.text, on_disk), rules.source, rules.game)
         if self.rules and rules != on_disk:
             said.append(_overwrite(self.rules, rules.text.encode()))
         elif not self.rules and rules != (on_disk.with_values(cards=cards) if self.cards else on_disk):
@@ -75,10 +75,6 @@ class UserFiles:
             original.with_name(f"{original.stem}-edited.csv"), deck.as_spreadsheet(deck.rows_of(rules))
         )
         return f"Saved the deck as {copy}. {original} is unchanged, as it has columns or a layout that would be lost."
-
-
-def _cards_of(rules: Rules) -> list[Card]:
-    return [reading.card for reading in deck.read_rows(deck.rows_of(rules), rules) if reading.card]
 
 
 def _plain_headings(path: Path) -> list[str]:

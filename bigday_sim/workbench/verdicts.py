@@ -3,16 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from bigday_sim.base.errors import InputError
+from bigday_sim.games.big_day.model import BigDayModel
 from bigday_sim.report.document import Document, points
+from bigday_sim.rules.document import Rules
 from bigday_sim.studies.balance.fix_sentences import DOES
 from bigday_sim.studies.balance.run import balance
+from bigday_sim.studies.balance.sentences import MAY
 from bigday_sim.studies.common.result import Result, estimate_in
 from bigday_sim.workbench.job import Job
 
-QUICK_GAMES = 20_000
+FIRST_GAMES, QUICK_GAMES = 2000, 20_000
+FORMULA_COST, MOST_COST = 4, 16
+"""In plain cards: what a formula costs the bots, and the most that QUICK_GAMES can judge in about a second."""
 MOST_KEPT = 200
 
 
@@ -21,6 +26,18 @@ class Question(NamedTuple):
 
     rules: Path
     pinned: Path | None
+    is_slow: bool = False
+    """Then a few games are played first, so that there is soon something to see."""
+
+
+def is_slow(rules: Rules) -> bool:
+    cards = cast(BigDayModel, rules.model).in_play
+    return sum(1 if card.is_simple_sum and card.when == "round" else FORMULA_COST for card in cards) > MOST_COST
+
+
+class Stage(NamedTuple):
+    games: int | None
+    is_strong: bool
 
 
 class Light(NamedTuple):
@@ -30,7 +47,7 @@ class Light(NamedTuple):
     pinned_swing: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Verdict:
     """One run of `balance`, at one number of players."""
 
@@ -50,8 +67,10 @@ class Verdict:
         flags += [f"{DOES[flag]} in casual play" for flag in casual["flags"] if flag not in judged["flags"]]
         if flags:
             colour, words = "red", ", ".join(flags)
+        elif unsure := judged["undecided"]:
+            colour, words = "amber", "too close to tell" if unsure[1:] else MAY[unsure[0]].lower()
         else:
-            colour, words = ("amber", "too close to tell") if judged["undecided"] else ("green", "in line")
+            colour, words = "green", "in line"
         if not name:
             return Light(colour, words)
         is_changed = any(each["key"].startswith(f"cards.{name}.") for each in self.facts["changed_rules"])
@@ -75,51 +94,46 @@ def _entry(play: dict[str, Any], key: str, name: str) -> dict[str, Any]:
 
 class Verdicts:
     def __init__(self, counts: Sequence[int], first: int, games: int | None, check: str | None) -> None:
-        self.counts, self.first, self._games, self._check = counts, first, games, check
+        self.counts, self.first, self._check = counts, first, check
+        quick = games or QUICK_GAMES
+        self._stages = Stage(min(FIRST_GAMES, quick), False), Stage(quick, False), Stage(games, True)
         self.question: Question | None = None
         self.job: Job[None] | None = None
-        self._found: dict[tuple[Question, int, bool], Verdict | str] = {}
+        self._found: dict[tuple[Question, int, Stage], Verdict | str] = {}
 
     def ask(self, question: Question | None) -> None:
         """Cancel the run before, and judge what has not been judged yet. None judges nothing."""
-        self.stop()
+        if self.job:
+            self.job.cancel()
+        for key in list(self._found)[:-MOST_KEPT]:
+            del self._found[key]
         self.question, order = question, sorted(self.counts, key=lambda count: count != self.first)
         self.job = Job(lambda: self._judge(question, order)) if question else None
 
-    def stop(self) -> None:
-        if self.job:
-            self.job.cancel()
-
     def at(self, players: int) -> Verdict | None:
         """The best so far."""
-        found = (self._answer(players, strong) for strong in (True, False))
-        return next((each for each in found if isinstance(each, Verdict)), None)
+        return next((each for each in self._answers(players) if isinstance(each, Verdict)), None)
 
     def refusal_at(self, players: int) -> str:
         """Why these rules cannot be judged for this many players, if they cannot."""
-        found = (self._answer(players, strong) for strong in (False, True))
-        return next((each for each in found if isinstance(each, str)), "")
+        return next((each for each in self._answers(players) if isinstance(each, str)), "")
 
-    def _answer(self, players: int, strong: bool) -> Verdict | str | None:
-        return self._found.get((self.question, players, strong)) if self.question else None
+    def _answers(self, players: int) -> list[Verdict | str | None]:
+        question = self.question
+        return [self._found.get((question, players, stage)) for stage in self._stages[::-1]] if question else []
 
     def _judge(self, question: Question, order: list[int]) -> None:
-        for strong in False, True:
+        for stage in self._stages[0 if question.is_slow else 1 :]:
             for players in order:
-                key = question, players, strong
-                self._found[key] = self._found.pop(key, None) or self._balance(*key)
-        for key in list(self._found)[:-MOST_KEPT]:
-            self._found.pop(key, None)
+                if (key := (question, players, stage)) not in self._found:
+                    self._found[key] = self._balance(*key)
 
-    def _balance(self, question: Question, players: int, strong: bool) -> Verdict | str:
+    def _balance(self, question: Question, players: int, stage: Stage) -> Verdict | str:
+        check = stage.is_strong and (self._check or True)
         try:
             result = balance(
-                rules=question.rules,
-                against=question.pinned,
-                players=players,
-                games=self._games or (None if strong else QUICK_GAMES),
-                check=strong and (self._check or True),
+                rules=question.rules, against=question.pinned, players=players, games=stage.games, check=check
             )
         except InputError as error:
-            return str(error)
+            return str(error).removeprefix(f"{question.rules}: ")
         return Verdict(result, result.to_dict(), result.document())

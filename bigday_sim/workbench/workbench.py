@@ -1,5 +1,6 @@
 """Everything that the open pages show: the project, and the work that is being done on it."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -20,7 +21,7 @@ from bigday_sim.workbench.human_game import HumanGame
 from bigday_sim.workbench.job import Job
 from bigday_sim.workbench.project import Project
 from bigday_sim.workbench.uploads import read_upload
-from bigday_sim.workbench.verdicts import Question, Verdicts
+from bigday_sim.workbench.verdicts import Question, Verdicts, is_slow
 
 
 class Workbench:
@@ -32,16 +33,23 @@ class Workbench:
         self.game: HumanGame | None = None
         self.game_job: Job[None] | None = None
         self._asked: object = None
+        project.on_change = self._follow_edits
+        self._follow_edits()
 
-    def follow_edits(self) -> None:
+    def judge_first(self, players: int) -> None:
+        self.verdicts.first = players
+        self._follow_edits()
+
+    def _follow_edits(self) -> None:
         """Have the verdict be about the rules as they now stand."""
         project, draft = self.project, self.project.draft
         rules, pinned = None if draft.faults else draft.rules, project.pinned
         if (asked := (rules and rules.text, pinned.text, self.verdicts.first)) != self._asked:
+            self._asked = None
             self.verdicts.ask(None)  # so that a failure to write leaves no older figure on the screen
             if rules:
                 against = None if pinned == rules else project.rules_file(pinned)
-                self.verdicts.ask(Question(project.rules_file(rules), against))
+                self.verdicts.ask(Question(project.rules_file(rules), against, is_slow(rules)))
             self._asked = asked
 
     def is_current(self, rules: Rules) -> bool:
@@ -53,7 +61,7 @@ class Workbench:
             raise InputError("Pick at least one bot.")
         self._ask("tournament", partial(tournament, self._installed(bots), players=players, games=games), seed)
 
-    def run_analysis(self, players: int, games: str, seed: str, scores: str) -> None:
+    def run_analysis(self, players: int | None, games: str, seed: str, scores: str) -> None:
         playtests = None
         if scores.strip():
             read_upload("The playtest scores", scores.encode(), read_playtests)
@@ -81,8 +89,10 @@ class Workbench:
             self.game_job = Job(work, "Playing")
 
     def review_game(self, game: HumanGame) -> None:
-        record = self.project.stored("game", game.record.to_text(), ".txt")
-        self._start("review", game.rules, lambda: review(record))
+        """The rules go in a file of their own, and not in the record, which keeps the command short."""
+        moves = re.sub(r"(?m)^set .*\n", "", game.record.to_text())
+        record, rules = self.project.stored("game", moves, ".txt"), self.project.rules_file(game.rules)
+        self._start("review", game.rules, lambda: review(record, rules=rules))
 
     def _ask(self, name: str, study: Callable[..., Any], seed: str) -> None:
         rules = self.project.sound_rules()

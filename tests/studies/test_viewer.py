@@ -1,57 +1,33 @@
 """The viewer of games, in a real browser."""
 
-import json
-import os
 import re
-import shutil
-import subprocess
-from base64 import b64encode
-from hashlib import sha256
 from html import unescape
 from pathlib import Path
 
-import pytest
-
 import bigday_sim
-from support import DATA, PATIENCE, write
+from support import DATA, write
+from workbench.browser import needs_browser, new_page
 
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 NAME = "</script><img src=x onerror=alert(1)>"
-READER = """
-const seen = [], root = document.querySelector(".viewer"), [back, forward] = root.querySelectorAll("button");
-const [menu, slider] = ["select", "input"].map((tag) => root.querySelector(tag));
-const look = () => seen.push([...root.querySelectorAll("[data-part]")].map((part) => part.textContent));
-look();
-for (let step = 0; step < 4; step++) forward.click();
-back.click();
-look();
-menu.selectedIndex = menu.length - 1;
-menu.dispatchEvent(new Event("change"));
-slider.value = slider.max;
-slider.dispatchEvent(new Event("input"));
-look();
-document.title = JSON.stringify([seen, root.querySelectorAll("img").length]);
-"""
 
 
-def read_in_a_browser(page):
+def read_in_a_browser(html):
     """What a reader sees at the start, three steps on, and at the end of the last game."""
-    if not BROWSER and not os.environ.get("NEEDS_BROWSER"):
-        pytest.skip("Chromium is not installed")
-    allowed = f"script-src 'sha256-{b64encode(sha256(READER.encode()).digest()).decode()}'"
-    Path("page.html").write_text(re.sub("script-src", allowed, page, count=1) + f"<script>{READER}</script>", "utf-8")
-    flags = (
-        "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update "
-        "disable-sync dump-dom"
-    )
-    flags += " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [BROWSER, *(f"--{flag}" for flag in flags.split()), f"--user-data-dir={Path('profile').resolve()}"]
-    shown = subprocess.run(
-        [*command, Path("page.html").resolve().as_uri()], capture_output=True, encoding="utf-8", timeout=PATIENCE
-    )
-    return json.loads(unescape(re.search("<title>(.*?)</title>", shown.stdout, re.DOTALL)[1]))
+    Path("page.html").write_text(html, "utf-8")
+    with new_page() as page:
+        page.goto(Path("page.html").resolve().as_uri())
+        viewer = page.locator(".viewer")
+        seen = [viewer.locator("[data-part]").all_text_contents()]
+        for way in *["forward"] * 4, "back":
+            viewer.get_by_label(way).click()
+        seen.append(viewer.locator("[data-part]").all_text_contents())
+        viewer.get_by_label("game").select_option(index=viewer.locator("option").count() - 1)
+        viewer.get_by_label("step").press("End")
+        seen.append(viewer.locator("[data-part]").all_text_contents())
+        return seen, viewer.locator("img").count()
 
 
+@needs_browser
 def test_a_tournaments_report_steps_through_its_notable_games():
     result = bigday_sim.tournament(games=200, cards=[{"name": NAME, "measure": "guests"}], out="run")
     (start, third, end), images = read_in_a_browser(Path("run/report.html").read_text(encoding="utf-8"))
@@ -64,6 +40,7 @@ def test_a_tournaments_report_steps_through_its_notable_games():
     )
 
 
+@needs_browser
 def test_a_record_shows_the_same_viewer_in_a_notebook():
     record = bigday_sim.replay(DATA / "vectors/default-3-players.txt")
     (_, third, end), _ = read_in_a_browser(unescape(re.search('srcdoc="(.*?)"', record._repr_html_(), re.DOTALL)[1]))

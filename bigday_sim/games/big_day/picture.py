@@ -59,12 +59,12 @@ def sheet_html(view: BigDayView, sheet: PlayerSheet, area: Callable[[str, str], 
             f"{_circles('pink', pink, pew.pink)} {_circles('blue', blue, pew.blue)}{_pays(pew.points, pew.cash)}"
         )
         pink, blue = pink - pew.pink, blue - pew.blue
-    party = [
-        f"{_circles(colour, filled, row.circles)}{_pays(row.points, row.cash)} {name.replace('_', ' ')} ({colour[0].upper()})"
-        for colour, filled, (name, row) in zip(
-            ("pink", "blue"), (sheet.bridesmaids, sheet.best_men), rules.party, strict=True
-        )
-    ]
+    party = []
+    for colour, filled, (name, row) in zip(
+        ("pink", "blue"), (sheet.bridesmaids, sheet.best_men), rules.party, strict=True
+    ):
+        label = f"{name.replace('_', ' ')} ({colour[0].upper()})"
+        party.append(f"{_circles(colour, filled, row.circles)}{_pays(row.points, row.cash)} {label}")
     money, total, spent = ["money (G)"], sheet.total_money, sheet.total_money - sheet.money
     for row in rules.money.rows:
         money.append(f"{_circles('green', total, row.circles, spent)}{_pays(row.points, row.cash)}")

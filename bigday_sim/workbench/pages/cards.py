@@ -6,7 +6,6 @@ from typing import Any
 from nicegui import events, ui
 
 from bigday_sim.report.document import Table
-from bigday_sim.rules.document import Rules
 from bigday_sim.workbench import deck
 from bigday_sim.workbench.deck import Reading, Row
 from bigday_sim.workbench.pages.widgets import button, note, table, tell, telling_errors, upload_button, watch
@@ -15,11 +14,11 @@ from bigday_sim.workbench.uploads import read_upload
 from bigday_sim.workbench.workbench import Workbench
 
 COLUMNS = {
-    "name": (130, "The card's name."),
-    "measure": (170, "What is counted, or a condition such as guests >= 10."),
-    "points": (76, "Points for its winner. Empty means 0."),
-    "cash": (68, "Dollars for its winner. Empty means 0."),
-    "reward": (80, "Hearts for its winner. Empty means 1."),
+    "name": (120, "The card's name."),
+    "measure": (164, "What is counted, or a condition such as guests >= 10."),
+    "points": (68, "Points for its winner. Empty means 0."),
+    "cash": (60, "Dollars for its winner. Empty means 0."),
+    "reward": (70, "Hearts for its winner. Empty means 1."),
     "penalty": (84, "Hearts that its loser crosses out. Empty means 1."),
     "when": (76, "Empty for a card of the deck, or first or end for an objective."),
     "wants": (76, "most or least. Empty means most."),
@@ -41,7 +40,7 @@ EXAMPLES: list[Row] = [
     {"name": "Smooth Running", "when": "end", "measure": "longest_run", "points": "5"},
 ]
 SCRIPT = files(__package__).joinpath("grid.js").read_text(encoding="utf-8")
-HELP = "Choose a cell and type. The last row adds a card. You can also paste cells from a spreadsheet."
+HELP = "Choose a cell and type, or paste cells from a spreadsheet. Scroll sideways for more columns."
 
 
 def draw(bench: Workbench) -> None:
@@ -80,7 +79,6 @@ def _adder(project: Project, example: Row) -> Any:
 
 
 def _import(project: Project, name: str, content: bytes) -> None:
-    rules: Rules
     rules, warnings = read_upload(name, content, project.draft.rules.with_cards)
     project.edit(project.draft.edited(rows := deck.rows_of(rules)))
     tell(" ".join([f"The deck is now the {len(rows)} cards of {name}. Undo brings the old one back.", *warnings]))
@@ -105,7 +103,7 @@ class _Grid:
         around.on("keyup", self._preview, js_handler="(event) => deckGrid.typing(event, emit)", throttle=0.1)
         around.on("paste", self._paste, js_handler="(event) => deckGrid.paste(event, emit)")
         around.on("copy", js_handler="(event) => deckGrid.copy(event)")
-        watch(lambda: project.draft, self._send_rows)
+        watch(lambda: project.draft, lambda _: self._send_rows())
 
     def remove_card(self) -> None:
         draft = self._project.draft
@@ -121,7 +119,7 @@ class _Grid:
             {"field": key, "headerName": key, "width": COLUMNS[key][0], "headerTooltip": COLUMNS[key][1]}
             for key in deck.KEYS
         ]
-        reading = {"field": "reading", "headerName": "what it does", "width": 340, "editable": False}
+        reading = {"field": "reading", "headerName": "what it does", "width": 310, "editable": False}
         columns.append(reading | {"wrapText": True, "autoHeight": True, "cellClass": "meaning"})
         return {"columnDefs": columns, "rowData": self._rows(), **_browser_options()}
 
@@ -131,7 +129,7 @@ class _Grid:
             row | {"reading": _in_words(reading), "faults": reading.faults}
             for row, reading in zip(draft.rows, draft.readings, strict=True)
         ]
-        rows.append({"reading": "Type here to add a card.", "faults": {}})
+        rows.append({"reading": "To add a card, type its name in this row.", "faults": {}})
         return [row | {"place": place} for place, row in enumerate(rows)]
 
     def _send_rows(self) -> None:
@@ -158,7 +156,7 @@ class _Grid:
         place, key, text = event.args
         rows = self._with_cell(place, key, text[: deck.MAX_CELL])
         for row in deck.tidied([rows[min(place, len(rows) - 1)]]):
-            self._reading.text = _in_words(deck.read_row(row, self._project.draft.rules))
+            self._reading.text = _in_words(deck.read_rows([row], self._project.draft.rules)[0])
 
     def _change(self, event: events.GenericEventArguments) -> None:
         rows = self._with_cell(event.args["rowIndex"], event.args["colId"], str(event.args.get("newValue") or ""))
@@ -182,11 +180,12 @@ def _browser_options() -> dict[str, Any]:
         "domLayout": "autoHeight",
         "rowHeight": 32,
         "headerHeight": 34,
+        "enterNavigatesVerticallyAfterEdit": True,
+        "scrollbarWidth": 12,
         "animateRows": False,
         "stopEditingWhenCellsLoseFocus": True,
         "suppressColumnVirtualisation": True,
         "suppressMovableColumns": True,
-        "alwaysShowHorizontalScroll": True,
         "tooltipShowDelay": 300,
         ":getRowId": "(row) => String(row.data.place)",
         ":onGridReady": "(grid) => deckGrid.ready(grid.api)",

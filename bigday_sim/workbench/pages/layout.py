@@ -1,12 +1,14 @@
 """The page: its header, its tabs, and the verdict beside whatever is being edited."""
 
 from importlib.resources import files
+from pathlib import Path
 
 from nicegui import ui
 
 from bigday_sim.report.document import listed
 from bigday_sim.workbench.pages import cards, play, sheet, studies, verdict, versions
-from bigday_sim.workbench.pages.widgets import button, tell, telling_errors, warning, watch
+from bigday_sim.workbench.pages.widgets import button, live, tell, warning, watch
+from bigday_sim.workbench.project import Project, State
 from bigday_sim.workbench.workbench import Workbench
 
 SCREENS = {
@@ -22,20 +24,15 @@ STYLE = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
 
 
 def draw_page(bench: Workbench, tab: str) -> None:
-    def follow_edits() -> None:
-        with telling_errors():
-            bench.follow_edits()
-
     ui.add_css(STYLE)
     ui.colors(primary="#005a8e", negative="#a5231a")
-    watch(lambda: (bench.project.state, bench.verdicts.first), follow_edits)
     with ui.element("header"):
         ui.html("The Big Day <span>workbench</span>", sanitize=False, tag="h1")
-        with ui.tabs(value=tab if tab in SCREENS else "Cards").props("no-caps dense align=left") as tabs:
+        with ui.tabs().props("no-caps dense align=left") as tabs:
             for name in SCREENS:
                 ui.tab(name)
         _file_buttons(bench)
-    _changed_elsewhere(bench)
+    _changed_elsewhere(bench.project)
     screens = {}
     with ui.element("div").classes("screens"):
         for name, draw in SCREENS.items():
@@ -50,6 +47,7 @@ def draw_page(bench: Workbench, tab: str) -> None:
             screen.set_visibility(name == tabs.value)
         beside.set_visibility(tabs.value in WITH_VERDICT)
 
+    tabs.value = tab if tab in SCREENS else "Cards"
     show()
     tabs.on_value_change(show)
     tabs.on_value_change(lambda: ui.navigate.history.replace(f"/?tab={tabs.value}"))
@@ -62,27 +60,19 @@ def _file_buttons(bench: Workbench) -> None:
         undo, redo = button("Undo", project.undo), button("Redo", project.redo)
         button("Save", lambda: tell(project.save()), leads=True)
 
-    def show() -> None:
-        undo.enabled, redo.enabled = bool(project.state.undo), bool(project.state.redo)
-        status.text = "Edits not yet saved to your files" if project.has_unsaved_edits else ""
+    def show(state: State) -> None:
+        undo.enabled, redo.enabled = bool(state.undo), bool(state.redo)
+        status.text = "Unsaved edits" if project.has_unsaved_edits else ""
 
     watch(lambda: project.state, show)
 
 
-def _changed_elsewhere(bench: Workbench) -> None:
-    with ui.row().classes("notice") as notice:
-        text = ui.column()
-        button("Load the files again", bench.project.load_files)
-    shown = None
+def _changed_elsewhere(project: Project) -> None:
+    def draw(changed: list[Path]) -> None:
+        if changed:
+            with ui.row().classes("notice"):
+                advice = "Loading replaces your edits, and Undo brings them back."
+                warning(f"{listed(list(map(str, changed)))} changed outside the workbench. {advice}")
+                button("Load the files again", project.load_files)
 
-    def look() -> None:
-        nonlocal shown
-        if (changed := list(map(str, bench.project.changed_elsewhere()))) != shown:
-            notice.set_visibility(bool(shown := changed))
-            with text.clear():
-                warning(
-                    f"{listed(changed)} changed outside the workbench. Loading replaces your edits, and Undo brings them back."
-                )
-
-    look()
-    ui.timer(1, look)
+    live(project.changed_elsewhere, draw, seconds=1)

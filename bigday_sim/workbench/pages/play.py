@@ -29,6 +29,8 @@ OTHER_USES = {
     "pass": "Pass",
 }
 NOBODY, HINTS = "nobody", 3
+WELCOME = "Choose your rivals, and start a game to feel how your cards play."
+STALE = "This game has rules that you have since changed. A new game has the new ones."
 FOCUS = "setTimeout(() => document.querySelector('{}')?.focus({{preventScroll: true}}), 50)"
 """Drawing the table again drops the focus, and a keyboard needs it back."""
 
@@ -53,23 +55,10 @@ def draw(bench: Workbench) -> None:
             box.props(BOX).classes("short")
         button("New game", begin, leads=True)
     with ui.column().classes("status"):
-        widgets.progress(lambda: bench.game_job, stop_text="")
+        widgets.progress(lambda: bench.game_job, can_stop=False)
 
-    def is_stale() -> bool:
-        return bool(bench.game and not bench.is_current(bench.game.rules))
-
-    live(
-        is_stale,
-        lambda: is_stale() and warning("This game has rules that you have since changed. A new game has the new ones."),
-    )
-    live(
-        lambda: bench.game,
-        lambda: (
-            _Table(bench, bench.game)
-            if bench.game
-            else note("Choose your rivals, and start a game to feel how your cards play.")
-        ),
-    )
+    live(lambda: bool(bench.game and not bench.is_current(bench.game.rules)), lambda stale: warning(STALE * stale))
+    live(lambda: bench.game, lambda game: _Table(bench, game) if game else note(WELCOME))
     outcome(bench, "review")
 
 
@@ -149,7 +138,7 @@ class _Table:
             else f"{'You' if mover == seat else f'Seat {mover}'}: {step.text}"
             for step in record.steps[-len(since) - 1 :]
         ]
-        note(" → ".join(lines))
+        note(f"Latest: {' → '.join(lines)}")
         for sheet in view.sheets:
             if sheet.seat != seat:
                 heading(record.names[sheet.seat], 3)

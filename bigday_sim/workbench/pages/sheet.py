@@ -14,7 +14,7 @@ from bigday_sim.workbench.pages.widgets import TICK_SECONDS, button, heading, li
 from bigday_sim.workbench.project import Project
 from bigday_sim.workbench.workbench import Workbench
 
-BY_SEAT = "One number, or one for each seat"
+BY_SEAT = "One, or one for each seat"
 OPTIONS: dict[str, tuple[str, Sequence[str] | str]] = {
     "draft": ("Order of picks", state.DRAFTS),
     "first_player": ("Next first player", state.FIRST_PLAYERS),
@@ -86,8 +86,8 @@ def _rows(project: Project, section: str, keys: Sequence[str]) -> None:
     def rows() -> list[Any]:
         return list(project.draft.rules[f"{section}.rows"])
 
-    def draw_rows() -> None:
-        for index in range(len(rows())):
+    def draw_rows(count: int) -> None:
+        for index in range(count):
             _row(project, f"{section}.rows.{index}", f"{section} row {index + 1}", keys)
 
     def set_rows(new: list[Any]) -> None:
@@ -134,4 +134,4 @@ def _field(project: Project, key: str, label: str, choices: Sequence[str] | str 
         box = ui.select({each: each.replace("_", " ") for each in choices}, label=label, validation=lambda _: None)
         box.without_auto_validation().on_value_change(lambda event: take(event.value))
     box.props("dense outlined hide-bottom-space")
-    watch(lambda: project.draft, show)
+    watch(lambda: project.draft, lambda _: show())

@@ -22,7 +22,7 @@ def draw_tournament(bench: Workbench) -> None:
         )
 
     with ui.row().classes("actions"):
-        players, games, seed = _sample("20k")
+        players, games, seed = _sample("20k", {})
         button("Play the tournament", play, leads=True)
     note("mcts searches at every move, so with it start from a few hundred games.")
     outcome(bench, "tournament")
@@ -31,21 +31,20 @@ def draw_tournament(bench: Workbench) -> None:
 def draw_analysis(bench: Workbench) -> None:
     note("Is it luck or skill, is it over early, and which parts of the sheet are never used?")
     scores = ui.textarea("Playtest scores, if you have any", placeholder=SCORES).classes("wide")
-    scores.props(
-        f'{BOX} stack-label maxlength=200000 hint="Paste them with their headings. Only games with the number of players below count."'
-    )
+    scores.props(f'{BOX} stack-label maxlength=200000 hint="Paste them from a spreadsheet, with their headings."')
 
     def analyse() -> None:
-        bench.run_analysis(players.value, games.value or "", seed.value or "", scores.value or "")
+        bench.run_analysis(players.value or None, games.value or "", seed.value or "", scores.value or "")
 
     with ui.row().classes("actions"):
-        players, games, seed = _sample("24k")
+        players, games, seed = _sample("24k", {0: "automatic"})
         button("Analyse", analyse, leads=True)
     outcome(bench, "analysis")
 
 
-def _sample(games: str) -> tuple[ui.select, ui.input, ui.input]:
-    players = ui.select(list(BIG_DAY.players), label="Players", value=BIG_DAY.usual_players)
+def _sample(games: str, first_choice: dict[int, str]) -> tuple[ui.select, ui.input, ui.input]:
+    counts = first_choice | {count: str(count) for count in BIG_DAY.players}
+    players = ui.select(counts, label="Players", value=next(iter(first_choice), BIG_DAY.usual_players))
     boxes = players, ui.input("Games", value=games), ui.input("Seed", value="0")
     for box in boxes:
         box.props(BOX).classes("short")
@@ -61,7 +60,11 @@ def outcome(bench: Workbench, name: str) -> None:
     def is_stale() -> bool:
         return bool((found := answer()) and not bench.is_current(found.rules))
 
+    def draw(found: Answer | None) -> None:
+        if found:
+            show_answer(found, name)
+
     progress(lambda: bench.jobs.get(name))
-    live(is_stale, lambda: is_stale() and warning(f"Out of date: this {name} is of rules that you have since changed."))
-    shown = live(lambda: id(answer()), lambda: (found := answer()) and show_answer(found, name))
-    watch(is_stale, lambda: shown.classes(add="stale") if is_stale() else shown.classes(remove="stale"))
+    live(is_stale, lambda stale: warning(f"Out of date: this {name} is of rules that you have since changed." * stale))
+    shown = live(answer, draw)
+    watch(is_stale, lambda stale: shown.classes(add="stale") if stale else shown.classes(remove="stale"))

@@ -18,8 +18,8 @@ from bigday_sim.workbench.workbench import Workbench
 SIGNS = {"red": "✖", "amber": "?", "green": "✔"}
 MOST_FAULTS = 5
 SWING = (
-    "The figure is the card's swing: what it adds to its winner's chance of winning the game plus what it takes from "
-    "its loser's, in percentage points, with its 95% interval."
+    "Each figure is a card's swing: the percentage points of winning chance that lie between winning the card and "
+    "losing it, with a 95% interval."
 )
 
 
@@ -27,20 +27,20 @@ def draw(bench: Workbench) -> None:
     project, verdicts = bench.project, bench.verdicts
 
     def found(*counts: int) -> object:
-        """With the question, which changes before any figure for the new rules is ready."""
-        return verdicts.question, [(id(verdicts.at(each)), verdicts.refusal_at(each)) for each in counts]
+        return verdicts.question, [(verdicts.at(each), verdicts.refusal_at(each)) for each in counts]
 
     with ui.row().classes("actions"):
         heading("Verdict")
-        against = ui.label().classes("quiet")
-    watch(lambda: project.state.pinned, lambda: against.set_text(f"Changes are from “{project.state.pinned}”."))
+        against = ui.label().classes("quiet fills")
+        choices = {count: f"{count} players" for count in verdicts.counts}
+        choice = ui.select(choices, label="Judge first", value=verdicts.first).props("dense outlined").classes("short")
+    choice.on_value_change(lambda event: bench.judge_first(event.value))
+    watch(lambda: verdicts.first, choice.set_value)
+    watch(lambda: project.state.pinned, lambda name: against.set_text(f"against “{name}”"))
     with ui.column().classes("status"):
-        widgets.progress(lambda: verdicts.job, stop_text="")
-    live(lambda: (found(*verdicts.counts), project.draft.faults), lambda: _lights(bench))
-    choices = {count: f"{count} players" for count in verdicts.counts}
-    choice = ui.select(choices, label="Judge first, and explain, the game for", value=verdicts.first)
-    choice.bind_value(verdicts, "first").props("dense outlined").classes("wide")
-    live(lambda: (found(verdicts.first), project.state.pinned), lambda: _details(bench))
+        widgets.progress(lambda: verdicts.job, can_stop=False)
+    live(lambda: (found(*verdicts.counts), project.draft.faults), lambda _: _lights(bench))
+    live(lambda: (found(verdicts.first), project.state.pinned), lambda _: _details(bench))
 
 
 def _lights(bench: Workbench) -> None:
@@ -52,13 +52,11 @@ def _lights(bench: Workbench) -> None:
     columns = {count: verdicts.at(count) for count in verdicts.counts}
     rows = ["<td></td>" + "".join(_column_heading(count, each) for count, each in columns.items())]
     for name in [*draft.rules.model.meanings(), None]:
-        cells = (_cell(each.light(name)) if each else "<td>…</td>" for each in columns.values())
+        cells = (_cell(each.light(name)) if each else "<td>…<small>&nbsp;</small></td>" for each in columns.values())
         rows.append(f'<th scope="row">{escape(name or "The game as a whole")}</th>{"".join(cells)}')
     ui.html(f'<table class="lights"><tr>{"</tr><tr>".join(rows)}</tr></table>', sanitize=False).classes("scrolls")
-    for count in verdicts.counts:
-        if refusal := verdicts.refusal_at(count):
-            question = verdicts.question
-            warning(f"At {count} players: {refusal.removeprefix(f'{question and question.rules}: ')}")
+    for count in filter(verdicts.refusal_at, verdicts.counts):
+        warning(f"At {count} players: {_named(bench, verdicts.refusal_at(count))}")
     note(f"{SWING} {draft.rules.game.notice}")
 
 
@@ -69,21 +67,19 @@ def _column_heading(players: int, verdict: Verdict | None) -> str:
 
 
 def _cell(light: Light) -> str:
-    was = f"<small>was {light.pinned_swing}</small>" * bool(light.pinned_swing)
-    swing = f" {light.swing}" * bool(light.swing)
-    return f'<td class="{light.colour}"><b aria-hidden="true">{SIGNS[light.colour]}</b>{swing}<small>{light.words}</small>{was}</td>'
+    figures = filter(None, [light.swing, light.pinned_swing and f"was {light.pinned_swing}"])
+    sign = f'<b aria-hidden="true">{SIGNS[light.colour]}</b>'
+    lines = "".join(f"<small>{each}</small>" for each in figures)
+    return f'<td class="{light.colour}">{sign} {light.words}{lines}</td>'
 
 
 def _details(bench: Workbench) -> None:
-    project, question, verdict = bench.project, bench.verdicts.question, bench.verdicts.at(bench.verdicts.first)
-    if not (verdict and question):
+    project, verdict = bench.project, bench.verdicts.at(bench.verdicts.first)
+    if not verdict:
         return
 
-    def named(text: str) -> str:
-        return text.replace(str(question.pinned), f"“{project.state.pinned}”") if question.pinned else text
-
-    document = verdict.document
-    heading("Strong play" if verdict.is_strong else "Quick look", 3)
+    document, named = verdict.document, partial(_named, bench)
+    heading(f"{'Strong play' if verdict.is_strong else 'Quick look'} at {verdict.facts['players']} players", 3)
     note(
         document.subtitle + " Casual bots played it. Strong play, with any fixes, comes next." * (not verdict.is_strong)
     )
@@ -98,9 +94,15 @@ def _details(bench: Workbench) -> None:
             widgets.table(replace(table, title=named(table.title)))
         note(" ".join(document.method))
     widgets.report_button(verdict.result, "balance")
-    for text in document.notes:
+    for text in verdict.facts["caveats"]:
         note(text)
     widgets.command(document.command)
+
+
+def _named(bench: Workbench, text: str) -> str:
+    """With the pinned version's name in place of its file's."""
+    pinned = bench.verdicts.question and bench.verdicts.question.pinned
+    return text.replace(str(pinned), f"“{bench.project.state.pinned}”") if pinned else text
 
 
 def _fix_label(fix: dict[str, Any]) -> str:
@@ -109,7 +111,6 @@ def _fix_label(fix: dict[str, Any]) -> str:
 
 
 def _apply(bench: Workbench, verdict: Verdict, fix: dict[str, Any]) -> None:
-    bench.follow_edits()
     if bench.verdicts.at(verdict.facts["players"]) is verdict:  # a second click must not apply it to newer rules
         bench.project.edit(Draft.of(bench.project.sound_rules().changed(fix["changes"])))
         tell("The fix is applied, and is being judged. Undo takes it back.")

@@ -25,9 +25,9 @@ def draw(bench: Workbench) -> None:
     heading("Versions")
     note("A version holds the cards and the sheet. The verdict tells what has changed since the pinned one.")
     with ui.row().classes("actions"):
-        name = ui.input("Name for the current rules").props("dense outlined").on("keydown.enter", keep)
+        name = ui.input("Name for the current rules").props("dense outlined").classes("long").on("keydown.enter", keep)
         button("Keep this version", keep, leads=True)
-    live(lambda: project.state, lambda: _versions(bench))
+    live(lambda: project.state, lambda _: _versions(bench))
 
     heading("Files")
     target = listed(list(map(str, project.files.paths))) or project.folder.with_name(NEW_RULES)

@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from html import escape
-from typing import Any
+from typing import Any, TypeVar
 
 from nicegui import events, run, ui
 
@@ -16,31 +16,32 @@ from bigday_sim.workbench.answers import Answer, report_of
 from bigday_sim.workbench.job import Job
 
 TICK_SECONDS = 0.1
+Value = TypeVar("Value")
 
 
-def watch(value: Callable[[], Any], act: Callable[[], object]) -> None:
-    """Act now, and whenever the value changes: by this page, by another, or by work on a thread."""
+def watch(value: Callable[[], Value], act: Callable[[Value], object], seconds: float = TICK_SECONDS) -> None:
+    """Act on the value now, and whenever it changes: by this page, by another, or by work on a thread."""
     seen = value()
 
     def look() -> None:
         nonlocal seen
-        if (now := value()) is not seen and now != seen:
-            seen = now
-            act()
+        before, seen = seen, value()
+        if seen is not before and seen != before:
+            act(seen)
 
-    act()
-    ui.timer(TICK_SECONDS, look)
+    act(seen)
+    ui.timer(seconds, look)
 
 
-def live(value: Callable[[], Any], draw: Callable[[], object]) -> ui.column:
+def live(value: Callable[[], Value], draw: Callable[[Value], object], seconds: float = TICK_SECONDS) -> ui.column:
     """A part of the page that is drawn again whenever the value changes."""
     holder = ui.column().classes("part")
 
-    def redraw() -> None:
+    def redraw(now: Value) -> None:
         with holder.clear():
-            draw()
+            draw(now)
 
-    watch(value, redraw)
+    watch(value, redraw, seconds)
     return holder
 
 
@@ -92,26 +93,28 @@ def note(text: str) -> None:
 
 
 def warning(text: str) -> None:
-    ui.label(f"⚠ {text}").classes("warning").props("role=alert")
+    if text:
+        ui.label(f"⚠ {text}").classes("warning").props("role=alert")
 
 
-def progress(job: Callable[[], Job[Any] | None], stop_text: str = "Stop") -> None:
+def progress(job: Callable[[], Job[Any] | None], can_stop: bool = True) -> None:
     """A bar for the job while it runs, and its error if it fails."""
-    with ui.row().classes("progress") as row:
-        bar = ui.linear_progress(show_value=False).props('instant-feedback aria-label="Progress"')
-        label = ui.label().classes("quiet")
-        if stop_text:
-            button(stop_text, lambda: (now := job()) and now.cancel()).props("dense")
 
-    def state() -> tuple[str, float] | None:
-        return (now.label, round(now.share, 2)) if (now := job()) and now.running else None
+    def stop() -> None:
+        if now := job():
+            now.cancel()
 
-    def show() -> None:
-        row.set_visibility(bool(running := state()))
+    def show(running: tuple[str, float] | None) -> None:
+        row.set_visibility(bool(running))
         label.text, bar.value = running or ("", 0)
 
-    watch(state, show)
-    live(lambda: (now := job()) and now.error, lambda: (now := job()) and now.error and warning(now.error))
+    with ui.row().classes("progress") as row:
+        bar = ui.linear_progress(show_value=False).props('instant-feedback aria-label="Progress"')
+        if can_stop:
+            button("Stop", stop).props("dense")
+        label = ui.label().classes("quiet")
+    watch(lambda: (now.label, round(now.share, 2)) if (now := job()) and now.running else None, show)
+    live(lambda: now.error if (now := job()) else "", warning)
 
 
 def command(text: str) -> None:
@@ -158,13 +161,14 @@ def show_answer(answer: Answer, name: str) -> None:
     """All that its report has, but for the rules."""
     document = answer.document
 
+    def figure(plot: Plot) -> str:
+        caption, png = escape(plot.caption), b64encode(answer.pictures[plot.name]).decode()
+        image = f'<img alt="{caption}" src="data:image/png;base64,{png}">'
+        return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
+
     def draw(plots: list[Plot]) -> None:
-        figures = (
-            f'<figure><img alt="{escape(plot.caption)}" src="data:image/png;base64,{b64encode(answer.pictures[plot.name]).decode()}">'
-            f"<figcaption>{escape(plot.caption)}</figcaption></figure>"
-            for plot in plots
-        )
-        ui.html("".join(figures), sanitize=False).classes("figures")
+        if plots:
+            ui.html("".join(map(figure, plots)), sanitize=False).classes("figures")
 
     note(document.subtitle)
     with ui.column().classes("summary"):
