@@ -218,7 +218,7 @@ def test_a_cancelled_job_stops_playing():
 
 
 def test_an_edit_cancels_the_verdict_and_takes_its_figures_away():
-    bench = Workbench(project := opened(), Verdicts([2, 3], 3, 200, "balanced"))
+    bench = Workbench(project := opened(), Verdicts([2, 3], 3, 24, "adept:learn=200"))
     assert bench.verdicts.job.wait(PATIENCE) and (first := bench.verdicts.at(3)).is_strong
     project.edit(project.draft.edited(typed={"options.start_money": "0, 1"}))
     running = bench.verdicts.job

@@ -21,22 +21,13 @@ HOUSE = """
     # Our house rules.
     [options]
     start_money = [2, 3, 4, 5]
-
-    [[cards]]
-    name = "Cake"
-    measure = "cake"
-
-    [[cards]]
-    name = "Nest Egg"
-    measure = "money"
-    copies = 5
 """
 
 
 @contextmanager
-def workbench(flags="--players 4 --games 200 --check balanced"):
+def workbench(flags="", games=48):
     """Gives its address. It must stop at Ctrl-C, with no traceback at any time."""
-    process = start(f"workbench --no-browser --port 0 {flags}")
+    process = start(f"workbench --no-browser --port 0 --players 4 --games {games} --check adept:learn=200 {flags}")
     try:
         yield re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline() or process.stderr.read())[0]
         if sys.platform != "win32":
@@ -91,7 +82,7 @@ def rerun(cli, where):
 def test_a_card_is_broken_mended_and_saved_across_a_restart(page, cli):
     house = Path(write("house.toml", HOUSE))
     before, verdict = house.read_text(), page.get_by_role("region", name="Verdict")
-    with workbench("--rules house.toml --players 4 --games 2400 --check adept:learn=200") as address:
+    with workbench("--rules house.toml", games=2400) as address:
         page.goto(address)
         cell(page, 0, "points").click()
         page.keyboard.type("2")
@@ -118,8 +109,8 @@ def test_a_card_is_broken_mended_and_saved_across_a_restart(page, cli):
         press(versions.get_by_role("group", name=MARKUP), "Pin")
         expect(verdict).to_contain_text(f"against “{MARKUP}”")
         screen(page, "Cards")
-        type_into(page, 1, "measure", "mony")
-        expect(cell(page, 1, "reading")).to_contain_text("did you mean 'money'?")
+        type_into(page, 1, "measure", "dres")
+        expect(cell(page, 1, "reading")).to_contain_text("did you mean 'dress'?")
         expect(cell(page, 1, "measure")).to_have_class(re.compile("fault"))
         expect(verdict).to_contain_text("There is no verdict")
         assert "±" not in verdict.inner_text()
@@ -128,23 +119,22 @@ def test_a_card_is_broken_mended_and_saved_across_a_restart(page, cli):
         assert "Another workbench" in cli("workbench --rules house.toml --no-browser --port 0", code=2).err
         assert house.read_text() == before
 
-    with workbench("--rules house.toml --players 4 --games 200 --check balanced") as address:
+    with workbench("--rules house.toml") as address:
         page.goto(address)
-        expect(cell(page, 1, "measure")).to_have_text("mony")
+        expect(cell(page, 1, "measure")).to_have_text("dres")
         press(page, "Undo")
         expect(light(page, "Cake")).to_contain_text("±")
         press(page, "Save")
         expect(page.get_by_text("Saved house.toml.")).to_be_visible()
-        assert house.read_text() == before.replace('"cake"\n', f'"cake"\npoints = {points}\n')
+        assert house.read_text().startswith(before) and bigday_sim.load_rules(house)["cards.Cake.points"] == points
 
-        house.write_text(elsewhere := before.replace("copies = 5", "copies = 4"))
+        house.write_text(elsewhere := before.replace("[2, 3, 4, 5]", "7"))
         press(screen(page, "Versions").get_by_role("group", name="Start"), "Restore")
         press(page, "Save")
         expect(page.get_by_text("Nothing was saved")).to_be_visible()
         assert house.read_text() == elsewhere
         press(page, "Load the files again")
-        screen(page, "Cards")
-        expect(cell(page, 1, "copies")).to_have_text("4")
+        expect(screen(page, "Sheet").get_by_label("Starting money")).to_have_value("7")
 
 
 @needs_browser

@@ -1,6 +1,5 @@
 """The Cards screen: the deck as a grid, with each card read back in English."""
 
-from importlib.resources import files
 from typing import Any
 
 from nicegui import events, ui
@@ -39,7 +38,6 @@ EXAMPLES: list[Row] = [
     {"name": "Head Start", "when": "first", "measure": "rows >= 1", "reward": "0", "points": "3"},
     {"name": "Smooth Running", "when": "end", "measure": "longest_run", "points": "5"},
 ]
-SCRIPT = files(__package__).joinpath("grid.js").read_text(encoding="utf-8")
 HELP = "Choose a cell and type, or paste cells from a spreadsheet. Scroll sideways for more columns."
 
 
@@ -91,7 +89,6 @@ def _in_words(reading: Reading) -> str:
 class _Grid:
     def __init__(self, project: Project) -> None:
         self._project, self._chosen = project, -1
-        ui.add_head_html(f"<script>{SCRIPT}</script>")
         self._reading = ui.label(HELP).classes("reading").props("aria-live=polite")
         with ui.element("div").classes("deck") as around:
             self._grid = ui.aggrid(self._options(), auto_size_columns=False)

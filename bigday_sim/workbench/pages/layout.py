@@ -20,11 +20,12 @@ SCREENS = {
     "Versions": versions.draw,
 }
 WITH_VERDICT = ("Cards", "Sheet", "Versions")
-STYLE = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
+STYLE, SCRIPT = (files(__package__).joinpath(name).read_text(encoding="utf-8") for name in ("style.css", "grid.js"))
 
 
 def draw_page(bench: Workbench, tab: str) -> None:
     ui.add_css(STYLE)
+    ui.add_head_html(f"<script>{SCRIPT}</script>")
     ui.colors(primary="#005a8e", negative="#a5231a")
     with ui.element("header"):
         ui.html("The Big Day <span>workbench</span>", sanitize=False, tag="h1")
@@ -33,18 +34,18 @@ def draw_page(bench: Workbench, tab: str) -> None:
                 ui.tab(name)
         _file_buttons(bench)
     _changed_elsewhere(bench.project)
-    screens = {}
     with ui.element("div").classes("screens"):
-        for name, draw in SCREENS.items():
-            with ui.column().classes("screen").props(f'role=tabpanel aria-label="{name}"') as screens[name]:
-                draw(bench)
+        screens = {name: ui.column().classes("screen").props(f'role=tabpanel aria-label="{name}"') for name in SCREENS}
         with ui.column().classes("verdict").props('role=region aria-label="Verdict"') as beside:
             verdict.draw(bench)
 
     def show() -> None:
-        """Screens are hidden, not removed, so that they keep what was typed into them."""
+        """A screen is drawn when it is first chosen. After that it is only hidden, and keeps what was typed into it."""
         for name, screen in screens.items():
             screen.set_visibility(name == tabs.value)
+            if screen.visible and not screen.default_slot.children:
+                with screen:
+                    SCREENS[name](bench)
         beside.set_visibility(tabs.value in WITH_VERDICT)
 
     tabs.value = tab if tab in SCREENS else "Cards"

@@ -15,7 +15,8 @@ from bigday_sim.studies.common.result import Result
 from bigday_sim.workbench.answers import Answer, report_of
 from bigday_sim.workbench.job import Job
 
-TICK_SECONDS = 0.1
+TICK_SECONDS, PROGRESS_SECONDS = 0.1, 0.6
+"""Each redrawing costs the browser time that the games could use, so a bar moves less often."""
 Value = TypeVar("Value")
 
 
@@ -113,7 +114,7 @@ def progress(job: Callable[[], Job[Any] | None], can_stop: bool = True) -> None:
         if can_stop:
             button("Stop", stop).props("dense")
         label = ui.label().classes("quiet")
-    watch(lambda: (now.label, round(now.share, 2)) if (now := job()) and now.running else None, show)
+    watch(lambda: (now.label, round(now.share, 2)) if (now := job()) and now.running else None, show, PROGRESS_SECONDS)
     live(lambda: now.error if (now := job()) else "", warning)
 
 
