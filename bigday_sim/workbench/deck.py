@@ -154,7 +154,9 @@ def with_deck(text: str, cards: list[Card], rules: Rules) -> str:
     old = list(old) if isinstance(old, AoT) else []
     tables, names = {str(table.get("name")): table for table in old}, {card["name"] for card in cards}
     if len(old) == len(cards):  # a new name in the place of one that is gone is a card that was renamed
-        renamed = ((card["name"], table) for card, table in zip(cards, old, strict=True) if table.get("name") not in names)
+        renamed = (
+            (card["name"], table) for card, table in zip(cards, old, strict=True) if table.get("name") not in names
+        )
         tables = dict(renamed) | tables
     for card in cards:
         table = tables.get(card["name"])

@@ -73,7 +73,7 @@ class Draft(BaseModel):
             for number, (row, reading) in enumerate(zip(self.rows, self.readings, strict=True), 1)
             for fault in reading.faults.values()
         ]
-        faults += [f"{key} {fault}" for key, fault in self.field_faults.items()]
+        faults += [f"On the sheet, {_in_words(key)} {fault}" for key, fault in self.field_faults.items()]
         if not faults:
             try:
                 self._with_rows(_with_fields(self.rules, self.typed))
@@ -139,6 +139,11 @@ def _without(rules: Rules, section: str, key: str) -> Rules:
         for written in [written for written in table if key_name(written) == key]:
             del table[written]
     return rules_in(tomlkit.dumps(document))
+
+
+def _in_words(key: str) -> str:
+    """Keys count rows from 0, and the forms from 1."""
+    return re.sub(r"\.rows\.(\d+)\.", lambda row: f" row {int(row[1]) + 1} ", key)
 
 
 def _without_source(error: InputError) -> str:

@@ -124,9 +124,13 @@ def test_a_card_is_broken_mended_and_saved_across_a_restart(page, cli):
         expect(cell(page, 1, "measure")).to_have_text("dres")
         press(page, "Undo")
         expect(light(page, "Cake")).to_contain_text("±")
+        cell(page, 2, "cash").click()
+        page.keyboard.type("2")  # with no Enter
         press(page, "Save")
         expect(page.get_by_text("Saved house.toml.")).to_be_visible()
-        assert house.read_text().startswith(before) and bigday_sim.load_rules(house)["cards.Cake.points"] == points
+        saved = bigday_sim.load_rules(house)
+        assert (saved["cards.Cake.points"], saved["cards.Photo.cash"]) == (points, 2)
+        assert house.read_text().startswith(before)
 
         house.write_text(elsewhere := before.replace("[2, 3, 4, 5]", "7"))
         press(screen(page, "Versions").get_by_role("group", name="Start"), "Restore")

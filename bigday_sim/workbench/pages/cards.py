@@ -94,10 +94,11 @@ class _Grid:
             self._grid = ui.aggrid(self._options(), auto_size_columns=False)
         # Rows are sent one way only: any other update would rebuild the grid, and lose the cell being edited.
         self._grid.on("gridReady", self._send_rows, [])
-        self._grid.on("cellValueChanged", self._change, ["rowIndex", "colId", "newValue"])
+        self._grid.on("cellEditingStopped", self._read_chosen, [])
         self._grid.on("cellFocused", self._choose, ["rowIndex"])
-        around.on("input", self._preview, js_handler="(event) => deckGrid.typing(event, emit)", throttle=0.1)
-        around.on("keyup", self._preview, js_handler="(event) => deckGrid.typing(event, emit)", throttle=0.1)
+        around.on("edit", self._change, js_handler="(event) => emit(...event.detail)")
+        for typing in "input", "keyup":  # the key that opens a cell gives no input event
+            around.on(typing, self._preview, js_handler="(event) => deckGrid.typing(event, emit)")
         around.on("paste", self._paste, js_handler="(event) => deckGrid.paste(event, emit)")
         around.on("copy", js_handler="(event) => deckGrid.copy(event)")
         watch(lambda: project.draft, lambda _: self._send_rows())
@@ -156,7 +157,7 @@ class _Grid:
             self._reading.text = _in_words(deck.read_rows([row], self._project.draft.rules)[0])
 
     def _change(self, event: events.GenericEventArguments) -> None:
-        rows = self._with_cell(event.args["rowIndex"], event.args["colId"], str(event.args.get("newValue") or ""))
+        rows = self._with_cell(*event.args)
         with telling_errors():
             self._project.edit(self._project.draft.edited(rows))
         self._send_rows()

@@ -9,6 +9,12 @@ window.deckGrid = {
     cellDataType: false,
     tooltipValueGetter: (cell) => cell.data?.faults[cell.colDef.field],
     cellClassRules: { fault: (cell) => cell.colDef.field in cell.data.faults },
+    // The grid's own event comes a moment late, so a click on Save could overtake the edit that it ends.
+    valueSetter: ({ data, colDef, newValue }) => {
+      const detail = [data.place, colDef.field, (data[colDef.field] = newValue ?? "")];
+      document.querySelector(".deck").dispatchEvent(new CustomEvent("edit", { detail }));
+      return true;
+    },
     // Arrows move between cells, so Tab is free to leave the grid unless a cell is being edited.
     suppressKeyboardEvent: ({ event, editing }) => !editing && deckGrid.leave(event),
     suppressHeaderKeyboardEvent: ({ event }) => deckGrid.leave(event),

@@ -56,8 +56,9 @@ def telling_errors() -> Iterator[None]:
 
 def tell(text: str, is_fault: bool = False) -> None:
     """A fault stays until it is closed, since it may take a while to read."""
-    style: dict[str, Any] = {"type": "negative", "timeout": 0, "close_button": "Close"} if is_fault else {}
-    ui.notify(text, multi_line=True, classes="message", **style)
+    style: dict[str, Any] = {"type": "negative", "close_button": "Close"} if is_fault else {}
+    milliseconds = 0 if is_fault else 3000 + 60 * len(text)
+    ui.notify(text, position="bottom-right", timeout=milliseconds, classes="message", **style)
 
 
 def button(text: str, act: Callable[[], Awaitable[object] | object], leads: bool = False) -> ui.button:
