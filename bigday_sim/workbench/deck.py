@@ -141,7 +141,9 @@ def as_spreadsheet(rows: Sequence[Row], keys: Sequence[str] = ()) -> bytes:
 
 def _exported(key: str, cell: str) -> str | int:
     """A number or a formula that starts with a sign must still be one when it is read again."""
-    if key in ("name", "text") or not cell.startswith(("-", "+")) or not cell[1:]:
+    if key in ("name", "text"):
+        return cell
+    if not (cell := cell.lstrip("= ")).startswith(("-", "+")) or not cell[1:]:
         return cell
     return int(cell) if re.fullmatch(r".[0-9]{1,9}", cell) else f"({cell})"
 

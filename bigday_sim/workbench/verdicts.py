@@ -123,10 +123,12 @@ class Verdicts:
         return [self._found.get((question, players, stage)) for stage in self._stages[::-1]] if question else []
 
     def _judge(self, question: Question, order: list[int]) -> None:
-        for stage in self._stages[0 if question.is_slow else 1 :]:
-            for players in order:
-                if (key := (question, players, stage)) not in self._found:
-                    self._found[key] = self._balance(*key)
+        few, quick, strong = ([(players, stage) for players in order] for stage in self._stages)
+        # With a slow deck, the fixes should not wait for more games at the other table sizes.
+        steps = [*few, quick[0], strong[0], *quick, *strong] if question.is_slow else [*quick, *strong]
+        for players, stage in steps:
+            if (key := (question, players, stage)) not in self._found:
+                self._found[key] = self._balance(*key)
 
     def _balance(self, question: Question, players: int, stage: Stage) -> Verdict | str:
         check = stage.is_strong and (self._check or True)

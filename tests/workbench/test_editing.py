@@ -9,7 +9,7 @@ from threading import Event
 import openpyxl
 import pytest
 
-from bigday_sim import InputError, load_rules, tournament
+from bigday_sim import InputError, balance, load_rules, tournament
 from bigday_sim.rules.card_files import read_cards
 from bigday_sim.workbench import deck
 from bigday_sim.workbench.draft import Draft
@@ -96,7 +96,7 @@ def test_pasted_cells_go_from_the_chosen_cell_or_by_their_headings(draft):
 
 
 def test_an_exported_deck_holds_no_spreadsheet_formula_and_comes_back_the_same(draft):
-    edited = with_cell(draft, 0, name='=HYPERLINK("x")', measure="-money", points="-2", text="@all, é")
+    edited = with_cell(draft, 0, name='=HYPERLINK("x")', measure="=-money", points="-2", text="@all, é")
     content = deck.as_spreadsheet(edited.rows)
     first = next(csv.DictReader(content.decode("utf-8-sig").splitlines()))
     assert list(first.values()) == ['\'=HYPERLINK("x")', "(-money)", "-2", "'@all, é"]
@@ -234,3 +234,18 @@ def test_an_edit_cancels_the_verdict_and_takes_its_figures_away():
     with pytest.raises(InputError, match="not an installed bot"):
         bench.run_tournament(["mine.py:bot"], 2, "10", "0")
     assert not Path("ran").exists()
+
+
+def test_a_slow_deck_is_first_judged_on_fewer_games(monkeypatch):
+    asked = []
+
+    def noting(**given):
+        asked.append((given["players"], given["games"], bool(given["check"])))
+        return balance(**given)
+
+    monkeypatch.setattr("bigday_sim.workbench.verdicts.FIRST_GAMES", 12)
+    monkeypatch.setattr("bigday_sim.workbench.verdicts.balance", noting)
+    shutil.copy(EXPANSION, "deck.csv")
+    verdicts = Workbench(opened(cards="deck.csv"), Verdicts([2, 3], 3, 24, "adept:learn=200")).verdicts
+    assert verdicts.job.wait(PATIENCE) and verdicts.at(2).is_strong
+    assert asked == [(3, 12, False), (2, 12, False), (3, 24, False), (3, 24, True), (2, 24, False), (2, 24, True)]
