@@ -1,0 +1,116 @@
+"""The verdict: a traffic light for each card at each number of players, what changed, and the fixes."""
+
+from dataclasses import replace
+from functools import partial
+from html import escape
+from typing import Any
+
+from nicegui import ui
+
+from bigday_sim.report.document import Table, listed
+from bigday_sim.rules.toml_text import inline
+from bigday_sim.workbench.draft import Draft
+from bigday_sim.workbench.pages import widgets
+from bigday_sim.workbench.pages.widgets import button, heading, live, note, tell, warning, watch
+from bigday_sim.workbench.verdicts import Light, Verdict
+from bigday_sim.workbench.workbench import Workbench
+
+SIGNS = {"red": "✖", "amber": "?", "green": "✔"}
+MOST_FAULTS = 5
+SWING = (
+    "Each figure is a card's swing: the percentage points of winning chance that lie between winning the card and "
+    "losing it, with a 95% interval."
+)
+
+
+def draw(bench: Workbench) -> None:
+    project, verdicts = bench.project, bench.verdicts
+
+    def found(*counts: int) -> object:
+        return verdicts.question, [(verdicts.at(each), verdicts.refusal_at(each)) for each in counts]
+
+    with ui.row().classes("actions"):
+        heading("Verdict")
+        against = ui.label().classes("quiet fills")
+        choices = {count: f"{count} players" for count in verdicts.counts}
+        choice = ui.select(choices, label="Judge first", value=verdicts.first).props("dense outlined").classes("short")
+    choice.on_value_change(lambda event: bench.judge_first(event.value))
+    watch(lambda: verdicts.first, choice.set_value)
+    watch(lambda: project.state.pinned, lambda name: against.set_text(f"against “{name}”"))
+    with ui.column().classes("status"):
+        widgets.progress(lambda: verdicts.job, can_stop=False)
+    live(lambda: (found(*verdicts.counts), project.draft.faults), lambda _: _lights(bench))
+    live(lambda: (found(verdicts.first), project.state.pinned), lambda _: _details(bench))
+
+
+def _lights(bench: Workbench) -> None:
+    verdicts, draft = bench.verdicts, bench.project.draft
+    if draft.faults:
+        warning("There is no verdict until this is corrected.")
+        widgets.sentences(draft.faults[:MOST_FAULTS])
+        return
+    columns = {count: verdicts.at(count) for count in verdicts.counts}
+    rows = ["<td></td>" + "".join(_column_heading(count, each) for count, each in columns.items())]
+    for name in [*draft.rules.model.meanings(), None]:
+        cells = (_cell(each.light(name)) if each else "<td>…<small>&nbsp;</small></td>" for each in columns.values())
+        rows.append(f'<th scope="row">{escape(name or "The game as a whole")}</th>{"".join(cells)}')
+    ui.html(f'<table class="lights"><tr>{"</tr><tr>".join(rows)}</tr></table>', sanitize=False).classes("scrolls")
+    for count in filter(verdicts.refusal_at, verdicts.counts):
+        warning(f"At {count} players: {_named(bench, verdicts.refusal_at(count))}")
+    note(f"{SWING} {draft.rules.game.notice}")
+
+
+def _column_heading(players: int, verdict: Verdict | None) -> str:
+    kind = verdict and ("strong play" if verdict.is_strong else "quick look")
+    sample = f"{kind}<br>{verdict.facts['games']:,} games" if verdict else "not judged<br>yet"
+    return f'<th scope="col">{players} players<small>{sample}</small></th>'
+
+
+def _cell(light: Light) -> str:
+    figures = filter(None, [light.swing, light.pinned_swing and f"was {light.pinned_swing}"])
+    sign = f'<b aria-hidden="true">{SIGNS[light.colour]}</b>'
+    lines = "".join(f"<small>{each}</small>" for each in figures)
+    return f'<td class="{light.colour}">{sign} {light.words}{lines}</td>'
+
+
+def _details(bench: Workbench) -> None:
+    project, verdict = bench.project, bench.verdicts.at(bench.verdicts.first)
+    if not verdict:
+        return
+
+    document, named = verdict.document, partial(_named, bench)
+    heading(f"{'Strong play' if verdict.is_strong else 'Quick look'} at {verdict.facts['players']} players", 3)
+    note(
+        document.subtitle + " Casual bots played it. Strong play, with any fixes, comes next." * (not verdict.is_strong)
+    )
+    for fix in verdict.fixes:
+        button(_fix_label(fix), partial(_apply, bench, verdict, fix), leads=fix["confirmed"]).classes("fix")
+    with ui.column().classes("summary"):
+        widgets.sentences([named(each) for each in document.verdict if not each.startswith("To apply it:")])
+    if changed := [[each["key"], each["other"], each["these"]] for each in verdict.facts["changed_rules"]]:
+        widgets.table(Table("What changed", ["rule", project.state.pinned, "now"], changed, "", (0, 1, 2)))
+    with ui.expansion("All the tables, and the method"):
+        for table in document.tables[bool(changed) :]:
+            widgets.table(replace(table, title=named(table.title)))
+        note(" ".join(document.method))
+    widgets.report_button(verdict.result, "balance")
+    for text in verdict.facts["caveats"]:
+        note(text)
+    widgets.command(document.command)
+
+
+def _named(bench: Workbench, text: str) -> str:
+    """With the pinned version's name in place of its file's."""
+    pinned = bench.verdicts.question and bench.verdicts.question.pinned
+    return text.replace(str(pinned), f"“{bench.project.state.pinned}”") if pinned else text
+
+
+def _fix_label(fix: dict[str, Any]) -> str:
+    changes = [f"{key.partition('.')[2]} = {inline(value)}" for key, value in fix["changes"].items()]
+    return f"{'Apply the fix' if fix['confirmed'] else 'Try the unconfirmed fix'}: {listed(changes)}"
+
+
+def _apply(bench: Workbench, verdict: Verdict, fix: dict[str, Any]) -> None:
+    if bench.verdicts.at(verdict.facts["players"]) is verdict:  # a second click must not apply it to newer rules
+        bench.project.edit(Draft.of(bench.project.sound_rules().changed(fix["changes"])))
+        tell("The fix is applied, and is being judged. Undo takes it back.")

@@ -1,0 +1,141 @@
+"""The verdict on the draft: a quick look at each number of players, and then strong play at each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from bigday_sim.base.errors import InputError
+from bigday_sim.games.big_day.model import BigDayModel
+from bigday_sim.report.document import Document, points
+from bigday_sim.rules.document import Rules
+from bigday_sim.studies.balance.fix_sentences import DOES
+from bigday_sim.studies.balance.run import balance
+from bigday_sim.studies.balance.sentences import MAY
+from bigday_sim.studies.common.result import Result, estimate_in
+from bigday_sim.workbench.job import Job
+
+FIRST_GAMES, QUICK_GAMES = 2000, 20_000
+FORMULA_COST, MOST_COST = 4, 16
+"""In plain cards: what a formula costs the bots, and the most that QUICK_GAMES can judge in about a second."""
+MOST_KEPT = 200
+
+
+class Question(NamedTuple):
+    """Files are named for their content, so a verdict cannot be shown for rules other than its own."""
+
+    rules: Path
+    pinned: Path | None
+    is_slow: bool = False
+    """Then a few games are played first, so that there is soon something to see."""
+
+
+def is_slow(rules: Rules) -> bool:
+    cards = cast(BigDayModel, rules.model).in_play
+    return sum(1 if card.is_simple_sum and card.when == "round" else FORMULA_COST for card in cards) > MOST_COST
+
+
+class Stage(NamedTuple):
+    games: int | None
+    is_strong: bool
+
+
+class Light(NamedTuple):
+    colour: str
+    words: str
+    swing: str = ""
+    pinned_swing: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """One run of `balance`, at one number of players."""
+
+    result: Result
+    facts: dict[str, Any]
+    document: Document
+
+    @property
+    def is_strong(self) -> bool:
+        return bool(self.facts["strong"])
+
+    def light(self, name: str | None) -> Light:
+        """For a card, or for the game as a whole. Strong play leads, as it does in the report."""
+        lead = self.facts["strong"] or self.facts
+        judged, casual = (_entry(play, "cards", name) if name else play for play in (lead, self.facts))
+        flags = [DOES[flag] for flag in judged["flags"]]
+        flags += [f"{DOES[flag]} in casual play" for flag in casual["flags"] if flag not in judged["flags"]]
+        if flags:
+            colour, words = "red", ", ".join(flags)
+        elif unsure := judged["undecided"]:
+            colour, words = "amber", "too close to tell" if unsure[1:] else MAY[unsure[0]].lower()
+        else:
+            colour, words = "green", "in line"
+        if not name:
+            return Light(colour, words)
+        is_changed = any(each["key"].startswith(f"cards.{name}.") for each in self.facts["changed_rules"])
+        pinned = _entry(lead, "other_cards", name) if is_changed else {}
+        return Light(colour, words, self._swing(judged), self._swing(pinned) if pinned else "")
+
+    @property
+    def fixes(self) -> list[dict[str, Any]]:
+        """Each change once: one may clear several flags, and level seats may mend a card too."""
+        return list({tuple(fix["set"]): fix for fix in self.facts["fixes"] or ()}.values())
+
+    def _swing(self, card: dict[str, Any]) -> str:
+        if card["swing"] is None or None in card["swing_ci"]:
+            return "not known"
+        return points(estimate_in(card | {"games": self.facts["games"]}, "swing"))
+
+
+def _entry(play: dict[str, Any], key: str, name: str) -> dict[str, Any]:
+    return next((each for each in play[key] if each["name"] == name), {})
+
+
+class Verdicts:
+    def __init__(self, counts: Sequence[int], first: int, games: int | None, check: str | None) -> None:
+        self.counts, self.first, self._check = counts, first, check
+        quick = games or QUICK_GAMES
+        self._stages = Stage(min(FIRST_GAMES, quick), False), Stage(quick, False), Stage(games, True)
+        self.question: Question | None = None
+        self.job: Job[None] | None = None
+        self._found: dict[tuple[Question, int, Stage], Verdict | str] = {}
+
+    def ask(self, question: Question | None) -> None:
+        """Cancel the run before, and judge what has not been judged yet. None judges nothing."""
+        if self.job:
+            self.job.cancel()
+        for key in list(self._found)[:-MOST_KEPT]:
+            del self._found[key]
+        self.question, order = question, sorted(self.counts, key=lambda count: count != self.first)
+        self.job = Job(lambda: self._judge(question, order)) if question else None
+
+    def at(self, players: int) -> Verdict | None:
+        """The best so far."""
+        return next((each for each in self._answers(players) if isinstance(each, Verdict)), None)
+
+    def refusal_at(self, players: int) -> str:
+        """Why these rules cannot be judged for this many players, if they cannot."""
+        return next((each for each in self._answers(players) if isinstance(each, str)), "")
+
+    def _answers(self, players: int) -> list[Verdict | str | None]:
+        question = self.question
+        return [self._found.get((question, players, stage)) for stage in self._stages[::-1]] if question else []
+
+    def _judge(self, question: Question, order: list[int]) -> None:
+        few, quick, strong = ([(players, stage) for players in order] for stage in self._stages)
+        # With a slow deck, the fixes should not wait for more games at the other table sizes.
+        steps = [*few, quick[0], strong[0], *quick, *strong] if question.is_slow else [*quick, *strong]
+        for players, stage in steps:
+            if (key := (question, players, stage)) not in self._found:
+                self._found[key] = self._balance(*key)
+
+    def _balance(self, question: Question, players: int, stage: Stage) -> Verdict | str:
+        check = stage.is_strong and (self._check or True)
+        try:
+            result = balance(
+                rules=question.rules, against=question.pinned, players=players, games=stage.games, check=check
+            )
+        except InputError as error:
+            return str(error).removeprefix(f"{question.rules}: ")
+        return Verdict(result, result.to_dict(), result.document())
