@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.layout import Memory, duplicate
 from bigday_sim.core.bot import Bot, Style
 from bigday_sim.engine import loop
@@ -58,7 +59,10 @@ class Plan:
 
     @property
     def least_in_a_chunk(self) -> int:
-        return self.players
+        """A chunk that plays each game many times takes as long with its lanes empty as full, so it must fill them,
+        unless a bot is slow for each game."""
+        is_slow = self.needs_python or any(bot.consults for bot in self.every_bot)
+        return self.players * (1 if is_slow or self.plays_per_game == 1 else min(len(self.orders), 24) * WIDTH)
 
     @property
     def plays_per_game(self) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.layout import address
 from bigday_sim.engine.block_runner import BlockRunner
 from bigday_sim.engine.python_bots import Watch
@@ -23,12 +22,6 @@ class SteppedPlan(Plan):
     def plays_per_game(self) -> int:
         """Roughly. Stopping at each step costs as much for a few games as for many, so chunks must be long."""
         return 100
-
-    @property
-    def least_in_a_chunk(self) -> int:
-        """Enough to fill the lanes, unless a bot is slow for each game."""
-        is_slow = self.needs_python or any(bot.consults for bot in self.bots)
-        return self.players * (1 if is_slow else min(len(self.orders), 6) * WIDTH)
 
     def prepare(self) -> None:
         super().prepare()
