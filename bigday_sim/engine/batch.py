@@ -13,7 +13,8 @@ from bigday_sim.compiler.native import native
 from bigday_sim.core.copies import CopiedWhole
 from bigday_sim.core.game import Game
 from bigday_sim.core.luck import MAX_SEED
-from bigday_sim.core.positions import Positions, unpack_moves
+from bigday_sim.core.positions import Positions
+from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.core.view import View
 from bigday_sim.engine import batch_kernels, loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
@@ -93,10 +94,10 @@ class Batch(CopiedWhole):
     @property
     def legal(self) -> Memory:
         """(size, move_count): True for each legal move. All False in a game that is not moving."""
-        states = self._runner.blocks["state"]
-        in_use = np.arange(states["legal"].shape[1]) < states["words"][:, np.newaxis]
-        words = states["legal"] * in_use[..., np.newaxis] * self._flags[0].reshape(-1, 1, WIDTH)
-        return unpack_moves(words.transpose(0, 2, 1), self.move_count)[: self.size]
+        words = -(-self.move_count // MOVES_PER_WORD)
+        mask = np.zeros((len(self._moves), words * MOVES_PER_WORD), bool)
+        native(batch_kernels.mark_legal)(self._runner.context, mask, words)
+        return mask[: self.size, : self.move_count]
 
     def nth_legal(self, indices: ArrayLike) -> Memory:
         """Each moving game's legal move number `indices[game]`, counted from 0. Quicker than a mask."""

@@ -1,11 +1,15 @@
 """Moves the batch API's flat arrays into and out of its blocks. Compiled."""
 
+import numpy as np
+
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.lanes import lowest_bit, to_bits, where
-from bigday_sim.compiler.layout import Address, Struct
-from bigday_sim.compiler.pointers import at
-from bigday_sim.core.turn import count_legal, is_legal, nth_legal
+from bigday_sim.compiler.layout import Address, Struct, array
+from bigday_sim.compiler.pointers import at, by_lane
+from bigday_sim.core.turn import MOVES_PER_WORD, count_legal, is_legal, nth_legal
 from bigday_sim.engine.loop import ANSWERED, WAITING, Cell, LoopContext, block_at
+
+BITS_AS_BYTES = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.int64)
 
 
 class Exchange(Struct):
@@ -17,6 +21,12 @@ class Exchange(Struct):
     live: Address
     illegal: int
     """The first game whose move is illegal, or -1."""
+
+
+class Flags(Struct):
+    """A NumPy bool for each move of a word."""
+
+    eights: list[int] = array(MOVES_PER_WORD // 8)
 
 
 def accept_moves(context: LoopContext, exchange: Exchange) -> None:
@@ -48,3 +58,15 @@ def find_nth_legal(context: LoopContext, exchange: Exchange) -> None:
     for index in range(context.block_count):
         cell = at(Cell, exchange.moves, index)
         cell.value = nth_legal(block_at(context, index).state, cell.value)
+
+
+def mark_legal(context: LoopContext, mask: Address, words_in_a_row: int) -> None:
+    """`mask` starts as zeros, with a row for each game."""
+    for index in range(context.block_count):
+        block = block_at(context, index)
+        legal, lanes = by_lane(block.state.legal), to_bits(block.state.moving) if block.status == WAITING else 0
+        while lanes:
+            lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
+            for word in range(block.state.words):
+                flags, bits = at(Flags, mask, (index * WIDTH + lane) * words_in_a_row + word), legal[word][lane]
+                flags.eights[0], flags.eights[1] = BITS_AS_BYTES[bits & 255], BITS_AS_BYTES[bits >> 8 & 255]
