@@ -15,6 +15,7 @@ def _host_features() -> str:
 NAME: str = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
 FEATURES = os.environ.get("NUMBA_CPU_FEATURES", "" if "NUMBA_CPU_NAME" in os.environ else _host_features())
 HAS_AVX2, HAS_AVX512 = (feature in FEATURES.split(",") for feature in ("+avx2", "+avx512bw"))
+HAS_NEON = llvm.get_process_triple().startswith(("arm64", "aarch64"))
 
 WIDTH = 32 if HAS_AVX512 else 16
 """Games in a block. No result depends on it."""

@@ -6,17 +6,17 @@ from llvmlite import ir
 from numba.core import cgutils
 
 from bigday_sim.compiler.backend.vectors import I16, I32, I64, INTS, intrinsic
-from bigday_sim.compiler.cpu import HAS_AVX2, HAS_AVX512, WIDTH
+from bigday_sim.compiler.cpu import HAS_AVX2, HAS_AVX512, HAS_NEON, WIDTH
 
-PAGE = 32 if HAS_AVX512 else 8
+PAGE = 8 if HAS_AVX2 and not HAS_AVX512 else 32
 """The entries that one shuffle chooses among."""
 
-USUAL_ENTRIES = 32 if HAS_AVX512 else 24
+USUAL_ENTRIES = max(PAGE, 24)
 """Tables are sized for the limits, but real rules use only their first entries."""
 
 
 def look_up(builder: ir.IRBuilder, table: ir.Value, length: int, indices: ir.Value) -> ir.Value:
-    if not HAS_AVX2 or length % 32 or length > 256:
+    if not (HAS_AVX2 or HAS_NEON) or length % 32 or length > 256:
         return _lane_by_lane(builder, table, _clamped(builder, indices, length))
     found = cgutils.alloca_once_value(builder, _from_pages(builder, table, USUAL_ENTRIES, indices))
     beyond = builder.icmp_unsigned(">=", indices, INTS.vector(USUAL_ENTRIES))
@@ -50,13 +50,33 @@ def _from_pages(builder: ir.IRBuilder, table: ir.Value, length: int, indices: ir
 def _shuffler(builder: ir.IRBuilder, indices: ir.Value) -> Callable[[ir.Value], ir.Value]:
     if HAS_AVX512:
         return lambda page: intrinsic(builder, "llvm.x86.avx512.permvar.hi.512", INTS.vector, page, indices)
-    # AVX2 shuffles bytes, within each half of a register: entry N is bytes 2N and 2N + 1.
-    as_bytes, twice = ir.VectorType(ir.IntType(8), 2 * WIDTH), ir.VectorType(I32, WIDTH)([*range(PAGE)] * 2)
+    # The others shuffle bytes: entry N is bytes 2N and 2N + 1.
     pairs = builder.mul(builder.and_(indices, INTS.vector(PAGE - 1)), INTS.vector(0x0202))
-    places = builder.bitcast(builder.add(pairs, INTS.vector(0x0100)), as_bytes)
+    places = builder.bitcast(builder.add(pairs, INTS.vector(0x0100)), _bytes(2 * WIDTH))
+    shuffle = _neon_shuffle if HAS_NEON else _avx2_shuffle
+    return lambda page: builder.bitcast(shuffle(builder, page, places), INTS.vector)
 
-    def shuffle(page: ir.Value) -> ir.Value:
-        halves = builder.bitcast(builder.shuffle_vector(page, page, twice), as_bytes)
-        return builder.bitcast(intrinsic(builder, "llvm.x86.avx2.pshuf.b", as_bytes, halves, places), INTS.vector)
 
-    return shuffle
+def _avx2_shuffle(builder: ir.IRBuilder, page: ir.Value, places: ir.Value) -> ir.Value:
+    """It works within each half of a register, so both halves get the page."""
+    halves = builder.bitcast(_elements(builder, page, page, [*range(PAGE)] * 2), places.type)
+    return intrinsic(builder, "llvm.x86.avx2.pshuf.b", places.type, halves, places)
+
+
+def _neon_shuffle(builder: ir.IRBuilder, page: ir.Value, places: ir.Value) -> ir.Value:
+    """It chooses among four registers of 16 bytes, and fills one."""
+
+    def registers(value: ir.Value) -> list[ir.Value]:
+        return [_elements(builder, value, value, [*range(at, at + 16)]) for at in range(0, value.type.count, 16)]
+
+    table = registers(builder.bitcast(page, _bytes(2 * PAGE)))
+    low, high = (intrinsic(builder, "llvm.aarch64.neon.tbl4.v16i8", _bytes(16), *table, at) for at in registers(places))
+    return _elements(builder, low, high, [*range(2 * WIDTH)])
+
+
+def _elements(builder: ir.IRBuilder, first: ir.Value, second: ir.Value, chosen: list[int]) -> ir.Value:
+    return builder.shuffle_vector(first, second, ir.VectorType(I32, len(chosen))(chosen))
+
+
+def _bytes(count: int) -> ir.VectorType:
+    return ir.VectorType(ir.IntType(8), count)
