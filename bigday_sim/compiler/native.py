@@ -5,11 +5,12 @@ loaded. A file here is named for a hash of all that went into it, and is written
 """
 
 import ctypes
+import gc
 import os
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
@@ -23,11 +24,13 @@ from bigday_sim.base.files import write_atomically
 from bigday_sim.compiler import cpu
 from bigday_sim.compiler.fingerprint import Fingerprint
 from bigday_sim.compiler.layout import Address, Memory, address
+from bigday_sim.compiler.processes import CompilerProcess, can_send
 
 _C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 4)
 _CHECKSUM_SIZE = 32
 _lock = threading.RLock()
 _loaded: dict[str, "Native"] = {}
+_ahead: dict[str, CompilerProcess] = {}
 
 
 class Native:
@@ -54,14 +57,43 @@ class KernelError(PlayError):
 def native(function: Callable[..., None]) -> Native:
     """Compile, or load, a function of up to four arguments, each annotated as a Struct or an int."""
     with _lock:
-        symbol = "kernel_" + sha256((_toolchain() + Fingerprint(function).digest).encode()).hexdigest()[:32]
+        symbol = _symbol(function)
         if symbol not in _loaded:
             _loaded[symbol] = _load(function, symbol)
         return _loaded[symbol]
 
 
+@cache
+def compile_ahead(*functions: Callable[..., None]) -> None:
+    """Give each spare core one of these, which should start with the largest. `native` collects them."""
+    with _lock:
+        symbols = {_symbol(function): function for function in functions if can_send(function)}
+        missing = [each for each in symbols if each not in _loaded and each not in _ahead and not _read(each)]
+        if missing:
+            from joblib import cpu_count
+
+            _announce()
+            with suppress(OSError):  # `native` compiles whatever no process does
+                for symbol in missing[: max(cpu_count() - 1 - len(_ahead), 0)]:
+                    _ahead[symbol] = CompilerProcess(symbols[symbol], symbol)
+
+
+def print_compiled(function: Callable[..., None], symbol: str) -> None:
+    """In a `CompilerProcess`. It prints nothing if the code here is not what the parent has."""
+    if _symbol(function) == symbol:
+        sys.stdout.buffer.write(_with_checksum(_compile(function, symbol)))
+        sys.stdout.flush()
+    os._exit(0)  # taking Numba down in good order is slow
+
+
+@cache
+def _symbol(function: Callable[..., None]) -> str:
+    return "kernel_" + sha256((_toolchain() + Fingerprint(function).digest).encode()).hexdigest()[:32]
+
+
 def _load(function: Callable[..., None], symbol: str) -> Native:
-    stored = _read(symbol) or _compile(function, symbol)
+    stored = _checked(_ahead.pop(symbol).output()) if symbol in _ahead else None
+    stored = stored or _read(symbol) or _compile(function, symbol)
     needs_numba, code = stored[0], stored[1:]
     if needs_numba or sys.platform == "win32":  # where stack probes are among Numba's helpers
         from bigday_sim.compiler.backend.build import load_runtime_helpers
@@ -72,22 +104,41 @@ def _load(function: Callable[..., None], symbol: str) -> Native:
 
 def _compile(function: Callable[..., None], symbol: str) -> bytes:
     _announce()
-    from bigday_sim.compiler.backend.build import build
+    with _no_garbage_collection():
+        from bigday_sim.compiler.backend.build import build
 
-    code, needs_numba = build(function, symbol)
+        code, needs_numba = build(function, symbol)
     stored = bytes([needs_numba]) + code
     with suppress(OSError, RuntimeError):  # with nowhere to write, each run compiles again
         cache_folder().mkdir(parents=True, exist_ok=True)
-        write_atomically(cache_folder() / symbol, sha256(stored).digest() + stored)
+        write_atomically(cache_folder() / symbol, _with_checksum(stored))
     return stored
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Numba keeps most of what it makes, so searching it again and again only takes time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _read(symbol: str) -> bytes | None:
     with suppress(OSError, RuntimeError):
-        content = (cache_folder() / symbol).read_bytes()
-        if content[:_CHECKSUM_SIZE] == sha256(content[_CHECKSUM_SIZE:]).digest():
-            return content[_CHECKSUM_SIZE:]
+        return _checked((cache_folder() / symbol).read_bytes())
     return None
+
+
+def _with_checksum(stored: bytes) -> bytes:
+    return sha256(stored).digest() + stored
+
+
+def _checked(content: bytes) -> bytes | None:
+    return content[_CHECKSUM_SIZE:] if content == _with_checksum(content[_CHECKSUM_SIZE:]) else None
 
 
 def cache_folder() -> Path:

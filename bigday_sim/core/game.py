@@ -148,9 +148,9 @@ class Setup:
     @cached_property
     def code(self) -> Memory:
         code, state = allocate(Code), self.game.mechanics.state
-        for name in "start", "draw", "apply", "judge", "hide", "redeal":
-            code[name] = self.kernel(name).address if getattr(self.game.mechanics, name) else 0
         code["spread"] = native(_spreader(state)).address
+        for name in "start", "draw", "judge", "hide", "redeal", "apply":  # the largest last: another core may have it
+            code[name] = self.kernel(name).address if getattr(self.game.mechanics, name) else 0
         code["rules"], code["players"] = address(self.packed), self.players
         code["state_size"] = layout_of(state).dtype.itemsize
         return code

@@ -8,7 +8,7 @@ import numpy as np
 
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.layout import Memory, address, allocate, duplicate, raw_bytes, struct_named
-from bigday_sim.compiler.native import KernelError, native
+from bigday_sim.compiler.native import KernelError, compile_ahead, native
 from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.copies import require_layout
@@ -55,12 +55,15 @@ class BlockRunner:
 
     def __init__(self, setup: Setup, bots: Sequence[Bot | None], seed: int, watch: Watch | None = None) -> None:
         self.setup, self.bots, self.watch = setup, bots, watch or Watch()
+        mechanics = setup.game.mechanics
+        compile_ahead(mechanics.apply, loop.play_blocks, mechanics.start, mechanics.draw, mechanics.judge)
         self._instances = [bot and BotInstance(bot, setup, self.stop) for bot in bots]
         self._minds = allocate(BotContext, len(bots))
         for index, instance in enumerate(self._instances):
             if instance:
                 raw_bytes(self._minds)[index] = raw_bytes(instance.mind)
         self._in_python = {i: bot for i, bot in enumerate(bots) if bot and bot.style is not Style.COMPILED}
+        self.compile()
         self.context = allocate(loop.LoopContext)
         self.context["code"], self.context["seed"] = setup.code, seed
         self.context["minds"], self.context["stop"] = address(self._minds), self.stop.address

@@ -30,12 +30,11 @@ class Workspace(Struct):
 
 
 def prepare_heuristic(instance: BotInstance) -> Memory:
-    """The planner is compiled even for rules that do not need it, so that changing a card compiles nothing."""
-    planner, packed = native(plan_move), instance.setup.packed
+    packed = instance.setup.packed
     shared, goals, code = instance.setup.derived(price_the_sheet, **instance.bot.values)
     prices = duplicate(shared)
     if prices["goal_count"] or packed["has_nudges"] or packed["has_own_dice"]:
-        prices["planner"], prices["workspace"] = planner.address, instance.keep(allocate(Workspace))
+        prices["planner"], prices["workspace"] = native(plan_move).address, instance.keep(allocate(Workspace))
         prices["goals"], prices["code"] = instance.keep(goals), instance.keep(code)
     return prices
 

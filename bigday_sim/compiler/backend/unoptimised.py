@@ -12,10 +12,14 @@ from numba.core.compiler import Compiler
 
 StockLibrary: Any = getattr(codegen, "JITCodeLibrary", object)
 HOOKS = ["_optimize_final_module", "_finalize_final_module", "_finalize_dynamic_globals", "_ensure_finalized"]
+HOOKS += ["_optimize_functions"]
 
 
 class IrOnlyLibrary(StockLibrary):
     codegen = SimpleNamespace(set_env=lambda name, env: None)  # there is no machine code to tell of its globals
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
         """`build` does it."""

@@ -1,0 +1,37 @@
+"""Compiles a kernel in another process, since Numba uses one core however many threads call it."""
+
+import atexit
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from importlib import import_module
+
+PACKAGE = __name__.partition(".")[0]
+
+
+def can_send(function: Callable[..., None]) -> bool:
+    """It goes by name. Importing a user's module again might do anything, so only our own are sent."""
+    module = function.__module__ or ""
+    return module.startswith(f"{PACKAGE}.") and getattr(import_module(module), function.__name__, None) is function
+
+
+class CompilerProcess:
+    def __init__(self, function: Callable[..., None], symbol: str) -> None:
+        script = f"from {function.__module__} import {function.__name__} as kernel\n"
+        script += f"from {__package__}.native import print_compiled\nprint_compiled(kernel, {symbol!r})"
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", script],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        )
+        atexit.register(self._abandon)
+
+    def output(self) -> bytes:
+        return self._process.communicate()[0]
+
+    def _abandon(self) -> None:
+        with self._process:
+            self._process.kill()
