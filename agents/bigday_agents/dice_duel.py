@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from bigday_sim.compiler.lanes import lowest_bit
 from bigday_sim.core.bot import compiled_bot
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.parameters import Range
@@ -45,10 +46,10 @@ def worth_of(game: Duel, choice: int, favourite: int) -> int:
 def attack_worth(game: Duel, attackers: int, target: int) -> int:
     mine, theirs = game.corners[game.seat % 2], game.corners[1 - game.seat % 2]
     worth = CAPTURE_WORTH * game.fighters[theirs.seat].sizes[target] + theirs.faces[target]
-    for die in range(MAX_DICE):
-        if attackers >> die & 1:
-            size = game.fighters[game.seat].sizes[die]
-            worth += RECRUIT_WORTH * size if mine.waiting >> die & 1 else size + 1 - 2 * mine.faces[die]
+    while attackers:
+        die, attackers = lowest_bit(attackers), attackers & (attackers - 1)
+        size = game.fighters[game.seat].sizes[die]
+        worth += RECRUIT_WORTH * size if mine.waiting >> die & 1 else size + 1 - 2 * mine.faces[die]
     return worth
 
 

@@ -1,61 +1,122 @@
-"""Which attacks a player has. Compiled."""
+"""Which attacks a player has. Compiled.
 
-from bigday_sim.compiler.lanes import count_bits, lowest_bit
-from bigday_sim.games.dice_duel.state import ATTACKING, MAX_DICE, PASS, Corner, Duel, Fighter, ask, offer
+A set of dice is an integer with a bit for each. Here the lanes hold one game's dice, or its sets of dice, so that all
+are tested at once.
+"""
+
+from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.lanes import as_ints, as_words, in_lane, lane_numbers, lowest_bit, to_bits, where
+from bigday_sim.compiler.layout import Ints, Mask, Struct
+from bigday_sim.compiler.pointers import address_of, at, out_of_line
+from bigday_sim.games.dice_duel.state import ATTACKING, MAX_DICE, MAX_SIZE, PASS, Corner, Duel, Fighter, ask, offer
+
+ALL_DICE = (1 << MAX_DICE) - 1
+DICE_ON_LANES = WIDTH.bit_length() - 1
+"""There is a lane for each set of this many."""
 
 
-def earlier_twins(fighter: Fighter, corner: Corner, dice: int, die: int) -> int:
-    """Those of `dice` before this one that are interchangeable with it. A waiting recruit shows its size."""
-    twins = 0
-    for other in range(die):
-        if fighter.sizes[other] == fighter.sizes[die] and corner.faces[other] == corner.faces[die]:
-            twins |= 1 << other
-    return twins & dice
+class Row(Struct):
+    lanes: Ints
 
 
-def uses_twins_in_order(fighter: Fighter, corner: Corner, attackers: int) -> bool:
+def each(by_die: list[int]) -> Ints:
+    """Lane N is die N. The other lanes hold whatever follows in the game's state."""
+    return at(Row, address_of(by_die)).lanes
+
+
+def dice_where(holds: Mask) -> int:
+    return to_bits(holds) & ALL_DICE
+
+
+def among(dice: int) -> Mask:
+    return as_ints(1) << lane_numbers() & dice != 0
+
+
+def looks(fighter: Fighter, corner: Corner) -> Ints:
+    """A number that is the same for twins: dice that are interchangeable. A waiting recruit shows its size."""
+    look = 32 * each(fighter.sizes) + each(corner.faces)
+    return where(among(corner.in_play), look, where(among(corner.waiting), -look, lane_numbers()))
+
+
+def later_twins(look: Ints) -> int:
+    is_later = look != look
+    for die in range(MAX_DICE - 1):
+        is_later |= (look == in_lane(look, die)) & (lane_numbers() > die)
+    return dice_where(is_later)
+
+
+def uses_twins_in_order(look: Ints, attackers: int, twins: int) -> bool:
     """Of attacks that differ only in which twin is used, this keeps one."""
-    for die in range(MAX_DICE):
-        if attackers >> die & 1:
-            group = corner.waiting if corner.waiting >> die & 1 else corner.in_play
-            if earlier_twins(fighter, corner, group, die) & ~attackers:
-                return False
+    used = attackers & twins
+    while used:
+        die, used = lowest_bit(used), used & (used - 1)
+        if dice_where(look == in_lane(look, die)) & (1 << die) - 1 & ~attackers:
+            return False
     return True
 
 
+@out_of_line
 def offer_attacks(game: Duel, team: int) -> None:
     mine, theirs = game.corners[team], game.corners[1 - team]
-    fighter, target_faces = game.fighters[mine.seat], 0
     ask(game, ATTACKING, mine.seat)
-    targets = 0
-    for target in range(MAX_DICE):
-        if theirs.in_play >> target & 1 and not earlier_twins(
-            game.fighters[theirs.seat], theirs, theirs.in_play, target
-        ):
-            targets |= 1 << target
-            target_faces |= 1 << theirs.faces[target]
-            offer_power_attacks(game, fighter, mine, target, theirs.faces[target])
+    targets = theirs.in_play & ~later_twins(looks(game.fighters[theirs.seat], theirs))
+    look = looks(game.fighters[mine.seat], mine)
+    twins = later_twins(look)
+    offer_power_attacks(game, mine, theirs, twins, targets)
     must_attack = game.choices > 0
-
-    usable = mine.in_play | mine.waiting
-    attackers = usable
-    while attackers:
-        total = pips_of(mine, attackers)
-        is_skill = count_bits(attackers) >= 2 and count_bits(attackers & mine.waiting) <= 1
-        if total < 32 and target_faces >> total & 1 and is_skill and uses_twins_in_order(fighter, mine, attackers):
-            must_attack |= attackers & mine.waiting == 0
-            for target in range(MAX_DICE):
-                if targets >> target & 1 and theirs.faces[target] == total:
-                    offer(game, 256 * target + attackers)
-        attackers = (attackers - 1) & usable  # the next smaller subset
+    must_attack |= offer_skill_attacks(game, mine, theirs, look, twins, targets)
     if not must_attack:
         offer(game, PASS)
 
 
-def offer_power_attacks(game: Duel, fighter: Fighter, mine: Corner, target: int, face: int) -> None:
-    for die in range(MAX_DICE):
-        if mine.in_play >> die & 1 and mine.faces[die] >= face and not earlier_twins(fighter, mine, mine.in_play, die):
-            offer(game, 256 * target + (1 << die))
+def offer_power_attacks(game: Duel, mine: Corner, theirs: Corner, twins: int, targets: int) -> None:
+    faces, pairs = where(among(mine.in_play & ~twins), each(mine.faces), -1), 0
+    to_beat = where(among(targets), each(theirs.faces), MAX_SIZE + 1)
+    for target in range(MAX_DICE):
+        pairs |= to_bits(faces >= in_lane(to_beat, target)) << MAX_DICE * target
+    while pairs:
+        pair, pairs = lowest_bit(pairs), pairs & (pairs - 1)
+        offer(game, 256 * (pair // MAX_DICE) + (1 << pair % MAX_DICE))
+
+
+def offer_skill_attacks(game: Duel, mine: Corner, theirs: Corner, look: Ints, twins: int, targets: int) -> bool:
+    """From the highest set down. Returns whether any of them needs no recruit."""
+    target_faces, is_forced = 0, False
+    for target in range(MAX_DICE):
+        target_faces |= (targets >> target & 1) << (theirs.faces[target] & 31)
+    low_sets, low_pips, rest = sets_on_lanes(mine)
+    high_set = rest
+    while True:
+        sets, pips = low_sets | high_set, low_pips + pips_of(mine, high_set)
+        recruits = sets & mine.waiting
+        is_skill = (sets & (sets - 1) != 0) & (recruits & (recruits - 1) == 0)
+        found = to_bits(is_skill & (as_words(target_faces) >> pips & 1 == 1))
+        while found:
+            lane, found = lowest_bit(found), found & (found - 1)
+            attackers = in_lane(sets, lane)
+            if uses_twins_in_order(look, attackers, twins):
+                is_forced |= attackers & mine.waiting == 0
+                offer_targets(game, attackers, targets & dice_where(each(theirs.faces) == in_lane(pips, lane)))
+        if not high_set:
+            return is_forced
+        high_set = (high_set - 1) & rest  # the next smaller subset
+
+
+def sets_on_lanes(corner: Corner) -> tuple[Ints, Ints, int]:
+    """Every set of the first few usable dice, the highest first; their pips; and the dice that are left over."""
+    sets, pips, rest = as_ints(0), as_ints(0), corner.in_play | corner.waiting
+    for place in range(DICE_ON_LANES):
+        has_it, die = lane_numbers() >> place & 1 == 0, lowest_bit(rest) % MAX_DICE
+        sets |= where(has_it, 1 << die, 0)
+        pips += where(has_it, where(rest, corner.faces[die], MAX_SIZE + 1), 0)  # with no such die, it hits nothing
+        rest &= rest - 1
+    return sets, pips, rest
+
+
+def offer_targets(game: Duel, attackers: int, targets: int) -> None:
+    while targets:
+        target, targets = lowest_bit(targets), targets & (targets - 1)
+        offer(game, 256 * target + attackers)
 
 
 def pips_of(corner: Corner, dice: int) -> int:

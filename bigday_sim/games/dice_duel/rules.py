@@ -1,9 +1,10 @@
 """The course of a match, one game at a time. Compiled."""
 
+from bigday_sim.compiler.lanes import count_bits, lowest_bit
 from bigday_sim.compiler.pointers import address_of, copy_bytes, size_of
 from bigday_sim.core.scalar.state import roll
 from bigday_sim.games.dice_duel import state
-from bigday_sim.games.dice_duel.attacks import offer_attacks
+from bigday_sim.games.dice_duel.attacks import dice_where, each, offer_attacks
 from bigday_sim.games.dice_duel.state import MAX_DICE, Corner, Duel, Fighter, Rules, ask, offer
 
 
@@ -94,24 +95,21 @@ def begin_round(game: Duel) -> None:
 
 
 def dice_of(fighter: Fighter, kind: int) -> int:
-    dice = 0
-    for die in range(MAX_DICE):
-        dice |= (fighter.kinds[die] == kind) << die
-    return dice
+    return dice_where(each(fighter.kinds) == kind)
 
 
 def throw(game: Duel, fighter: Fighter, dice: int) -> None:
     game.rolling = dice
-    for die in range(MAX_DICE):
-        if dice >> die & 1:
-            roll(game, fighter.sizes[die])
+    while dice:
+        die, dice = lowest_bit(dice), dice & (dice - 1)
+        roll(game, fighter.sizes[die])
 
 
 def show_faces(corner: Corner, dice: int, faces: list[int], used: int) -> int:
-    for die in range(MAX_DICE):
-        if dice >> die & 1:
-            corner.faces[die] = faces[used]
-            used += 1
+    while dice:
+        die, dice = lowest_bit(dice), dice & (dice - 1)
+        corner.faces[die] = faces[used]
+        used += 1
     return used
 
 
@@ -126,10 +124,7 @@ def first_to_move(game: Duel) -> int:
 
 
 def showing(corner: Corner, face: int) -> int:
-    count = 0
-    for die in range(MAX_DICE):
-        count += corner.in_play >> die & 1 and corner.faces[die] == face
-    return count
+    return count_bits(corner.in_play & dice_where(each(corner.faces) == face))
 
 
 def attack(game: Duel, rules: Rules, attackers: int, target: int) -> None:
@@ -146,12 +141,10 @@ def attack(game: Duel, rules: Rules, attackers: int, target: int) -> None:
 
 
 def after_reroll(game: Duel) -> None:
-    fighter, corner, ones = game.fighters[game.seat], game.corners[game.seat % 2], 0
-    for die in range(MAX_DICE):
-        ones |= (corner.faces[die] == 1) << die
-    if fighter.ability == state.REROLL_ONES and game.phase == state.REROLLING and ones & game.rolling:
+    fighter, ones = game.fighters[game.seat], game.rolling & dice_where(each(game.corners[game.seat % 2].faces) == 1)
+    if fighter.ability == state.REROLL_ONES and game.phase == state.REROLLING and ones:
         game.phase = state.REROLLING_ONES
-        throw(game, fighter, ones & game.rolling)
+        throw(game, fighter, ones)
     elif fighter.uses:
         ask(game, state.GOING_AGAIN, game.seat)
         offer(game, 0)
