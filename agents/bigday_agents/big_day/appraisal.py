@@ -2,31 +2,30 @@
 
 from typing import Any, NamedTuple
 
-from bigday_agents.big_day.prices import Prices
+from bigday_agents.big_day.outlook import choose_side, look_ahead
+from bigday_agents.big_day.prices import Outlook, Prices, Side
 from bigday_agents.big_day.progress import TYPICAL_PIPS
-from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
+from bigday_sim.compiler.lanes import anywhere, as_ints, where
 from bigday_sim.compiler.layout import Ints, Mask
 from bigday_sim.compiler.pointers import at, call, local
 from bigday_sim.core.bot_context import BotContext
-from bigday_sim.games.big_day import measures, state
-from bigday_sim.games.big_day.rounds import fewest_empty_hearts
+from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.draft import only_die
 from bigday_sim.games.big_day.sheet import ANY_SERVICE
 from bigday_sim.games.big_day.state import (
-    BOXES,
+    BLUE,
     CHAPEL,
     GREEN,
     MONEY,
     NEVER,
     PARTY,
+    PINK,
     REROLL,
+    SERVICES,
     BigDay,
     Field,
     Rules,
-    Sheet,
 )
-
-IN_REACH = 6
-"""A lead on a card that one die can overturn."""
 
 
 class Choice(NamedTuple):
@@ -34,47 +33,76 @@ class Choice(NamedTuple):
     move: Ints
 
 
+class Die(NamedTuple):
+    first_move: Ints
+    pips: Ints
+    legal: Ints
+
+
 def best_move(game: BigDay, rules: Rules, mind: BotContext, poor: int) -> Ints:
-    if at(Prices, mind.memory).planner:
+    prices = at(Prices, mind.memory)
+    if not (game.attempt and mind.ticket and mind.ticket == prices.ticket):
+        look_ahead(prices.outlook, game, rules, mind, prices)
+        mind.ticket = prices.ticket = prices.ticket + 1
+    if prices.planner:
         answer = local(Field)
-        call(at(Prices, mind.memory).planner, game, rules, mind, answer)
+        call(prices.planner, game, rules, mind, answer)
         return answer.value
+    if game.offered == 1:
+        return best_for_one_die(game, mind, prices, poor).move
     return best_choice(game, rules, mind, poor, game, None).move
 
 
 def best_choice(game: BigDay, rules: Rules, mind: BotContext, poor: Ints, dice: Any, bonus: Any) -> Choice:
     """Among the `offer` and `legal` of `dice`. A `bonus`, by die and use, is added to the prices."""
-    prices, sheet = at(Prices, mind.memory), game.sheets[game.player]
-    clock, stakes = fewest_empty_hearts(game), open_stakes(game, prices)
-    best = Choice(as_ints(-NEVER), as_ints(0))
+    prices, best = at(Prices, mind.memory), Choice(as_ints(-NEVER), as_ints(0))
     for side in range(2):
-        if not anywhere(
-            game.moving & (dice.offer[2 * side] | dice.offer[2 * side + 1] > 0)
-        ):  # often so, when few games hold a rerolled die
+        high, services = 2 * side, rules.services_of[side] + 0
+        if not anywhere(game.moving & (dice.offer[high] | dice.offer[high + 1] > 0)):
             continue
-        service = favourite_service(game, rules, mind, dice, 2 * side, clock, stakes, bonus)
-        lean = mind.habits[0] & side  # half the time, blue wins a tie with pink
-        rate, to_finish = chapel_prospects(sheet, rules, prices, side)
-        for_chapel = helps(game, 1 << measures.GUESTS | 1 << measures.SIDE_GUESTS + side, stakes)
-        for_chapel += rare_chapel_help(game, side, stakes) + lean
-        party = party_worth(sheet, rules, prices, side, clock) + helps(game, 1 << measures.PARTY_MEMBERS + side, stakes)
-        for die in range(2 * side, 2 * side + game.offered):
-            pips, rerolls = hoped_for(dice, die, poor)
+        allowed = dice.legal[high] | dice.legal[high + 1]
+        service = favourite_service(prices.outlook, mind, services, allowed, bonus, high)
+        for die in range(high, high + game.offered):
             if bonus is not None and die & 1:
-                service = favourite_service(game, rules, mind, dice, die, clock, stakes, bonus)
-            worth = service.worth + lean + prices.service_pip * pips
-            best = better(best, option(dice, die, ANY_SERVICE, service.move, worth, rerolls))
-            finishes = dice.offer[die] >= to_finish
-            guests = min(pips, rules.chapel[side].circles - sheet.guests[side])
-            worth = rate * guests + where(finishes, prices.chapel_row, 0) + for_chapel + extra(bonus, die, CHAPEL)
-            best = better(best, option(dice, die, 1 << CHAPEL, CHAPEL, worth, rerolls & ~finishes))
-            best = better(best, option(dice, die, 1 << PARTY, PARTY, party + lean + extra(bonus, die, PARTY), False))
-    for_money = helps(game, 1 << measures.UNSPENT | 1 << measures.TOTAL_MONEY, stakes)
+                service = favourite_service(prices.outlook, mind, services, allowed, bonus, die)
+            extras = extra(bonus, die, CHAPEL), extra(bonus, die, PARTY)
+            best = for_side(best, die_of(dice, die), poor, prices, prices.outlook.sides[side], service, extras)
     for die in range(2 * GREEN, 2 * GREEN + game.offered):
-        pips, rerolls = hoped_for(dice, die, poor)
-        worth = prices.money_pip * pips + for_money + extra(bonus, die, MONEY)
-        best = better(best, option(dice, die, 1 << MONEY, MONEY, worth, rerolls))
-    return or_nothing(best, game, dice) if anywhere(game.moving & (best.worth < 0)) else best
+        best = for_money(best, die_of(dice, die), poor, prices, extra(bonus, die, MONEY))
+    return or_nothing(best, game, dice)
+
+
+def best_for_one_die(game: BigDay, mind: BotContext, prices: Prices, poor: int) -> Choice:
+    """For a held die or the last die: each game weighs its own, so one pass serves all three colours."""
+    is_blue, is_green, side = game.offer[2 * BLUE] > 0, game.offer[2 * GREEN] > 0, local(Side)
+    first_move = where(is_green, 32 * GREEN, where(is_blue, 32 * BLUE, 32 * PINK))
+    die = Die(first_move, only_die(game.offer), only_die(game.legal))
+    choose_side(side, prices.outlook, is_blue)
+    service = favourite_service(prices.outlook, mind, ANY_SERVICE, die.legal, None, 0)
+    best = for_side(Choice(as_ints(-NEVER), as_ints(0)), die, poor, prices, side, service, (as_ints(0), as_ints(0)))
+    return or_nothing(for_money(best, die, poor, prices, as_ints(0)), game, game)
+
+
+def die_of(dice: Any, die: int) -> Die:
+    return Die(as_ints(16 * die), dice.offer[die], dice.legal[die])
+
+
+def for_side(
+    best: Choice, die: Die, poor: Ints, prices: Prices, side: Side, service: Choice, extras: tuple[Ints, Ints]
+) -> Choice:
+    """`best`, or a better use of a pink or blue die. The `extras` are for the chapel and the party."""
+    pips, rerolls = hoped_for(die, poor)
+    worth = service.worth + side.lean + prices.service_pip * pips
+    best = better(best, option(die, ANY_SERVICE, service.move, worth, rerolls))
+    finishes = die.pips >= side.to_finish
+    worth = side.guest * min(pips, side.seats) + where(finishes, prices.chapel_row, 0) + side.chapel + extras[0]
+    best = better(best, option(die, 1 << CHAPEL, CHAPEL, worth, rerolls & ~finishes))
+    return better(best, option(die, 1 << PARTY, PARTY, side.party + side.lean + extras[1], False))
+
+
+def for_money(best: Choice, die: Die, poor: Ints, prices: Prices, bonus: Ints) -> Choice:
+    pips, rerolls = hoped_for(die, poor)
+    return better(best, option(die, 1 << MONEY, MONEY, prices.money_pip * pips + prices.outlook.money + bonus, rerolls))
 
 
 def extra(bonus: Any, die: int, use: int) -> Ints:
@@ -83,9 +111,9 @@ def extra(bonus: Any, die: int, use: int) -> Ints:
     return bonus[die][use]
 
 
-def option(dice: Any, die: int, uses: int, use: Ints, worth: Ints, rerolls: Mask) -> Choice:
+def option(die: Die, uses: int, use: Ints, worth: Ints, rerolls: Mask) -> Choice:
     """A use of a die, where any of `uses` is legal. It may mean rerolling the die first."""
-    return Choice(where(dice.legal[die] & uses != 0, worth - rerolls, -NEVER), 16 * die + where(rerolls, REROLL, use))
+    return Choice(where(die.legal & uses != 0, worth - rerolls, -NEVER), die.first_move + where(rerolls, REROLL, use))
 
 
 def better(best: Choice, other: Choice) -> Choice:
@@ -95,80 +123,26 @@ def better(best: Choice, other: Choice) -> Choice:
 def or_nothing(best: Choice, game: BigDay, dice: Any) -> Choice:
     """Passing or discarding is worth nothing, and beats only a move that does harm."""
     nothing = state.PASS if game.phase == state.LAST_DIE else state.DISCARD
-    for die in range(state.DICE):
-        best = better(best, option(dice, die, 1 << nothing, nothing, as_ints(0), False))
-        best = better(best, option(dice, die, 1 << REROLL, REROLL, as_ints(1 - NEVER), False))
+    for die in range(state.DICE if anywhere(game.moving & (best.worth < 0)) else 0):
+        best = better(best, option(die_of(dice, die), 1 << nothing, nothing, as_ints(0), False))
+        best = better(best, option(die_of(dice, die), 1 << REROLL, REROLL, as_ints(1 - NEVER), False))
     return best
 
 
-def hoped_for(dice: Any, die: int, poor: Ints) -> tuple[Ints, Mask]:
+def hoped_for(die: Die, poor: Ints) -> tuple[Ints, Mask]:
     """The pips to plan with, and whether that takes a reroll."""
-    rerolls = (dice.offer[die] <= poor) & (dice.legal[die] & 1 << REROLL != 0)
-    return where(rerolls, max(dice.offer[die], TYPICAL_PIPS), dice.offer[die]), rerolls
+    rerolls = (die.pips <= poor) & (die.legal & 1 << REROLL != 0)
+    return where(rerolls, max(die.pips, TYPICAL_PIPS), die.pips), rerolls
 
 
-def open_stakes(game: BigDay, prices: Prices) -> Ints:
-    """What raising the face-up card's measure is worth: less, when the contest looks settled."""
-    card, target = game.card, as_ints(-NEVER)
-    for seat in range(game.players):
-        if seat != game.player:
-            target = max(target, game.sheets[seat].standing)
-    behind = where(card.has_goal, card.goal, target) - game.sheets[game.player].standing
-    stakes = card.sign * prices.stakes[card.index]
-    return where(abs(behind) <= IN_REACH, stakes, stakes >> 3)
-
-
-def helps(game: BigDay, bits: int, stakes: Ints) -> Ints:
-    return where(game.card.measures & bits != 0, stakes, 0)
-
-
-def asks(game: BigDay, rare_measure: int) -> Mask:
-    return game.card.rare_measures & 1 << rare_measure != 0
-
-
-def rare_chapel_help(game: BigDay, side: int, stakes: Ints) -> Ints:
-    guests = game.sheets[game.player].guests
-    return where(asks(game, measures.GUEST_GAP), where(guests[side] >= guests[1 - side], stakes, -stakes), 0)
-
-
-def favourite_service(
-    game: BigDay, rules: Rules, mind: BotContext, dice: Any, die: int, clock: Ints, stakes: Ints, bonus: Any
-) -> Choice:
-    """The best open service of a colour, apart from the die's pips. A habit breaks ties."""
-    prices, sheet, side = at(Prices, mind.memory), game.sheets[game.player], die >> 1
-    allowed = dice.legal[2 * side] | dice.legal[2 * side + 1]
-    rare = anywhere(game.card.rare_measures != 0)
+def favourite_service(outlook: Outlook, mind: BotContext, services: int, allowed: Ints, bonus: Any, die: int) -> Choice:
+    """The best of these services, apart from the die's pips. A habit breaks ties."""
     best_worth, best_liking = as_ints(-NEVER // 2), as_ints(0)
-    left = rules.services_of[side] + 0
-    while left:
-        service, left = lowest_bit(left), left & (left - 1)
-        boxes = sheet.boxes[service]
-        completes, too_late = boxes == BOXES - 1, clock < 2 * (BOXES - 1 - boxes)
-        worth = where(too_late, -7 * prices.service_pip, prices.service_begun * boxes)
-        worth = where(completes, prices.service_paid * sheet.paid[service] + prices.service_complete[service], worth)
-        worth += helps(game, 1 << service, stakes) + extra(bonus, die, service)
-        if rare:
-            worth += where(
-                completes & (asks(game, measures.COMPLETE_SERVICES) | asks(game, measures.HEARTS)), stakes, 0
-            )
-            worth += where(asks(game, measures.OPEN_SERVICES), stakes * ((boxes == 0) - completes), 0)
-        worth = where(allowed & 1 << service != 0, worth, -NEVER)
-        liking = mind.habits[service] & ~7 | service  # so that the strongest habit names its service
-        if_level = where(worth == best_worth, max(liking, best_liking), best_liking)
-        best_liking = where(worth > best_worth, liking, if_level)
-        best_worth = max(worth, best_worth)
-    return Choice(best_worth - helps(game, 1 << measures.UNSPENT, stakes), best_liking & 7)
-
-
-def chapel_prospects(sheet: Sheet, rules: Rules, prices: Prices, side: int) -> tuple[Ints, Ints]:
-    """What a guest on this side is worth, and how many would complete a row."""
-    mine = rules.chapel[side].next_end[sheet.chapel_rows] - sheet.guests[side]
-    theirs = rules.chapel[1 - side].next_end[sheet.chapel_rows] - sheet.guests[1 - side]
-    lead, full_price = theirs - mine, prices.chapel_pip
-    rate = where(lead < 0, full_price, where(lead < prices.row_width, full_price * 3 // 4, full_price * 3 // 8))
-    return rate, where(theirs <= 0, mine, NEVER)
-
-
-def party_worth(sheet: Sheet, rules: Rules, prices: Prices, side: int, clock: Ints) -> Ints:
-    too_late = 3 * clock < 8 * (rules.party[side].circles - sheet.party[side] - 1)
-    return where(too_late, 1, prices.party_circle[side] + prices.party_begun[side] * sheet.party[side])
+    for service in range(SERVICES):
+        if services >> service & 1:
+            worth = where(allowed & 1 << service != 0, outlook.services[service] + extra(bonus, die, service), -NEVER)
+            liking = mind.habits[service] & ~7 | service  # so that the strongest habit names its service
+            if_level = where(worth == best_worth, max(liking, best_liking), best_liking)
+            best_liking = where(worth > best_worth, liking, if_level)
+            best_worth = max(worth, best_worth)
+    return Choice(best_worth - outlook.spending, best_liking & 7)

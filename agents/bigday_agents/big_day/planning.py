@@ -3,7 +3,7 @@
 What each use of a die adds to the goals' worth is added to its usual price.
 """
 
-from bigday_agents.big_day.appraisal import Choice, best_choice, helps, open_stakes, party_worth
+from bigday_agents.big_day.appraisal import Choice, best_choice
 from bigday_agents.big_day.goal_values import Goals, find_live_goals, gain
 from bigday_agents.big_day.prices import Prices, price_the_sheet
 from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
@@ -14,7 +14,6 @@ from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.turn import is_legal, nth_legal
 from bigday_sim.engine.bot_instance import BotInstance
 from bigday_sim.games.big_day import measures, state
-from bigday_sim.games.big_day.rounds import fewest_empty_hearts
 from bigday_sim.games.big_day.state import CHAPEL, DICE, DOWN, GREEN, MONEY, PARTY, REROLL, UP, BigDay, Field, Rules
 
 
@@ -153,8 +152,7 @@ def with_nudge(best: Choice, work: Workspace, game: BigDay, rules: Rules, prices
         side = die >> 1
         would_fit = (game.offer[die] == state.PARTY_PIPS + 1) & (work.legal[die] & 1 << DOWN != 0)
         if anywhere(would_fit):
-            party = party_worth(sheet, rules, prices, side, fewest_empty_hearts(game)) + work.bonus[die][PARTY]
-            party += helps(game, 1 << measures.PARTY_MEMBERS + side, open_stakes(game, prices))
+            party = prices.outlook.sides[side].party + work.bonus[die][PARTY]
             wins = would_fit & (sheet.party[side] < rules.party[side].circles) & (party > worth)
             move, worth = where(wins, 16 * die + DOWN, move), where(wins, party, worth)
     return move

@@ -8,7 +8,7 @@ import numpy as np
 
 from bigday_agents.big_day.goals import fixed_stake, is_goal, pack_goals
 from bigday_agents.big_day.progress import TYPICAL_PIPS
-from bigday_sim.compiler.layout import Address, Memory, Short, Struct, allocate, array
+from bigday_sim.compiler.layout import Address, Ints, Memory, Short, Struct, allocate, array
 from bigday_sim.games.big_day.state import BOXES, COLOURS, MAX_CARDS, SERVICES
 
 DOLLAR = 0.5
@@ -17,6 +17,28 @@ REROLL, NUDGE, CROSSED_HEART = 0.8, 0.6, 0.2
 ROUNDS_OF_INCOME = 4
 DEAREST = 2000
 """Prices are scaled so that no move's parts pass this, and their sum fits in 16 bits."""
+
+
+class Side(Struct):
+    """Of the chapel and the party. `guest` is the worth of each, and `chapel` and `party` that of any die."""
+
+    lean: Ints
+    guest: Ints
+    seats: Ints
+    to_finish: Ints
+    """The guests that would complete a row."""
+    chapel: Ints
+    party: Ints
+
+
+class Outlook(Struct):
+    """The parts of a move's worth that stay the same all turn, whatever is rerolled."""
+
+    services: list[Ints] = array(SERVICES)
+    spending: Ints
+    """What the face-up card takes off any service."""
+    money: Ints
+    sides: list[Side] = array(2)
 
 
 class Prices(Struct):
@@ -35,6 +57,9 @@ class Prices(Struct):
     party_begun: list[Short] = array(2)
     stakes: list[Short] = array(MAX_CARDS + 8)
     """By card, for a move that helps in an open contest. It is 0 for a goal."""
+    outlook: Outlook
+    ticket: int
+    """The mind that has the same is the one that the outlook is for."""
     planner: Address
     """A kernel that chooses instead, for rules that need it. The rest is for that."""
     workspace: Address

@@ -18,6 +18,8 @@ USUAL_ENTRIES = max(PAGE, 24)
 def look_up(builder: ir.IRBuilder, table: ir.Value, length: int, indices: ir.Value) -> ir.Value:
     if not (HAS_AVX2 or HAS_NEON) or length % 32 or length > 256:
         return _lane_by_lane(builder, table, _clamped(builder, indices, length))
+    if length == USUAL_ENTRIES:
+        return _from_pages(builder, table, length, _clamped(builder, indices, length))
     found = cgutils.alloca_once_value(builder, _from_pages(builder, table, USUAL_ENTRIES, indices))
     beyond = builder.icmp_unsigned(">=", indices, INTS.vector(USUAL_ENTRIES))
     with cgutils.if_unlikely(builder, intrinsic(builder, f"llvm.vector.reduce.or.v{WIDTH}i1", ir.IntType(1), beyond)):

@@ -19,7 +19,7 @@ class IrOnlyLibrary(StockLibrary):
     codegen = SimpleNamespace(set_env=lambda name, env: None)  # there is no machine code to tell of its globals
 
     def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
+        module.data_layout = self._final_module.data_layout
 
     def _optimize_final_module(self) -> None:
         """`build` does it."""
