@@ -12,8 +12,8 @@ from bigday_sim.games.big_day.amounts import evaluate
 from bigday_sim.games.big_day.sheet import (
     collect,
     complete_chapel_rows,
+    fill_box,
     note_number,
-    pay_for_service,
     seat_guests,
     use_die,
 )
@@ -158,7 +158,8 @@ def try_action(trial: Sheet, rules: Rules, action: int, colour: int, pips: Ints,
         seat_guests(trial, rules, colour, pips)
         complete_chapel_rows(trial, rules)
     else:
-        pay_for_service(trial, action, pips > 0, pips)
+        trial.money -= pips
+        fill_box(trial, action, pips > 0, pips)
         note_number(trial, 1 << pips)
 
 

@@ -11,17 +11,15 @@ from bigday_sim.compiler.cpu import HAS_AVX2, HAS_AVX512, HAS_NEON, WIDTH
 PAGE = 8 if HAS_AVX2 and not HAS_AVX512 else 32
 """The entries that one shuffle chooses among."""
 
-USUAL_ENTRIES = max(PAGE, 24)
-"""Tables are sized for the limits, but real rules use only their first entries."""
-
 
 def look_up(builder: ir.IRBuilder, table: ir.Value, length: int, indices: ir.Value) -> ir.Value:
     if not (HAS_AVX2 or HAS_NEON) or length % 32 or length > 256:
         return _lane_by_lane(builder, table, _clamped(builder, indices, length))
-    if length == USUAL_ENTRIES:
+    if length == PAGE:
         return _from_pages(builder, table, length, _clamped(builder, indices, length))
-    found = cgutils.alloca_once_value(builder, _from_pages(builder, table, USUAL_ENTRIES, indices))
-    beyond = builder.icmp_unsigned(">=", indices, INTS.vector(USUAL_ENTRIES))
+    usual = max(PAGE, 16 if length == 32 else 24)  # tables are sized for the limits, and real rules use only the start
+    found = cgutils.alloca_once_value(builder, _from_pages(builder, table, usual, indices))
+    beyond = builder.icmp_unsigned(">=", indices, INTS.vector(usual))
     with cgutils.if_unlikely(builder, intrinsic(builder, f"llvm.vector.reduce.or.v{WIDTH}i1", ir.IntType(1), beyond)):
         builder.store(_from_pages(builder, table, length, _clamped(builder, indices, length)), found)
     return builder.load(found)

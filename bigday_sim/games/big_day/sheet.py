@@ -43,14 +43,15 @@ def gain_rerolls_and_nudges(sheet: Sheet, rerolls: Ints, nudges: Ints) -> None:
 def use_die(sheet: Sheet, rules: Rules, colour: Ints, pips: Ints, use: Ints) -> None:
     """Any other `use` than a service, the chapel, the party or money changes nothing."""
     hearts, cash = as_ints(0), where(use == MONEY, pips, 0)
+    sheet.money -= where(use < SERVICES, pips, 0)
     for service in range(SERVICES):
-        complete = pay_for_service(sheet, service, use == service, pips)
+        complete = fill_box(sheet, service, use == service, pips)
         hearts += complete
-        cash += where(complete, rules.service_cash[service], 0)
+        cash = where(complete, rules.service_cash[service], cash)
     for side in range(2):
         full = join_party(sheet, rules, side, (use == PARTY) & (colour == side))
         hearts += full
-        cash += where(full, rules.party[side].cash, 0)
+        cash = where(full, rules.party[side].cash, cash)
         seat_guests(sheet, rules, side, where((use == CHAPEL) & (colour == side), pips, 0))
     if rules.deck.has_formulas:
         note_number(sheet, where(use < SERVICES, 1 << pips, 0))
@@ -58,9 +59,8 @@ def use_die(sheet: Sheet, rules: Rules, colour: Ints, pips: Ints, use: Ints) -> 
     collect(sheet, rules, hearts + row_hearts, cash + row_cash)
 
 
-def pay_for_service(sheet: Sheet, service: int, buys: Mask, pips: Ints) -> Mask:
-    """Fill a box, and tell where that completes the service."""
-    sheet.money -= where(buys, pips, 0)
+def fill_box(sheet: Sheet, service: int, buys: Mask, pips: Ints) -> Mask:
+    """It tells where that completes the service."""
     sheet.paid[service] += where(buys, pips, 0)
     sheet.written[service] = where(buys, 8 * sheet.written[service] + pips, sheet.written[service])
     sheet.boxes[service] += buys
