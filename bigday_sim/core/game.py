@@ -42,6 +42,11 @@ class Mechanics:
     """`(state, rules, seat)`: blank what that seat cannot see. None for a game that can have no secrets."""
     redeal: Kernel | None = None
     """`(state, rules, luck)`: make up whatever was blanked, and say again who moves and what is legal."""
+    round_phase: int | None = None
+    """A phase of chance that comes once a round. Before it, blocks that have lost games are merged if all their plain
+    integers agree. Only for a state that has nothing but those and lanes."""
+    bytes_in_use: Callable[[Memory], int] | None = None
+    """`(rules)`: how much of the state, from its start, these rules read or write. By default, all of it."""
 
     def explain_failure(self, rules: Memory, players: int, state: Memory | None, event: Memory | None) -> str | None:
         """The place and the cause, if `start`, or `apply` or `judge` on this state, fails."""
@@ -152,7 +157,8 @@ class Setup:
         for name in "start", "draw", "judge", "hide", "redeal", "apply":  # the largest last: another core may have it
             code[name] = self.kernel(name).address if getattr(self.game.mechanics, name) else 0
         code["rules"], code["players"] = address(self.packed), self.players
-        code["state_size"] = layout_of(state).dtype.itemsize
+        in_use = self.game.mechanics.bytes_in_use
+        code["state_size"] = in_use(self.packed) if in_use else layout_of(state).dtype.itemsize
         return code
 
 

@@ -63,6 +63,7 @@ class Code(Struct):
     rules: Address
     players: int
     state_size: int
+    """The bytes that are in use, which may be fewer than the state has."""
 
 
 def is_legal(turn: Turn, move: Ints) -> Mask:

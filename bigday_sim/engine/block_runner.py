@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bigday_sim.compiler.cpu import WIDTH
-from bigday_sim.compiler.layout import Memory, address, allocate, duplicate, raw_bytes, struct_named
+from bigday_sim.compiler.layout import Memory, address, allocate, duplicate, layout_of, raw_bytes, struct_named
 from bigday_sim.compiler.native import KernelError, compile_ahead, native
 from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.bot_context import BotContext
@@ -19,10 +19,12 @@ from bigday_sim.core.view import View, rules_fault
 from bigday_sim.engine import loop
 from bigday_sim.engine.bot_instance import BotInstance, StopFlag
 from bigday_sim.engine.faults import BotFault, first_failure
+from bigday_sim.engine.lane_moves import Fields, numbers_in, point_at
 from bigday_sim.engine.python_bots import Question, Watch, ask
 
 BLOCKS_FOR_PYTHON = 8192 // WIDTH
 """Enough that a NumPy bot gets thousands of positions in a call."""
+SPARE_BLOCKS = 8
 TRIED_FOR_A_CAUSE = 2048
 MIND_ADDRESSES = ("choose", "parameters", "memory", "forbidden", "stop", "ticket")
 PROGRESS = ("seed", "games_per_deal", "next_job", "pause_phases", "single_step", "decisions")
@@ -32,6 +34,23 @@ PROGRESS = ("seed", "games_per_deal", "next_job", "pause_phases", "single_step",
 @cache
 def block_struct(state: type[Turn]) -> type:
     return struct_named("Block", {"state": state}, base=loop.Block)
+
+
+@cache
+def block_fields(state: type[Turn], players: int, state_size: int) -> tuple[Memory, list[Memory]]:
+    """What goes with a game to another block, and the arrays that this points to."""
+    layout, fields = layout_of(block_struct(state)), allocate(Fields)
+    minds, state_start = (layout.dtype.fields[name][1] for name in ("minds", "state"))  # type: ignore[index]
+    unused = range(minds + players * layout_of(BotContext).dtype.itemsize, state_start)
+    offsets: dict[str, list[int]] = {"narrow": [], "wide": [], "shared": []}
+    for number, offset in numbers_in(layout):
+        if offset >= state_start + state_size:
+            break
+        if number.lanes and offset not in unused:
+            offsets["narrow" if number.dtype.base.itemsize == 2 else "wide"].append(offset)
+        elif offset >= state_start:
+            offsets["shared"].append(offset)
+    return fields, [point_at(fields[kind], values) for kind, values in offsets.items()]
 
 
 def plain_jobs(games: int, first: int = 0) -> Memory:
@@ -107,6 +126,17 @@ class BlockRunner:
         self._write_to(results)
         self.context["jobs"], self.context["job_count"], self.context["next_job"] = address(jobs), len(jobs), 0
         self.context["games_per_deal"], self.context["decisions"] = games_per_deal, 0
+        self._allow_merging(count == 1 < len(jobs))
+
+    def _allow_merging(self, allowed: bool) -> None:
+        """For one block that works through many jobs, with nobody to look at its games on the way."""
+        state, phase = self.setup.game.mechanics.state, self.setup.game.mechanics.round_phase
+        self.context["merge_phases"], self.context["spare_count"] = 0, 0
+        if allowed and phase is not None:
+            self._spares = allocate(block_struct(state), SPARE_BLOCKS + 1)  # a shuffle may read past the last row
+            self.context["spares"], self.context["spare_count"] = address(self._spares), SPARE_BLOCKS
+            self.context["merge_phases"] = 1 << phase
+            self.context["fields"] = block_fields(state, self.setup.players, int(self.setup.code["state_size"][0]))[0]
 
     def pause_before(self, phases: Iterable[int]) -> None:
         """Make `play` stop each block before chance steps of these phases. The next call goes on."""
@@ -178,6 +208,10 @@ class BlockRunner:
 
     def _fault_in_kernel(self, error: KernelError | None) -> Exception:
         block = int(self.context["current"][0])
+        if self.blocks["is_merged"][block]:  # its games no longer know their numbers, so they are played again
+            self.load(self._jobs, int(self.context["games_per_deal"][0]), self._results)
+            self._allow_merging(False)
+            self._run_kernel()
         state, moves = self.blocks["state"][block], self.blocks["event"]["values"][block, 0]
         bot = self.bots[self.blocks["job"]["seating"][block, state["seat"]]] if state["seat"] >= 0 else None
         bot = None if error and not self.context["in_bot"][0] else bot

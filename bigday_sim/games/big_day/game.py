@@ -7,7 +7,7 @@ from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.games.big_day import rounds, scoring, state
 from bigday_sim.games.big_day.model import BigDayModel
 from bigday_sim.games.big_day.notation import BigDayNotation
-from bigday_sim.games.big_day.packing import pack
+from bigday_sim.games.big_day.packing import bytes_in_use, pack
 from bigday_sim.games.big_day.probe import InLawProbe
 from bigday_sim.games.big_day.remedies import InLawRemedies
 from bigday_sim.games.big_day.sheet_probe import ScoreSheet
@@ -35,6 +35,8 @@ BIG_DAY = Game(
         draw=rounds.draw,
         apply=rounds.apply,
         judge=scoring.judge,
+        round_phase=state.ROLLING,
+        bytes_in_use=bytes_in_use,
     ),
     view=BigDayView,
     notation=BigDayNotation(),

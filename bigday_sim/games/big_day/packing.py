@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.compiler.layout import Memory, allocate
+from bigday_sim.compiler.layout import Memory, allocate, layout_of
 from bigday_sim.games.big_day import measures, state
 from bigday_sim.games.big_day.card_model import InLawCard, same_name
 from bigday_sim.games.big_day.model import BigDayModel, ChapelRow, Dice, Row
@@ -47,6 +47,12 @@ def pack(model: BigDayModel, players: int) -> Memory:
     _pack_rows(rules["money"], [row.circles for row in model.money.rows], model.money.rows)
     _pack_cards(rules, model)
     return memory
+
+
+def bytes_in_use(rules: Memory) -> int:
+    """The copies of the sheets are nearly half of the state, and only formulas with `gained` read them."""
+    whole = layout_of(state.BigDay).dtype
+    return whole.itemsize if rules["measures_gains"][0] else whole.fields["round_start"][1]  # type: ignore[index]
 
 
 def _fill(table: Memory, values: Any) -> None:
