@@ -8,6 +8,7 @@ import json
 
 import llvmlite.binding as llvm
 
+from bigday_agents.big_day import planning
 from bigday_agents.big_day.adept import choice, goals, position
 from bigday_sim import load_rules
 from bigday_sim.compiler.native import native
@@ -37,10 +38,15 @@ for game in map(registry.installed_game, registry.game_names()):
     assert load_rules(game=game).for_players(2).code["apply"]
     for bot in registry.installed_bots(game):
         native(entry_point(bot.function, game.mechanics if bot.game else None))
-for kernel in position.describe, choice.appraise, choice.explore, goals.weigh_goals:
+for kernel in position.describe, choice.appraise, choice.explore, goals.weigh_goals, planning.plan_move:
     native(kernel)
 for kernel in loop.play_blocks, loop.record_standings:
     native(kernel)
-for kernel in batch_kernels.accept_moves, batch_kernels.describe, batch_kernels.find_nth_legal:
+for kernel in (
+    batch_kernels.accept_moves,
+    batch_kernels.describe,
+    batch_kernels.find_nth_legal,
+    batch_kernels.mark_legal,
+):
     native(kernel)
 print(json.dumps(starts))

@@ -14,7 +14,7 @@ def _compiled_only() -> NoReturn:
 
 def at(struct: type[Shape], address: Address, index: int = 0) -> Shape:
     """Record `index` of those that start at `address`."""
-    layout = layout_of(struct)
+    layout = layout_of(cast(type, struct))
     return cast(Shape, Interpreted(layout, address + index * layout.dtype.itemsize, layout.name))
 
 

@@ -42,9 +42,6 @@ class Mechanics:
     """`(state, rules, seat)`: blank what that seat cannot see. None for a game that can have no secrets."""
     redeal: Kernel | None = None
     """`(state, rules, luck)`: make up whatever was blanked, and say again who moves and what is legal."""
-    round_phase: int | None = None
-    """A phase of chance that comes once a round. Before it, blocks that have lost games are merged if all their plain
-    integers agree. Only for a state that has nothing but those and lanes."""
     bytes_in_use: Callable[[Memory], int] | None = None
     """`(rules)`: how much of the state, from its start, these rules read or write. By default, all of it."""
 
@@ -99,6 +96,9 @@ class Game:
     """A good compiled bot that sometimes slips. By default, the playout bot."""
     chance_names: Mapping[int, str] = field(default_factory=dict)
     """By phase, for chance that is not dice."""
+    round_phase: int | None = None
+    """A phase of chance that comes once a round. Before it, blocks that have lost games are merged if all their plain
+    integers agree. Only for a state that has nothing but those and lanes."""
     has_dice: bool = True
     sheet: SheetProbe | None = None
     tips: tuple[Tip, ...] = ()

@@ -130,7 +130,7 @@ class BlockRunner:
 
     def _allow_merging(self, allowed: bool) -> None:
         """For one block that works through many jobs, with nobody to look at its games on the way."""
-        state, phase = self.setup.game.mechanics.state, self.setup.game.mechanics.round_phase
+        state, phase = self.setup.game.mechanics.state, self.setup.game.round_phase
         self.context["merge_phases"], self.context["spare_count"] = 0, 0
         if allowed and phase is not None:
             self._spares = allocate(block_struct(state), SPARE_BLOCKS + 1)  # a shuffle may read past the last row

@@ -74,3 +74,24 @@ def test_numbas_own_pipeline_is_used_if_a_private_hook_is_missing():
     renamed = "from bigday_sim.compiler.backend import unoptimised\nunoptimised.HOOKS.append('_renamed')\n"
     write("helper.py", renamed + "del unoptimised.IrOnlyLibrary\ndef answer():\n    return 42\n")
     assert answer_and_whether_it_compiled() == (42, True)
+
+
+@pytest.mark.parametrize(
+    ("mishap", "compiles_itself"),
+    [("", False), ("sys.executable = 'missing'", True), ("batch_kernels.nth_legal = lambda turn, index: index", True)],
+    ids=["none", "no interpreter", "other code"],
+)
+def test_a_spare_core_compiles_ahead_or_else_the_caller_does(mishap, compiles_itself):
+    script = f"""
+        import sys, joblib
+        from bigday_sim.compiler.native import compile_ahead, native
+        from bigday_sim.engine import batch_kernels
+        joblib.cpu_count = lambda: 2
+        {mishap}
+        compile_ahead(batch_kernels.find_nth_legal)
+        assert native(batch_kernels.find_nth_legal).address
+        print(int("numba" in sys.modules))
+    """
+    write("script.py", script)
+    assert answer_and_whether_it_compiled() == (compiles_itself, True)
+    assert len(list(Path("cache").iterdir())) == 1

@@ -1,5 +1,11 @@
 """Each operator of the compiled lanes against NumPy."""
 
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -102,3 +108,11 @@ def test_an_index_outside_an_array_is_an_error():
     bench["short_table"] = 50
     with pytest.raises(KernelError):
         compiled("bench.ints_out[bench.short_table[0]] = 1")(bench)
+
+
+def test_apple_silicon_reads_tables_by_shuffles_and_not_lane_by_lane():
+    command = [sys.executable, Path(__file__).with_name("neon_look_up.py")]
+    env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    instructions = re.findall(r"^\t(\w[\w.]*)", subprocess.check_output(command, env=env, text=True), re.MULTILINE)
+    assert 4 <= instructions.count("tbl.16b") <= 12  # two for each page of 32 entries
+    assert not {"ldrh", "ld1.h", "umov.h"} & set(instructions)

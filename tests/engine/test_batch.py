@@ -72,3 +72,12 @@ def test_writing_to_an_observation_changes_no_game():
     assert batch.view(0).me.money == 0 and not batch.legal.all()
     with pytest.raises(ValueError, match="read-only"):
         batch.done[0] = True
+
+
+@pytest.mark.parametrize("game", ["big-day", "dice-duel", "ship-captain-crew"])
+def test_the_mask_is_that_of_the_positions_until_every_game_is_done(game):
+    batch, rng = Batch(41, game=game), np.random.default_rng(0)
+    while not batch.done.all():
+        assert np.array_equal(batch.legal, batch.observe().legal)
+        batch.step(batch.nth_legal(rng.integers(np.maximum(batch.legal_counts, 1))))
+    assert not batch.legal.any()

@@ -35,7 +35,6 @@ BIG_DAY = Game(
         draw=rounds.draw,
         apply=rounds.apply,
         judge=scoring.judge,
-        round_phase=state.ROLLING,
         bytes_in_use=bytes_in_use,
     ),
     view=BigDayView,
@@ -52,6 +51,7 @@ BIG_DAY = Game(
     ladder=("random", "adept:noise=20", "balanced", "adept:noise=5", "adept", "mcts:sims=512,playout=adept"),
     fallible_bot="adept:noise=5",
     chance_names={state.TURNING_CARD: "cards", state.DEALING: "cards"},
+    round_phase=state.ROLLING,
     sheet=ScoreSheet(),
     tips=TIPS,
     areas={

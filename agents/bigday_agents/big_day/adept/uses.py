@@ -39,8 +39,8 @@ def best_use(
         best = consider(log, best, worth, move + CHAPEL, legal & 1 << CHAPEL != 0)
         worth = work.base[JOINING + colour] if log is None else for_party(log, work, sheet, rules, colour)
         best = consider(log, best, worth + extra, move + PARTY, legal & 1 << PARTY != 0)
-    if anywhere(legal & 1 << DISCARD != 0):
-        worth = for_card(log, work, as_ints(0)) + extra
+    if log is None or anywhere(legal & 1 << DISCARD != 0):
+        worth = (work.idle if log is None else for_card(log, work, as_ints(0))) + extra
         best = consider(log, best, worth, move + DISCARD, legal & 1 << DISCARD != 0)
     return best
 
