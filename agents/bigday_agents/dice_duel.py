@@ -49,7 +49,8 @@ def attack_worth(game: Duel, attackers: int, target: int) -> int:
     while attackers:
         die, attackers = lowest_bit(attackers), attackers & (attackers - 1)
         size = game.fighters[game.seat].sizes[die]
-        worth += RECRUIT_WORTH * size if mine.waiting >> die & 1 else size + 1 - 2 * mine.faces[die]
+        for_reroll = size + 1 - 2 * mine.faces[die]
+        worth += RECRUIT_WORTH * size if mine.waiting >> die & 1 else for_reroll
     return worth
 
 

@@ -5,12 +5,14 @@ are tested at once.
 """
 
 from bigday_sim.compiler.cpu import WIDTH
-from bigday_sim.compiler.lanes import as_ints, as_words, in_lane, lane_numbers, lowest_bit, to_bits, where
+from bigday_sim.compiler.lanes import as_ints, in_lane, lane_numbers, lowest_bit, to_bits, where
 from bigday_sim.compiler.layout import Ints, Mask, Struct
-from bigday_sim.compiler.pointers import address_of, at, out_of_line
-from bigday_sim.games.dice_duel.state import ATTACKING, MAX_DICE, MAX_SIZE, PASS, Corner, Duel, Fighter, ask, offer
+from bigday_sim.compiler.pointers import address_of, at
+from bigday_sim.games.dice_duel.state import ATTACKING, MAX_DICE, PASS, Corner, Duel, Fighter, ask, offer
 
 ALL_DICE = (1 << MAX_DICE) - 1
+OUT_OF_REACH = 1000
+"""The number of a die that is no target."""
 DICE_ON_LANES = WIDTH.bit_length() - 1
 """There is a lane for each set of this many."""
 
@@ -38,11 +40,11 @@ def looks(fighter: Fighter, corner: Corner) -> Ints:
     return where(among(corner.in_play), look, where(among(corner.waiting), -look, lane_numbers()))
 
 
-def later_twins(look: Ints) -> int:
+def later_twins(look: Ints) -> Mask:
     is_later = look != look
     for die in range(MAX_DICE - 1):
         is_later |= (look == in_lane(look, die)) & (lane_numbers() > die)
-    return dice_where(is_later)
+    return is_later
 
 
 def uses_twins_in_order(look: Ints, attackers: int, twins: int) -> bool:
@@ -55,48 +57,43 @@ def uses_twins_in_order(look: Ints, attackers: int, twins: int) -> bool:
     return True
 
 
-@out_of_line
 def offer_attacks(game: Duel, team: int) -> None:
     mine, theirs = game.corners[team], game.corners[1 - team]
     ask(game, ATTACKING, mine.seat)
-    targets = theirs.in_play & ~later_twins(looks(game.fighters[theirs.seat], theirs))
-    look = looks(game.fighters[mine.seat], mine)
-    twins = later_twins(look)
-    offer_power_attacks(game, mine, theirs, twins, targets)
+    is_target = among(theirs.in_play) & ~later_twins(looks(game.fighters[theirs.seat], theirs))
+    targets, look = where(is_target, each(theirs.faces), OUT_OF_REACH), looks(game.fighters[mine.seat], mine)
+    offer_power_attacks(game, where(among(mine.in_play) & ~later_twins(look), each(mine.faces), 0), targets)
     must_attack = game.choices > 0
-    must_attack |= offer_skill_attacks(game, mine, theirs, look, twins, targets)
+    must_attack |= offer_skill_attacks(game, mine, look, targets)
     if not must_attack:
         offer(game, PASS)
 
 
-def offer_power_attacks(game: Duel, mine: Corner, theirs: Corner, twins: int, targets: int) -> None:
-    faces, pairs = where(among(mine.in_play & ~twins), each(mine.faces), -1), 0
-    to_beat = where(among(targets), each(theirs.faces), MAX_SIZE + 1)
+def offer_power_attacks(game: Duel, faces: Ints, targets: Ints) -> None:
+    pairs = 0
     for target in range(MAX_DICE):
-        pairs |= to_bits(faces >= in_lane(to_beat, target)) << MAX_DICE * target
+        pairs |= to_bits(faces >= in_lane(targets, target)) << MAX_DICE * target
     while pairs:
         pair, pairs = lowest_bit(pairs), pairs & (pairs - 1)
         offer(game, 256 * (pair // MAX_DICE) + (1 << pair % MAX_DICE))
 
 
-def offer_skill_attacks(game: Duel, mine: Corner, theirs: Corner, look: Ints, twins: int, targets: int) -> bool:
+def offer_skill_attacks(game: Duel, mine: Corner, look: Ints, targets: Ints) -> bool:
     """From the highest set down. Returns whether any of them needs no recruit."""
-    target_faces, is_forced = 0, False
-    for target in range(MAX_DICE):
-        target_faces |= (targets >> target & 1) << (theirs.faces[target] & 31)
     low_sets, low_pips, rest = sets_on_lanes(mine)
-    high_set = rest
+    high_set, twins, is_forced = rest, dice_where(later_twins(look)), False
     while True:
         sets, pips = low_sets | high_set, low_pips + pips_of(mine, high_set)
-        recruits = sets & mine.waiting
-        is_skill = (sets & (sets - 1) != 0) & (recruits & (recruits - 1) == 0)
-        found = to_bits(is_skill & (as_words(target_faces) >> pips & 1 == 1))
+        recruits, hits = sets & mine.waiting, pips == in_lane(targets, 0)
+        for target in range(1, MAX_DICE):
+            hits |= pips == in_lane(targets, target)
+        found = to_bits(hits & (sets & (sets - 1) != 0) & (recruits & (recruits - 1) == 0))
         while found:
             lane, found = lowest_bit(found), found & (found - 1)
             attackers = in_lane(sets, lane)
             if uses_twins_in_order(look, attackers, twins):
                 is_forced |= attackers & mine.waiting == 0
-                offer_targets(game, attackers, targets & dice_where(each(theirs.faces) == in_lane(pips, lane)))
+                offer_targets(game, attackers, dice_where(targets == in_lane(pips, lane)))
         if not high_set:
             return is_forced
         high_set = (high_set - 1) & rest  # the next smaller subset
@@ -104,13 +101,12 @@ def offer_skill_attacks(game: Duel, mine: Corner, theirs: Corner, look: Ints, tw
 
 def sets_on_lanes(corner: Corner) -> tuple[Ints, Ints, int]:
     """Every set of the first few usable dice, the highest first; their pips; and the dice that are left over."""
-    sets, pips, rest = as_ints(0), as_ints(0), corner.in_play | corner.waiting
+    both, rest = as_ints(0), corner.in_play | corner.waiting
     for place in range(DICE_ON_LANES):
-        has_it, die = lane_numbers() >> place & 1 == 0, lowest_bit(rest) % MAX_DICE
-        sets |= where(has_it, 1 << die, 0)
-        pips += where(has_it, where(rest, corner.faces[die], MAX_SIZE + 1), 0)  # with no such die, it hits nothing
+        face = corner.faces[lowest_bit(rest) % MAX_DICE] | 31 * (rest == 0)  # with no such die, a set hits nothing
+        both += where(lane_numbers() >> place & 1 == 0, face << MAX_DICE | rest & -rest, 0)
         rest &= rest - 1
-    return sets, pips, rest
+    return both & ALL_DICE, both >> MAX_DICE & 255, rest
 
 
 def offer_targets(game: Duel, attackers: int, targets: int) -> None:
