@@ -42,6 +42,8 @@ class Mechanics:
     """`(state, rules, seat)`: blank what that seat cannot see. None for a game that can have no secrets."""
     redeal: Kernel | None = None
     """`(state, rules, luck)`: make up whatever was blanked, and say again who moves and what is legal."""
+    bytes_in_use: Callable[[Memory], int] | None = None
+    """`(rules)`: how much of the state, from its start, these rules read or write. By default, all of it."""
 
     def explain_failure(self, rules: Memory, players: int, state: Memory | None, event: Memory | None) -> str | None:
         """The place and the cause, if `start`, or `apply` or `judge` on this state, fails."""
@@ -94,6 +96,9 @@ class Game:
     """A good compiled bot that sometimes slips. By default, the playout bot."""
     chance_names: Mapping[int, str] = field(default_factory=dict)
     """By phase, for chance that is not dice."""
+    round_phase: int | None = None
+    """A phase of chance that comes once a round. Before it, blocks that have lost games are merged if all their plain
+    integers agree. Only for a state that has nothing but those and lanes."""
     has_dice: bool = True
     sheet: SheetProbe | None = None
     tips: tuple[Tip, ...] = ()
@@ -148,11 +153,12 @@ class Setup:
     @cached_property
     def code(self) -> Memory:
         code, state = allocate(Code), self.game.mechanics.state
-        for name in "start", "draw", "apply", "judge", "hide", "redeal":
-            code[name] = self.kernel(name).address if getattr(self.game.mechanics, name) else 0
         code["spread"] = native(_spreader(state)).address
+        for name in "start", "draw", "judge", "hide", "redeal", "apply":  # the largest last: another core may have it
+            code[name] = self.kernel(name).address if getattr(self.game.mechanics, name) else 0
         code["rules"], code["players"] = address(self.packed), self.players
-        code["state_size"] = layout_of(state).dtype.itemsize
+        in_use = self.game.mechanics.bytes_in_use
+        code["state_size"] = in_use(self.packed) if in_use else layout_of(state).dtype.itemsize
         return code
 
 
