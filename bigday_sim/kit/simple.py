@@ -1,5 +1,6 @@
 """A whole game from a few functions."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -61,6 +62,10 @@ def simple_game(
         refuse("state must be a subclass of State.")
     if aim not in ("win", "points"):
         refuse(f'aim must be "win" or "points", not {aim!r}.')
+    _check_arguments("", start=start, drawn=drawn, revealed=revealed)
+    _check_arguments(", move", play=play, legal=legal)
+    _check_arguments(", seat", score=score)
+    _check_arguments(", faces", rolled=rolled or flow.no_rolled)
     fields = Fields(state, players[-1])
     if bool(fields.zones) != (cards is not None):
         refuse("a game with zones needs `cards`, and one with `cards` needs a zone to keep them in.")
@@ -111,6 +116,16 @@ def simple_game(
         game = replace(game, default_bots=("adept", "random"), casual_bots=("adept:noise=5",))
     default_rules(game)
     return game
+
+
+def _check_arguments(third: str, **functions: Kernel) -> None:
+    for name, function in functions.items():
+        try:
+            inspect.signature(function).bind(*range(2 + bool(third)))
+        except (TypeError, ValueError):
+            code = getattr(function, "__code__", None)
+            place = f"{code.co_filename}, line {code.co_firstlineno}" if code else ""
+            refuse(f"`{name}` must be a function of (game, rules{third}).", place)
 
 
 def _read_deck(cards: Cards | None, columns: Mapping[str, Option], fields: Fields) -> list[Card]:

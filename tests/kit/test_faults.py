@@ -1,5 +1,7 @@
 """A slip in a user's game is told with its file, its line and its cause."""
 
+from pathlib import Path
+
 import pytest
 
 from bigday_sim.testing import check_game
@@ -96,3 +98,20 @@ def test_the_check_reports_what_may_be_a_stored_shuffle():
     with pytest.raises(AssertionError, match="chance comes only before the first move, and nothing is secret"):
         check_game(game(), games=5)
     assert check_game(game(), games=5, open_setup=True) is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        (
+            "def score(game, rules, seat)",
+            "def score(game, seat)",
+            "line 28: `score` must be a function of (game, rules, seat).",
+        ),
+        ("    roll(game, 6)\n\n\ndef play", "    roll(game.steps, 6)\n\n\ndef play", "line 10, does not compile"),
+    ],
+)
+def test_a_function_with_the_wrong_arguments(cli, old, new, told):
+    named = game()
+    write("race.py", Path("race.py").read_text().replace(old, new))
+    assert f"race.py, {told}" in cli(f"tournament random --game {named}", code=2).err

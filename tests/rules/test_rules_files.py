@@ -116,11 +116,11 @@ def test_the_printed_default_is_a_valid_file(cli):
 
 
 def test_other_rules_compile_nothing():
-    tournament(games=4)
+    tournament(games=4, cards=EXPANSION)  # the first formulas bring in the heuristics' planner
     Batch(1)
     loaded = len(native._loaded)
     Batch(1, 5, rules=write("house.toml", HOUSE))
-    tournament(games=4, cards=EXPANSION, changes={"options.first_player": "last_place"})
+    tournament(games=4, changes={"options.first_player": "last_place", "cards.Cake.measure": "min(cake, dj) > 3"})
     assert len(native._loaded) == loaded
 
 

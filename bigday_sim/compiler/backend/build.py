@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, get_type_hints
 
 import llvmlite.binding as llvm
@@ -30,6 +31,7 @@ OPTIONS = {
     "no_cfunc_wrapper": True,
     "pipeline_class": pipeline(),
 }
+HARNESS = Path(__file__).resolve().parents[2]
 ALWAYS_PRESENT = ("llvm.", "memset", "memcpy", "memmove")
 _registered: set[Callable[..., Any]] = set()
 
@@ -87,8 +89,14 @@ def _wrapper(compiled: Any, symbol: str) -> ir.Module:
 def _explain(error: Exception) -> str:
     """Numba nests one report inside another. The innermost reason and place are the useful ones."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    place = re.search(r'File "(.+?)", line (\d+):', text)
+    places = list(re.finditer(r'File "(.+?)", line (\d+):', text))
+    place = next(iter(places), None)
     reasons = re.split(r"Failed in nopython mode pipeline.*\n|\w+Error: ", text[: place.start() if place else None])
     lines = [line.strip() for line in reasons[-1].splitlines() if line.strip()]
     reason = " ".join(lines[:2] if lines and lines[0].endswith(":") else lines[:1]).rstrip(".")
-    return f"{place[1]}, line {place[2]}, does not compile: {reason}." if place else f"Cannot compile: {reason}."
+    reason = re.sub(r"#[0-9a-f]{12}", "", reason) + "." * (not reason.endswith("?"))
+    if not place:
+        return f"Cannot compile: {reason}"
+    own = next((each for each in places if not Path(each[1]).resolve().is_relative_to(HARNESS)), place)
+    advice = " Check what this line passes to the function that it calls." * (own is not place)
+    return f"{own[1]}, line {own[2]}, does not compile: {reason}{advice}"

@@ -83,10 +83,11 @@ def _stepping(scalar: ScalarRules) -> dict[str, Kernel]:
             raise ValueError("no such seat, or no such moves")
         block.words = max(block.words, (count - 1) // MOVES_PER_WORD + 1)
         for word in range(block.words):
-            bits = 0
-            for move in range(word * MOVES_PER_WORD, min((word + 1) * MOVES_PER_WORD, count)):
-                if legal(read_only(game), rules, move):
-                    bits |= 1 << move % MOVES_PER_WORD
+            first, end = word * MOVES_PER_WORD, min((word + 1) * MOVES_PER_WORD, count)
+            bits = (1 << max(end - first, 0)) - 1  # so that no loop is left where every move is legal
+            for move in range(first, end):
+                if not legal(read_only(game), rules, move):
+                    bits ^= 1 << move % MOVES_PER_WORD
             by_lane(block.legal)[word][lane] = bits
 
     def start(block: Any, rules: Struct) -> None:
