@@ -5,6 +5,7 @@ the ratio is the median of those pairs. A whole run takes about half an hour, an
 """
 
 import argparse
+import re
 import subprocess
 import sys
 import tomllib
@@ -68,9 +69,9 @@ def against_c(program: str) -> list[Case]:
     c_random_games, c_random_moves = (in_c(four_random, rate) for rate in ("games", "decisions"))
     built_for = partial(shell.games_a_second, "--games", "600k", "--jobs", 1)
     return [
-        Case("four heuristics", "games/s", partial(games, games="1M"), *c_games, "8"),
+        Case("four heuristics", "games/s", partial(games, games="1M"), *c_games, "13"),
         Case("four heuristics", "moves/s", partial(moves, games="1M"), *c_moves),
-        Case("four `random`", "games/s", partial(games, four_random, games="1M"), *c_random_games, "4"),
+        Case("four `random`", "games/s", partial(games, four_random, games="1M"), *c_random_games, "7.5"),
         Case("four `random`", "moves/s", partial(moves, four_random, games="1M"), *c_random_moves),
         Case("`mcts`", "playouts/s", partial(ours.playouts_a_second, 96), *c_games, "8"),
         Case("`expert` and three heuristics", "games/s", partial(games, WITH_EXPERT, games="20k"), *c_games, "0.1"),
@@ -79,7 +80,10 @@ def against_c(program: str) -> list[Case]:
             "four `random`, all cores", "games/s", partial(games, four_random, games="2M", jobs=None), *c_random_games
         ),
         Case("`mcts`, all cores", "playouts/s", partial(ours.playouts_a_second, 192, None), *c_games),
-        Case("four heuristics, built for AVX2", "games/s", partial(built_for, **AVX2), *c_games),
+        Case("four heuristics, built for AVX2", "games/s", partial(built_for, **AVX2), *c_games, "6.5"),
+        Case(
+            "four `random`, built for AVX2", "games/s", partial(built_for, *four_random, **AVX2), *c_random_games, "4.5"
+        ),
         Case("four heuristics, built for no AVX", "games/s", partial(built_for, NUMBA_CPU_NAME="generic"), *c_games),
     ]
 
@@ -92,8 +96,8 @@ def with_adept(program: str) -> list[Case]:
         "the expansion": {"rules": expanded()},
     }
     return [
-        Case("four `adept`", "games/s", partial(games, "adept", players=4, games="600k"), *in_c, "2"),
-        Case("four `adept`, built for AVX2", "games/s", with_avx2, *in_c, "1"),
+        Case("four `adept`", "games/s", partial(games, "adept", players=4, games="600k"), *in_c, "3"),
+        Case("four `adept`, built for AVX2", "games/s", with_avx2, *in_c, "1.5"),
         Case("four `expert`", "games/s", partial(games, "expert", players=4, games="10k"), *in_c),
         *(
             Case(f"`adept` adapting to {name}, all cores", "s", partial(ours.seconds_to_adapt, **options), target="30")
@@ -189,7 +193,7 @@ def alone() -> list[Case]:
             "statistics and Python", "% of the time", lambda: 100 * ours.share_outside_kernels(2_000_000), target="10"
         ),
         Case("1,000 games from the shell", "s", shell.seconds_for_1000_games, target="1.5"),
-        Case("the same, compiling first", "s", shell.seconds_for_the_first_run, target="20"),
+        Case("the same, compiling first", "s", shell.seconds_for_the_first_run, target="8"),
         Case("answering Ctrl-C in a search", "s", shell.seconds_to_answer_ctrl_c, target="1"),
     ]
 
@@ -233,7 +237,8 @@ def plot(ratios: dict[str, list[float]], repeats: int) -> bytes:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", default="", metavar="TEXT", help="just the rows whose name has this text")
+    parser.add_argument("--only", default="", metavar="TEXT", help="just the rows whose name matches this pattern")
+    parser.add_argument("--plot", action="store_true", help="write results/speed.png, even with --only")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--peers", default=sys.executable, metavar="PYTHON", help="one that has open_spiel and pgx")
     flags, plotted = parser.parse_args(), {}
@@ -243,12 +248,12 @@ def main() -> None:
         program = yardstick.build(yardstick.HERE / "yardstick.c", folder)
         rivals = against_c(program) + with_adept(program) + against_peers(flags.peers)
         for case in (*rivals, *with_other_rules(program), *verdicts(), *against_ourselves(), *alone()):
-            ratios = run(case, flags.repeats) if flags.only in case.name else []
-            if ratios and case in rivals and case.against and case.target.isdecimal():
+            ratios = run(case, flags.repeats) if re.search(flags.only, case.name) else []
+            if ratios and case in rivals and case.against and case.target and case.baseline and "AVX2" not in case.name:
                 plotted[f"{case.name.replace('`', '')}\n{case.unit} against {case.against}"] = ratios
-    if flags.only in "memory":
+    if re.search(flags.only, "memory"):
         print_large_runs()
-    if not flags.only:
+    if flags.plot or not flags.only:
         (ROOT / "results/speed.png").write_bytes(plot(plotted, flags.repeats))
 
 
