@@ -10,8 +10,9 @@ import tomlkit
 from tomlkit.items import AoT
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.games.big_day.card_model import COLUMNS, same_name
+from bigday_sim.games.big_day.card_model import COLUMNS
 from bigday_sim.rules.card_files import EMPTY, Card, read_cards, source_name
+from bigday_sim.rules.cards import same_name
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.model import key_name
 from bigday_sim.rules.spreadsheets import split_rows
