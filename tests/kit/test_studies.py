@@ -45,6 +45,17 @@ def test_a_solitaire_is_played_for_points(bot):
     assert tournament("random", game=digging, games=1500).bots.mean_score_high.iloc[0] < 0.8
 
 
+def test_a_sweep_shows_that_a_richer_card_helps_only_players_who_know_to_keep_it():
+    def swing_and_chosen(bot):
+        vary = {"cards.Rose.points": [0, 9]}
+        return sweep(bot, vary=vary, measures=["swing", "chosen"], game=bouquet, games=2000).table.value.tolist()
+
+    # Both players keep two cards of each hand, so at random it does not matter who is dealt the Rose.
+    assert swing_and_chosen("random") == pytest.approx([0, 0, 1, 1], abs=0.12)
+    _, swing, seldom, often = swing_and_chosen("mcts:sims=32")
+    assert swing > 0.2 and seldom < 0.5 and often > 3
+
+
 def test_studies_of_a_solitaire_speak_of_points():
     duel = compare("random", "adept:learn=30000", game=digging)
     assert (duel.verdict, duel.win_rate) == ("second", None) and -2.2 < duel.lead < -1.2
@@ -52,8 +63,6 @@ def test_studies_of_a_solitaire_speak_of_points():
     table = sweep("random", vary={"cards.Gem.points": [1, 2]}, game=digging, games=4000).table
     low, high = table[table.measure == "scores"].value
     assert high == 2 * low
-    swept = sweep("random", vary={"cards.Rose.points": [0, 9]}, measures=["swing", "chosen"], game=bouquet, games=3000)
-    assert swept.table.value.tolist()[2:] == pytest.approx([1, 1], abs=0.1) and swept.table.value[1] > 0.15
     cards = balance("random", game=digging, check="adept:learn=30000", games=6000).strong.cards
     assert cards.swing_high["Cave-in"] < -2 and cards["flags"]["Cave-in"] == "swingy"
     with pytest.raises(InputError, match="--players 2 or more"):

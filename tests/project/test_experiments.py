@@ -19,8 +19,9 @@ def test_a_small_run_of_an_experiment_agrees_with_its_stored_figures(stored):
     both = table.astype(dict.fromkeys(keys, str)).merge(published.astype(dict.fromkeys(keys, str)), on=keys)
     assert len(both) > 3
     both = both[~both[keys].sum(axis=1).str.contains("trained")]  # a few games train a much weaker bot
-    reach = both[f"{value}_high_x"] - both[f"{value}_low_x"]  # a whole interval's width is about four standard errors
-    assert list(both[keys][(both[f"{value}_x"] - both[f"{value}_y"]).abs() > reach].values) == []
+    # Twice the interval is about four standard errors. Each side is doubled, since a rare event's is lopsided.
+    low, high = (2 * both[f"{value}_{end}_x"] - both[f"{value}_x"] for end in ("low", "high"))
+    assert list(both[keys][(both[f"{value}_y"] < low) | (both[f"{value}_y"] > high)].values) == []
 
 
 def test_the_benchmarks_meters_run():
