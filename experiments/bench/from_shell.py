@@ -46,6 +46,7 @@ def seconds_for_the_first_run() -> float:
 
 
 def seconds_to_answer_ctrl_c() -> float:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, and so would its child
     process = start("mcts:sims=1000000")
     time.sleep(2.5)
     process.send_signal(signal.SIGINT)
