@@ -20,13 +20,14 @@ class StoredRows:
     def __init__(self, store: ChunkStore, players: int) -> None:
         self._store, self._players = store, players
 
-    def tables(self, games: range | None = None) -> Iterator[pa.Table]:
+    def tables(self, games: range | None = None, columns: list[str] | None = None) -> Iterator[pa.Table]:
         """Each chunk that has any of `games`, and always the first, so that there are columns."""
         for index, span in enumerate(self._store.spans()):
             if index == 0 or games is None or (span.start < games.stop and games.start < span.stop):
                 try:
                     with pq.ParquetFile(self._store.rows_file(span), page_checksum_verification=True) as file:
-                        yield file.read()
+                        pa.default_memory_pool().release_unused()  # or it keeps the space of many chunks
+                        yield file.read(columns, use_threads=False)
                 except (OSError, pa.ArrowException):
                     raise self._store.damaged(span) from None
 
@@ -41,8 +42,9 @@ class StoredRows:
     def notable(self, count: int) -> list[dict[str, Any]]:
         """Among equally close games, those with the higher scores come first."""
         best = np.empty((0, 4))
-        for table in self.tables():
-            games, scores, rounds = (table[name].to_numpy() for name in ("game", "score", "rounds"))
+        for table in self.tables(columns=["game", "score", "rounds"]):
+            # `to_numpy` would import pandas.
+            games, scores, rounds = (np.from_dlpack(column.combine_chunks()) for column in table.columns)
             ranked = np.sort(scores.reshape(-1, self._players), axis=1)
             facts = (games[:: self._players], rounds[:: self._players], ranked[:, -1], ranked[:, -1] - ranked[:, -2])
             best = np.vstack([best, np.column_stack(facts)])
