@@ -51,10 +51,13 @@ def read_bytes(path: Path, limit: int = MAX_FILE_SIZE) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    return decoded(read_bytes(path), path)
+
+
+def decoded(content: bytes, path: Path) -> str:
     """UTF-8, UTF-16 or Windows-1252, with any line ends."""
     from chardet import detect
 
-    content = read_bytes(path)
     encoding = detect(content, max_bytes=MAX_FILE_SIZE, include_encodings=ENCODINGS)["encoding"]
     with suppress(UnicodeDecodeError):
         if encoding and "\0" not in (text := content.decode(encoding)):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from zipfile import ZipFile, is_zipfile
 
 from bigday_sim.base.errors import InputError, plain, suggest
-from bigday_sim.base.files import read_bytes, read_text
+from bigday_sim.base.files import decoded, read_bytes
 
 MAX_UNPACKED, MAX_CELLS = 50_000_000, 5_000_000
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -30,7 +30,7 @@ def read_sheets(path: Path, headings: Iterable[str]) -> list[Sheet]:
     content = read_bytes(Path(named[1]) if named else path)
     if content.startswith(WORKBOOK_STARTS):
         return _workbook(path, content, named[2] if named else None)
-    text, heading = read_text(path), rf"[^\S\t\n]*\"? *(?:{'|'.join(headings)}) *\"?[^\S\t\n]*"
+    text, heading = decoded(content, path), rf"[^\S\t\n]*\"? *(?:{'|'.join(headings)}) *\"?[^\S\t\n]*"
     beside = re.search(rf"(?im)([,;\t|]){heading}(?:\1|$)|^{heading}([,;\t|])", text)
     separator = (beside[1] or beside[2]) if beside else ","
     try:

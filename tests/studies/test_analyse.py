@@ -1,5 +1,6 @@
 """`analyse`, on games whose answers are known."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -153,6 +154,15 @@ def test_playtests_of_the_same_rules_seldom_differ_and_a_few_are_too_few(judge, 
 def test_scores_are_read_as_a_designer_keeps_them(text, in_order):
     games = read_playtests(Path(write("scores.csv", text)))
     assert games == [{"scores": each, "in_seat_order": in_order, "rounds": 8 + n} for n, each in enumerate(SCORES)]
+
+
+@pytest.mark.skipif(not Path("/dev/fd").exists(), reason="a pipe has no path here")
+def test_scores_may_come_through_a_pipe():
+    reader, writer = os.pipe()
+    with os.fdopen(reader):
+        with os.fdopen(writer, "w") as pipe:
+            pipe.write("P1,P2\n31,40\n")
+        assert [game["scores"] for game in read_playtests(Path(f"/dev/fd/{reader}"))] == [[31, 40]]
 
 
 @pytest.mark.parametrize(
