@@ -135,3 +135,10 @@ def test_a_view_reads_like_the_table():
     assert [(rival.money, rival.rerolls, rival.pink_guests) for rival in view.rivals] == [(5, 1, 0), (0, 0, 6)]
     assert view.after("G3 money").me.money == 3 and view.me.money == 0
     assert max(map(len, str(view).splitlines())) <= 80
+
+
+@pytest.mark.parametrize(("score", "shown"), [(1, "1 point"), (-1, "-1 point"), (2, "2 points")])
+def test_a_sheet_says_point_or_points(score, shown, monkeypatch):
+    view = position("players 2\ncard Nest Egg\nroll G3 G5 P1 P6 B2 B4\n")
+    monkeypatch.setattr(type(view.me), "score", score)
+    assert f" {shown}  " in str(view) and f"Seat 0: {shown}</b>" in view._repr_html_()

@@ -29,6 +29,10 @@ def describe_extras(sheet: PlayerSheet) -> str:
     return "   ".join([f"nudges {sheet.nudges}"] * bool(sheet.nudges) + [f"every round: {income}"] * bool(income))
 
 
+def point_word(points: int) -> str:
+    return "point" if abs(points) == 1 else "points"
+
+
 def draw_sheet(view: BigDayView, sheet: PlayerSheet) -> list[str]:
     rules = view.rules
     hearts = "♥" * sheet.hearts + "♡" * sheet.empty_hearts + "x" * sheet.crossed
@@ -37,7 +41,7 @@ def draw_sheet(view: BigDayView, sheet: PlayerSheet) -> list[str]:
     boxes = {name: "".join(map(str, pips)).ljust(state.BOXES, ".") for name, pips in sheet.services.items()}
     pink, blue = (sum(getattr(row, side) for row in rules.chapel.rows) for side in ("pink", "blue"))
     return [
-        f"  Seat {sheet.seat}  {sheet.score:>3} points  {hearts}"
+        f"  Seat {sheet.seat}  {sheet.score:>3} {point_word(sheet.score):<6}  {hearts}"
         f"  ${sheet.money} of ${sheet.total_money}  rerolls {sheet.rerolls}",
         "    " + "  ".join(f"{name} [{pips}]" for name, pips in boxes.items()),
         f"    chapel pink {sheet.pink_guests}/{pink} blue {sheet.blue_guests}/{blue}"

@@ -7,6 +7,7 @@ import numpy as np
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.probes import SheetPart, SheetProbe
+from bigday_sim.games.big_day.drawing import point_word
 from bigday_sim.games.big_day.state import BOXES
 
 HEARTS_IN_A_COLUMN, WIDE = 9, 3.4
@@ -56,4 +57,4 @@ def _parts(rules: Any) -> Iterator[tuple[SheetPart, Source]]:
 
 
 def _points(row: Any) -> str:
-    return f"{row.points} point{'s' * (abs(row.points) != 1)}"
+    return f"{row.points} {point_word(row.points)}"
