@@ -97,10 +97,12 @@ class Rules:
             raise one_error(source, describe_errors(error, card, f"cards.{card.get('name', 0)}")) from None
 
     def _edited(self, changes: Mapping[str, Any], source: str) -> "Rules":
-        document, values = parse_toml(self.text, self.source), self.to_dict()
+        # Parsing is slow, and serves only to keep a file's comments.
+        document = plain_python(self.stored_values()) if self._text is None else parse_toml(self._text, self.source)
+        values = self.to_dict()
         for key, value in changes.items():
             set_value(document, values, key, value, self.game)
-        return Rules(tomlkit.dumps(document), source, self.game)
+        return Rules(document if self._text is None else tomlkit.dumps(document), source, self.game)
 
     def flags(self) -> list[str]:
         """What gives these rules on the command line."""

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
-from tomlkit import TOMLDocument
 
 from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.core.game import Game
@@ -61,7 +60,7 @@ def get_value(values: dict[str, Any], key: str, per_seat: Sequence[str] = ()) ->
     return place
 
 
-def set_value(document: TOMLDocument, values: dict[str, Any], key: str, value: Any, game: Game) -> None:
+def set_value(document: dict[str, Any], values: dict[str, Any], key: str, value: Any, game: Game) -> None:
     """Change both the document, and `values`: the same with its defaults, which decides what paths exist."""
     *steps, last = resolve(values, key, game.model.per_seat)
     if steps and _child(document, steps[0]) is None:

@@ -197,7 +197,7 @@ class Fixer:
 
     def _seats(self, changes: Changes, play: DeckFindings, seed: int = SEARCHING) -> list[Estimate]:
         design, run, part = self._design, self._found.run, Part("effects", play.players, check=STRONG * play.is_strong)
-        trial = replace(design, rules=design.rules.changed(changes), seed=fresh_seed(design.seed, seed))
+        trial = replace(design, rules=design.rules.with_values().changed(changes), seed=fresh_seed(design.seed, seed))
         versions, games = design.versions(part), max(games_for(part, run) // 4, 1)
         if seed != SEARCHING:
             versions, games = (trial.rules,), games_for(part, run)
