@@ -1,11 +1,14 @@
+import gc
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bigday_sim.cli.main import run
+from bigday_sim.runs.learned import LearnedWeights
 
+gc.set_threshold(50_000)  # a worker holds all that Numba has made, so each search of it is slow
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -26,6 +29,27 @@ class Ran:
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def without_pictures(monkeypatch):
+    """For tests of games and figures, where a report's plots and notable games would take much of the time."""
+    monkeypatch.setattr("bigday_sim.report.style.as_png", lambda figure: b"")
+    monkeypatch.setattr("bigday_sim.studies.tournament.result.TournamentResult._add_to_page", lambda *_: None)
+
+
+@pytest.fixture
+def brief_learning(monkeypatch):
+    """For tests that need `adept` to play other rules, but not to play them well."""
+    taught = LearnedWeights.taught
+
+    def briefly(self, bot, versions, players):
+        if adapt := bot.adapt:
+            games = min(int(bot.values["learn"]), 200)
+            bot = replace(bot, adapt=lambda bot, *more: adapt(bot.using(learn=games), *more))
+        return replace(taught(self, bot, versions, players), adapt=adapt)
+
+    monkeypatch.setattr(LearnedWeights, "taught", briefly)
 
 
 @pytest.fixture

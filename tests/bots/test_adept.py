@@ -23,6 +23,8 @@ from bigday_sim.engine.bot_instance import BotInstance, StopFlag
 from findings import expanded
 from support import DATA, ONE_MOVE_FROM_A_WIN, findings, next_move, rows_of, write
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 UNPAID = {"options.in_law_pays": False}
 QUICK = "adept:learn=600"
 

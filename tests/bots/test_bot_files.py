@@ -13,6 +13,8 @@ from bigday_sim import compare, load, numpy_bot, tournament
 from bigday_sim.compiler.fingerprint import Fingerprint, is_library
 from support import DATA, write
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 LATE = "def bot(view, rng):\n    from parts.choice import PICK\n    return view.moves[PICK % len(view.moves)]"
 
 
@@ -20,7 +22,6 @@ LATE = "def bot(view, rng):\n    from parts.choice import PICK\n    return view.
 def bots(monkeypatch):
     shutil.copytree(DATA / "bots", ".", dirs_exist_ok=True)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr("bigday_sim.report.style.as_png", lambda figure: b"")
 
 
 def scores(*bots, jobs=1):

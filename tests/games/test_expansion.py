@@ -136,7 +136,7 @@ def test_balance_judges_objectives_like_any_card():
     assert "When the game ends, whoever has the most guests gains 60 points." in " ".join(repr(result).split())
 
 
-def test_a_variant_can_be_swept_and_searched():
+def test_a_variant_can_be_swept_and_searched(brief_learning):
     vary = {"options.draft": "left,snake", "options.ending": "at_once,equal_turns"}
     table = sweep(vary=vary, measures=["seats", "rounds"], games=2000).table
     rounds = table[table.measure == "rounds"].set_index([*vary]).value

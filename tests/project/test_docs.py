@@ -51,7 +51,7 @@ def run_command(cli, line):
     [page for page in PAGES if "```sh\n" in page.read_text() or page.name == "api.md"],
     ids=lambda page: page.name,
 )
-def test_a_page_runs(page, cli, monkeypatch):
+def test_a_page_runs(page, cli, monkeypatch, brief_learning):
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr(sys, "stdin", io.StringIO("1\nhint\nquit\n"))
     names, printed = {}, ""

@@ -12,6 +12,8 @@ import bigday_sim
 from bigday_sim import load_rules
 from support import DATA, findings, rows_of
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 FORMAT_1 = DATA / "format-1"
 TOURNAMENTS = ["strong", "interrupted", "compiled-bot", "trained"]
 
@@ -20,7 +22,6 @@ TOURNAMENTS = ["strong", "interrupted", "compiled-bot", "trained"]
 def stored(monkeypatch):
     """Copies a run here, beside the files that its bots need, and gives the command that made it."""
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr("bigday_sim.report.style.as_png", lambda figure: b"")
 
     def copy(run):
         shutil.copytree(FORMAT_1 / run, "run")

@@ -64,7 +64,7 @@ def test_the_sheet_agrees_with_the_points_that_it_scores(default):
         )
 
 
-def test_a_huge_head_start_leaves_no_comebacks_and_an_unreachable_row_is_never_filled():
+def test_a_huge_head_start_leaves_no_comebacks_and_an_unreachable_row_is_never_filled(brief_learning):
     changes = {"options.start_points": [500, 0], "options.max_rounds": 3, "chapel.rows.1.pink": 100}
     facts = analyse(players=2, games=1600, changes=changes).to_dict()
     assert facts["comeback_rate"] == facts["lead_changes"] == facts["choices_that_matter"] == 0 < facts["choices"]

@@ -12,6 +12,8 @@ from bigday_sim.runs import export
 from bigday_sim.studies.common.arguments import game_count
 from support import HEURISTICS, findings, rows_of
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 
 def test_the_json_of_the_contract_matches_the_stored_rows(cli):
     facts = cli("tournament --games 1001 --seed 3 --out run --json").json
