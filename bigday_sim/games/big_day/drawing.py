@@ -29,7 +29,7 @@ def describe_extras(sheet: PlayerSheet) -> str:
     return "   ".join([f"nudges {sheet.nudges}"] * bool(sheet.nudges) + [f"every round: {income}"] * bool(income))
 
 
-def point_word(points: int) -> str:
+def point_word(points: float) -> str:
     return "point" if abs(points) == 1 else "points"
 
 
