@@ -110,7 +110,7 @@ def test_a_deck_comes_from_a_spreadsheet_with_columns_of_its_own(cli):
         load_rules(game=bouquet, cards=[{"name": str(number)} for number in range(17)])
 
 
-def test_analyse_follows_a_card_game(brief_learning):
+def test_analyse_follows_a_card_game():
     facts = analyse("random", game=goofspiel, games=1200).to_dict()
     assert 1 < facts["decided_by_round"] <= 4 and 0 < facts["lead_changes"] < 4 and facts["choices"] == 3
     assert [each["source"] for each in facts["luck"]] == ["seat", "cards", "choices"]
