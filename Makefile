@@ -1,7 +1,8 @@
 # Each target sets up .venv first, with the versions in constraints.txt.
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+PIP := $(BIN)/python -m pip
+INSTALL := $(PIP) install --quiet --constraint constraints.txt --editable
 
 .PHONY: tournament test lint notebooks workbench
 
