@@ -32,9 +32,13 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def without_pictures(monkeypatch):
-    """For tests of games and figures, where a report's plots and notable games would take much of the time."""
+def without_plots(monkeypatch):
     monkeypatch.setattr("bigday_sim.report.style.as_png", lambda figure: b"")
+
+
+@pytest.fixture
+def without_pictures(without_plots, monkeypatch):
+    """For tests of games and figures, where a report's plots and notable games would take much of the time."""
     monkeypatch.setattr("bigday_sim.studies.tournament.result.TournamentResult._add_to_page", lambda *_: None)
 
 

@@ -13,7 +13,7 @@ from bigday_sim import compare, load, numpy_bot, tournament
 from bigday_sim.compiler.fingerprint import Fingerprint, is_library
 from support import DATA, write
 
-pytestmark = pytest.mark.usefixtures("without_pictures")
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 LATE = "def bot(view, rng):\n    from parts.choice import PICK\n    return view.moves[PICK % len(view.moves)]"
 

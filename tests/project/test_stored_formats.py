@@ -12,7 +12,7 @@ import bigday_sim
 from bigday_sim import load_rules
 from support import DATA, findings, rows_of
 
-pytestmark = pytest.mark.usefixtures("without_pictures")
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 FORMAT_1 = DATA / "format-1"
 TOURNAMENTS = ["strong", "interrupted", "compiled-bot", "trained"]
