@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 import bigday_sim
 from bigday_sim.compiler.layout import address
@@ -69,7 +70,22 @@ def files_of(folder):
 def findings(result):
     """A result's JSON without what depends on the clock, or on how it was asked for."""
     facts = result if isinstance(result, dict) else result.to_dict()
-    return {k: v for k, v in facts.items() if k not in ("seconds", "games_per_second", "games_played_now", "command")}
+    kept = {k: v for k, v in facts.items() if k not in ("seconds", "games_per_second", "games_played_now", "command")}
+    if "by_players" in kept:
+        kept["by_players"] = [findings(each) for each in kept["by_players"]]
+    return kept
+
+
+def assert_has_all_of(new, old):
+    """Later releases may add keys, and reword a sentence."""
+    if isinstance(old, dict):
+        for key, value in old.items():
+            assert_has_all_of(new[key], new[key] if key == "sentence" else value)
+    elif isinstance(old, list):
+        for pair in zip(new, old, strict=True):
+            assert_has_all_of(*pair)
+    else:
+        assert new == (pytest.approx(old) if isinstance(old, float) else old)
 
 
 def position(text):

@@ -10,7 +10,7 @@ import pytest
 
 import bigday_sim
 from bigday_sim import load_rules
-from support import DATA, findings, rows_of
+from support import DATA, assert_has_all_of, findings, rows_of
 
 pytestmark = pytest.mark.usefixtures("without_plots")
 
@@ -30,18 +30,6 @@ def stored(monkeypatch):
         return shlex.split(json.loads(Path("run/run.json").read_text())["command"])[1:]
 
     return copy
-
-
-def assert_has_all_of(new, old):
-    """Later releases may add keys, and reword a sentence."""
-    if isinstance(old, dict):
-        for key, value in old.items():
-            assert_has_all_of(new[key], new[key] if key == "sentence" else value)
-    elif isinstance(old, list):
-        for pair in zip(new, old, strict=True):
-            assert_has_all_of(*pair)
-    else:
-        assert new == (pytest.approx(old) if isinstance(old, float) else old)
 
 
 @pytest.mark.parametrize("run", [*TOURNAMENTS, "tournament", "league", "balance", "sweep", "roster"])
