@@ -10,10 +10,10 @@ from bigday_sim._version import __version__
 
 if TYPE_CHECKING:
     from bigday_sim.base.errors import InputError, PlayError
+    from bigday_sim.batch import Batch
     from bigday_sim.core.bot import compiled_bot, numpy_bot
     from bigday_sim.core.parameters import Range
-    from bigday_sim.engine.batch import Batch
-    from bigday_sim.engine.load_rules import load_rules
+    from bigday_sim.loading.load_rules import load_rules
     from bigday_sim.studies.analyse.run import analyse
     from bigday_sim.studies.balance.run import balance
     from bigday_sim.studies.compare import compare
@@ -54,8 +54,8 @@ _HOMES = {
     "base.errors": ("InputError", "PlayError"),
     "core.bot": ("compiled_bot", "numpy_bot"),
     "core.parameters": ("Range",),
-    "engine.batch": ("Batch",),
-    "engine.load_rules": ("load_rules",),
+    "batch": ("Batch",),
+    "loading.load_rules": ("load_rules",),
     **{f"studies.{name}.run": (name,) for name in ("analyse", "balance", "rebalance", "sweep", "tournament")},
     **{f"studies.{name}": (name,) for name in ("compare", "load", "replay", "review", "solve", "train", "tune")},
 }

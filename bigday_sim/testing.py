@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
+from bigday_sim.batch import Batch
 from bigday_sim.compiler.layout import Memory, allocate, duplicate, raw_bytes
 from bigday_sim.core.game import Game
 from bigday_sim.core.luck import Luck
 from bigday_sim.core.scalar.lift import CUT_OFF, LiftedMechanics
 from bigday_sim.core.turn import Event
 from bigday_sim.core.view import View
-from bigday_sim.engine.batch import Batch
-from bigday_sim.engine.load_rules import RulesLike, load_rules
-from bigday_sim.engine.match import Match
-from bigday_sim.engine.records import Record, read_record
 from bigday_sim.kit.leaks import leak_in
+from bigday_sim.loading.load_rules import RulesLike, load_rules
+from bigday_sim.records.match import Match
+from bigday_sim.records.record import Record, read_record
 from bigday_sim.rules.document import Rules
 
 __all__ = ["check_game"]
@@ -122,7 +122,7 @@ def _check_alone(rules: Rules, seed: int, number: int, history: list[int], in_ba
     match = _replayed(rules, in_batch.players, seed, number, history)
     view = match.position
     _require(view.to_dict() == in_batch.to_dict(), DIFFERS, view)
-    _require(rules.game.endings[view.block_outcome["ending"][0, 0]] != CUT_OFF, "a game does not end", view)
+    _require(rules.game.scoring.endings[view.block_outcome["ending"][0, 0]] != CUT_OFF, "a game does not end", view)
 
     with TemporaryDirectory() as folder:
         Path(folder, "game.txt").write_text(match.record.to_text(), encoding="utf-8")

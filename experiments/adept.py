@@ -13,8 +13,8 @@ from bigday_sim import load_rules, tournament
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
 from bigday_sim.engine.loop import FINISHED
-from bigday_sim.engine.registry import find_bot
-from bigday_sim.report import plots
+from bigday_sim.loading.registry import find_bot
+from bigday_sim.present import plots
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import Estimate
 from findings import SEED, Answer, estimates, expanded, footnote, publish, table
@@ -58,7 +58,7 @@ def on_other_rules(scale: float) -> dict[str, dict[str, Estimate]]:
 def dice_spent(bot: str, games: int) -> dict[str, Estimate]:
     """The share of its dice that it puts into each area, among three plain adepts."""
     runner, jobs = BlockRunner(SETUP, [find_bot(each, SETUP.game) for each in (bot, "adept")], SEED), plain_jobs(games)
-    seats, areas = np.arange(len(jobs)) % 4, SETUP.game.areas
+    seats, areas = np.arange(len(jobs)) % 4, SETUP.game.probes.areas
     jobs["seating"][:, :4] = np.arange(4) != seats[:, np.newaxis]
     runner.load(jobs, 1)
     runner.context["single_step"] = True

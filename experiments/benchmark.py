@@ -26,7 +26,7 @@ from bench.in_process import moves_a_second as moves
 from bench.peers import CARD_GAMES
 from bigday_sim import analyse
 from bigday_sim.compiler import cpu
-from bigday_sim.report.style import as_png, new_figure
+from bigday_sim.present.style import as_png, new_figure
 from findings import expanded
 from yardstick import run as yardstick
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import reference
 from bigday_sim import tournament, train
-from bigday_sim.report import plots
+from bigday_sim.present import plots
 from bigday_sim.stats.intervals import Estimate
 from findings import HEURISTICS, SEED, Answer, estimates, footnote, publish, table
 

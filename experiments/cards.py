@@ -1,7 +1,7 @@
 """Which in-law cards matter?"""
 
 from bigday_sim import balance
-from bigday_sim.report import plots
+from bigday_sim.present import plots
 from bigday_sim.stats.intervals import Estimate
 from findings import HEURISTICS, SEED, Answer, estimates, footnote, publish, table
 

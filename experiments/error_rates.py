@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from bigday_sim import balance, compare, tournament
-from bigday_sim.report import plots
-from bigday_sim.report.style import NEUTRAL
+from bigday_sim.present import plots
+from bigday_sim.present.style import NEUTRAL
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import Estimate
 from findings import HEURISTICS, SEED, Answer, estimates, footnote, publish, table

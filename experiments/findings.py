@@ -11,14 +11,14 @@ from pandas import DataFrame
 
 from bigday_sim import load_rules
 from bigday_sim.games.big_day.game import BIG_DAY
-from bigday_sim.report.style import as_png
+from bigday_sim.present.style import as_png
 from bigday_sim.rules.document import Rules
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.studies.common.result import entry, frame
 
 RESULTS = Path(__file__).parents[1] / "results"
 EXPANSION = Path(__file__).parents[1] / "docs/examples/expansion.csv"
-HEURISTICS = BIG_DAY.default_bots
+HEURISTICS = BIG_DAY.bots.usual
 STYLES = (*(f"adept:style={style}" for style in ("money", "chapel", "services")), "adept")
 SEED = 2026
 """No bot was tuned or trained on it."""

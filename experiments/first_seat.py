@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bigday_sim import tournament
-from bigday_sim.report import plots
+from bigday_sim.present import plots
 from bigday_sim.stats.intervals import Estimate
 from findings import HEURISTICS, SEED, Answer, estimates, footnote, publish, table
 

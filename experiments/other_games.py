@@ -1,7 +1,7 @@
 """How well does adept learn users' games, with no features written by hand?"""
 
 from bigday_sim import tournament
-from bigday_sim.report import plots
+from bigday_sim.present import plots
 from bigday_sim.stats.intervals import Estimate
 from findings import EXPANSION, SEED, Answer, estimates, publish, table
 from optimal_pig import optimal, solved

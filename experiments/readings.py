@@ -3,7 +3,7 @@
 from typing import Any
 
 from bigday_sim import balance
-from bigday_sim.report import plots
+from bigday_sim.present import plots
 from bigday_sim.stats.intervals import Estimate
 from findings import SEED, STYLES, Answer, estimates, footnote, publish, table
 

@@ -9,7 +9,7 @@ from bigday_sim.core.bot import compiled_bot
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.games.big_day import measures, state
 from bigday_sim.games.big_day.rounds import fewest_empty_hearts
-from bigday_sim.games.big_day.state import BOXES, CHAPEL, GREEN, MONEY, PARTY, REROLL, BigDay, Rules
+from bigday_sim.games.big_day.state import BOXES, CHAPEL, GREEN, MONEY, PARTY, REROLL, BigDay, PackedRules
 
 Choice = tuple[Ints, Ints]
 
@@ -20,7 +20,7 @@ def better(best: Choice, game: BigDay, die: int, use: int, worth: Ints, bits: in
     return where(wins, worth, best[0]), where(wins, 16 * die + use, best[1])
 
 
-def by_taste(game: BigDay, rules: Rules, money: int, chapel: int, service: int, party: int) -> Ints:
+def by_taste(game: BigDay, rules: PackedRules, money: int, chapel: int, service: int, party: int) -> Ints:
     """Tastes are percentages, and worth is in hundredths of a point."""
     sheet, clock = game.sheets[game.player], fewest_empty_hearts(game)
     best = as_ints(-state.NEVER), as_ints(0)
@@ -50,22 +50,22 @@ def by_taste(game: BigDay, rules: Rules, money: int, chapel: int, service: int, 
 
 
 @compiled_bot("big-day")
-def greedy_money(game: BigDay, rules: Rules, mind: BotContext) -> Ints:
+def greedy_money(game: BigDay, rules: PackedRules, mind: BotContext) -> Ints:
     return by_taste(game, rules, 300, 100, 30, 100)
 
 
 @compiled_bot("big-day")
-def chapel_rusher(game: BigDay, rules: Rules, mind: BotContext) -> Ints:
+def chapel_rusher(game: BigDay, rules: PackedRules, mind: BotContext) -> Ints:
     return by_taste(game, rules, 80, 200, 30, 150)
 
 
 @compiled_bot("big-day")
-def service_hoarder(game: BigDay, rules: Rules, mind: BotContext) -> Ints:
+def service_hoarder(game: BigDay, rules: PackedRules, mind: BotContext) -> Ints:
     return by_taste(game, rules, 150, 40, 200, 40)
 
 
 @compiled_bot("big-day")
-def balanced(game: BigDay, rules: Rules, mind: BotContext) -> Ints:
+def balanced(game: BigDay, rules: PackedRules, mind: BotContext) -> Ints:
     return by_taste(game, rules, 100, 100, 100, 100)
 
 

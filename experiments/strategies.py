@@ -1,7 +1,7 @@
 """Which strategy wins at 2 to 5 players, in strong and in casual play?"""
 
 from bigday_sim import tournament
-from bigday_sim.report import plots
+from bigday_sim.present import plots
 from findings import HEURISTICS, SEED, STYLES, Answer, estimates, footnote, publish, table
 
 TABLE_SIZES, PLANS = range(2, 6), ("money", "chapel", "services", "no fixed plan")

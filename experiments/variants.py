@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from bigday_agents.big_day.adept.bot import LEARNING_GAMES
 from bigday_sim import load_rules, tournament
-from bigday_sim.report.style import PALETTE, new_figure
+from bigday_sim.present.style import PALETTE, new_figure
 from bigday_sim.stats.intervals import Estimate
 from findings import HEURISTICS, SEED, Answer, estimates, footnote, publish, table
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bigday_sim.cli.main import run
-from bigday_sim.runs.learned import LearnedWeights
+from bigday_sim.store.learned import LearnedWeights
 
 gc.set_threshold(50_000)  # a worker holds all that Numba has made, so each search of it is slow
 settings.register_profile(
@@ -33,7 +33,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def without_plots(monkeypatch):
-    monkeypatch.setattr("bigday_sim.report.style.as_png", lambda figure: b"")
+    monkeypatch.setattr("bigday_sim.present.style.as_png", lambda figure: b"")
 
 
 @pytest.fixture
@@ -47,11 +47,11 @@ def brief_learning(monkeypatch):
     """For tests that need `adept` to play other rules, but not to play them well."""
     taught = LearnedWeights.taught
 
-    def briefly(self, bot, versions, players):
-        if adapt := bot.adapt:
-            games = min(int(bot.values["learn"]), 200)
-            bot = replace(bot, adapt=lambda bot, *more: adapt(bot.using(learn=games), *more))
-        return replace(taught(self, bot, versions, players), adapt=adapt)
+    def briefly(self, bot, *more):
+        if not bot.learner:
+            return taught(self, bot, *more)
+        short = bot.using(learn=min(int(bot.values["learn"]), 200))
+        return replace(bot, learned=taught(self, short, *more).learned)
 
     monkeypatch.setattr(LearnedWeights, "taught", briefly)
 

@@ -13,7 +13,7 @@ import pytest
 import bigday_sim
 from bigday_sim.compiler.layout import address
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
-from bigday_sim.engine.registry import find_bot
+from bigday_sim.loading.registry import find_bot
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"

@@ -7,14 +7,14 @@ from bigday_sim.core.bot import compiled_bot
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.parameters import Range
 from bigday_sim.games.dice_duel import state
-from bigday_sim.games.dice_duel.state import MAX_DICE, Duel, Rules
+from bigday_sim.games.dice_duel.state import MAX_DICE, Duel, DuelRules
 
 CAPTURE_WORTH, RECRUIT_WORTH = 100, 30
 """For each unit of a die's size. A recruit that joins scores half its size, unless it is captured."""
 
 
 @compiled_bot("dice-duel")
-def greedy(game: Duel, rules: Rules, mind: BotContext, favourite: Annotated[int, Range(1, 30)] = 4) -> int:
+def greedy(game: Duel, rules: DuelRules, mind: BotContext, favourite: Annotated[int, Range(1, 30)] = 4) -> int:
     """Captures the largest die that it can, with the attackers that gain most from a reroll, or a recruit.
 
     It takes an extra turn when that would capture, and powers up with dice near its `favourite` size.

@@ -11,7 +11,7 @@ from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.parameters import Range
 from bigday_sim.core.turn import MAX_PLAYERS
 from bigday_sim.engine.bot_instance import BotInstance
-from bigday_sim.games.ship_captain_crew.rules import KEEP_HIGH, REROLL, ROLLS, STOP, Rules, Voyage, cargo_score
+from bigday_sim.games.ship_captain_crew.rules import KEEP_HIGH, REROLL, ROLLS, STOP, Voyage, VoyageRules, cargo_score
 from bigday_sim.games.ship_captain_crew.solution import variants_of
 from bigday_sim.games.ship_captain_crew.solver import solve_contest
 from bigday_sim.games.ship_captain_crew.turn_odds import SCORES, Variants
@@ -21,7 +21,7 @@ WORTH_KEEPING = 4
 
 @compiled_bot("ship-captain-crew")
 def threshold(
-    game: Voyage, rules: Rules, mind: BotContext, at: Annotated[int, Range(0, 15)] = 8, chase: bool = False
+    game: Voyage, rules: VoyageRules, mind: BotContext, at: Annotated[int, Range(0, 15)] = 8, chase: bool = False
 ) -> int:
     """Stops when its score is at least `at`. Where the rules allow, it keeps a 4, 5 or 6 and rerolls the other.
 
@@ -54,7 +54,7 @@ def look_up_answers(instance: BotInstance) -> Memory:
 
 
 @prepared_bot("ship-captain-crew", prepare=look_up_answers)
-def optimal(game: Voyage, rules: Rules, mind: BotContext) -> int:
+def optimal(game: Voyage, rules: VoyageRules, mind: BotContext) -> int:
     """Makes the exact best move for taking this pot, given its place and the score to beat."""
     moves = at(Answers, mind.memory, count_bits(game.contenders)).moves
     by_cargo = moves[game.turns_taken][game.to_beat][count_bits(game.leaders)][game.rolls_left]

@@ -9,7 +9,7 @@ from bigday_sim.cli.flags import Json, print_json, rules_of, with_options
 @with_options("game", "rules")
 def bots(options: Any, as_json: Json = False) -> None:
     """List the bots for a game, and their parameters."""
-    from bigday_sim.engine.registry import installed_bots
+    from bigday_sim.loading.registry import installed_bots
 
     found = installed_bots(rules_of(options).game)
     if as_json:

@@ -130,8 +130,8 @@ def note(text: str) -> None:
 
 def show(study: "Callable[[], Result]", as_json: bool, out: Path | None = None, export: Path | None = None) -> Any:
     """Run a study and print its result. What bots print goes to stderr."""
-    from bigday_sim.report.terminal import print_document
-    from bigday_sim.runs.export import check_export
+    from bigday_sim.present.terminal import print_document
+    from bigday_sim.store.export import check_export
 
     if export and export.suffix.casefold() != ".csv":
         raise InputError(f"--export {export} must be a file name that ends in .csv.")
@@ -152,6 +152,6 @@ def show(study: "Callable[[], Result]", as_json: bool, out: Path | None = None, 
 
 
 def rules_of(options: "Options") -> Any:
-    from bigday_sim.engine.load_rules import load_rules
+    from bigday_sim.loading.load_rules import load_rules
 
     return load_rules(options.get("rules"), options.get("game"), options.get("changes"), options.get("cards"))

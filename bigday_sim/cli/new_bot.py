@@ -49,5 +49,5 @@ def new_bot(
         print_json({"file": str(path), "bot": f"{path}:{function}"})
     else:
         flag = ["--game", options["game"]] if options["game"] else []
-        words = ["bigday-sim", "compare", f"{path}:{function}", game.playout_bot, *flag]
+        words = ["bigday-sim", "compare", f"{path}:{function}", game.bots.playout, *flag]
         print(f"Wrote {path}. Try it:\n  {command_line(words)}")

@@ -38,8 +38,8 @@ def play(
     """Play against bots in the terminal, with hints and undo. The game is saved as a record."""
     from rich.console import Console
 
-    from bigday_sim.report.game_log import coloured, describe_step
-    from bigday_sim.report.terminal import literal
+    from bigday_sim.present.game_log import coloured, describe_step
+    from bigday_sim.present.terminal import literal
     from bigday_sim.studies.interactive import InteractiveGame
 
     if save and save.exists():
@@ -80,9 +80,9 @@ def _save(interactive: "InteractiveGame", path: Path, secrets_too: bool) -> None
 
 def _take_turn(interactive: "InteractiveGame", console: "Console") -> bool:
     """Ask until the position changes, or is to be shown again. False to leave."""
-    from bigday_sim.report.document import number, percent
-    from bigday_sim.report.game_log import coloured
-    from bigday_sim.report.terminal import literal
+    from bigday_sim.present.document import number, percent
+    from bigday_sim.present.game_log import coloured
+    from bigday_sim.present.terminal import literal
 
     view = interactive.view
     console.print(coloured(_menu(view, console.width), view))
@@ -120,7 +120,7 @@ def _take_turn(interactive: "InteractiveGame", console: "Console") -> bool:
 
 
 def _chosen(view: "View", words: list[str]) -> Any:
-    from bigday_sim.engine.records import read_move
+    from bigday_sim.records.record import read_move
 
     by_number = {str(number): move for number, move in enumerate(view.moves, 1)}
     if len(words) == 1 and words[0].isdecimal():

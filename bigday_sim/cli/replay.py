@@ -46,8 +46,8 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Check and show written-down games, or show a game of a run."""
-    from bigday_sim.report.game_log import print_game
-    from bigday_sim.runs.directory import is_litter
+    from bigday_sim.present.game_log import print_game
+    from bigday_sim.store.directory import is_litter
 
     if notable:
         _list_notable(sources or [], as_json)
@@ -87,8 +87,8 @@ def replay(
 
 
 def _show_review(review: Any, out: Path | None, as_json: bool) -> dict[str, Any]:
-    from bigday_sim.report.style import as_png
-    from bigday_sim.report.terminal import print_document
+    from bigday_sim.present.style import as_png
+    from bigday_sim.present.terminal import print_document
 
     path = review.save_report(out) if out else unused_name(Path("review.png"))
     if not as_json:

@@ -48,7 +48,7 @@ def rules(
 
 
 def _print_list(entries: dict[str, str]) -> None:
-    from bigday_sim.report.terminal import literal
+    from bigday_sim.present.terminal import literal
 
     width = min(max(map(len, entries)), 24) + 2
     for name, text in entries.items():

@@ -1,7 +1,8 @@
 """The three ways to write a bot: plain Python, NumPy and compiled."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cache, cached_property
@@ -9,19 +10,30 @@ from types import FunctionType
 from typing import Any
 
 from bigday_sim.base.errors import InputError, plain, suggest
-from bigday_sim.compiler.layout import Memory, Struct, struct_named
+from bigday_sim.compiler.layout import Struct, struct_named
 from bigday_sim.compiler.pointers import at, fields_of, read_only
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.game import Kernel, Mechanics, Setup
+from bigday_sim.core.learning import Learner, Trainer
 from bigday_sim.core.parameters import Parameter, Value, parameters_of
 from bigday_sim.core.turn import Event, Turn
-from bigday_sim.core.view import View
 
 
 class Style(Enum):
     PYTHON = "plain Python"
     NUMPY = "NumPy"
     COMPILED = "compiled"
+
+
+@dataclass(frozen=True)
+class Restriction:
+    """A handicap that a study gives a bot, to measure what something is worth."""
+
+    name: str
+    forbidden: frozenset[int] = frozenset()
+    """The bot avoids these moves whenever it has another."""
+    as_if: Any = None
+    """The model of other rules. A compiled bot prepares for those, and so plays as if they held."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,37 +46,33 @@ class Bot:
     game: str | None = None
     """None for a bot that plays any game."""
     prepare: Callable[..., Any] | None = None
-    caveat: Callable[[Setup, Mapping[str, Value]], str | None] | None = None
-    """A warning to show with results, if it is not at its best in a setup."""
-    learn: Callable[..., bytes] | None = None
-    """For `train`: `(bot, setups, games, seed, jobs, advance, checkpoint)` gives its file of weights."""
     settings: Mapping[str, Value] = field(default_factory=dict)
-    without: str | None = None
-    """An area of the game that it avoids whenever it has another move."""
-    folder: str | None = None
-    """For a bot that was named by its file or module: where its imports come from."""
-    training_games: int = 200_000
-    """What `train` plays by default."""
-    adapt: "Callable[[Bot, Sequence[Setup], int, bool], bytes] | None" = None
-    """`(bot, setups, jobs, progress)` gives weights for all these rules, at one number of players."""
+    caveat: Callable[[Setup, Mapping[str, Value]], str | None] | None = None
+    """It gives a warning to show with results, if the bot is not at its best in a setup."""
+    area: str = ""
+    """The area of the game that the bot is committed to, if it stands for a strategy."""
+    learner: Learner | None = None
+    trainer: Trainer | None = None
     learned: bytes = b""
-    """What `adapt` gave. It travels with the bot, so that no worker learns again."""
-    chances: "Callable[[Bot, View, int], Memory] | None" = None
-    """`(bot, view, seed)` gives each seat's chance of winning, without playing the position out."""
-    styles: tuple[str, ...] = ()
-    """Values of its `style` parameter that stand for the game's main strategies."""
+    """What its learner gave. It travels with the bot, so that no worker learns again."""
     consults: str = ""
     """A parameter that names another bot."""
     helper: "Bot | None" = None
-    """That bot, once the registry has found it."""
-    advice: Mapping[str, Value] = field(default_factory=dict)
-    """Defaults for the parameters of a bot that consults this one."""
+    """That bot, once it has been found."""
+    restriction: Restriction | None = None
+    imports: Callable[[], AbstractContextManager[None]] = nullcontext
+    """The bot is called inside this, so that it finds the modules beside its file."""
     for_scalar_games: "Bot | None" = None
     """The bot that takes this one's place in a game that is written one game at a time."""
 
     @property
-    def adapts(self) -> bool:
-        return bool(self.adapt or (self.helper and self.helper.adapts))
+    def learns(self) -> bool:
+        return bool(self.learner or (self.helper and self.helper.learns))
+
+    @property
+    def is_fast(self) -> bool:
+        """Whether it can finish each of thousands of positions a hundred times."""
+        return self.style is Style.COMPILED and not self.consults
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -76,7 +84,8 @@ class Bot:
 
     @property
     def values(self) -> dict[str, Value]:
-        given = {**(self.helper.advice if self.helper else {}), **self.settings}
+        advice = self.helper.learner.advice if self.helper and self.helper.learner else {}
+        given = {**advice, **self.settings}
         return {name: given.get(name, each.default) for name, each in self.parameters.items()}
 
     @property
@@ -84,7 +93,7 @@ class Bot:
         """The name that gives this bot again, with its settings."""
         settings = ",".join(f"{name}={value}" for name, value in self.settings.items())
         label = f"{self.name}:{settings}" if settings else self.name
-        return f"{label} without {self.without}" if self.without else label
+        return f"{label} without {self.restriction.name}" if self.restriction else label
 
     @property
     def help(self) -> str:

@@ -10,7 +10,7 @@ from bigday_sim.compiler.layout import Memory, address, allocate, layout_of
 from bigday_sim.compiler.native import Native, native
 from bigday_sim.compiler.pointers import spread_lane
 from bigday_sim.core.notation import Notation
-from bigday_sim.core.probes import CardProbe, Remedies, RosterProbe, SheetProbe, Solution, Tip, ZoneProbe
+from bigday_sim.core.probes import Probes
 from bigday_sim.core.turn import Code, Turn
 
 Kernel = Callable[..., Any]
@@ -50,6 +50,44 @@ class Mechanics:
         return None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Cast:
+    """The bots that studies use for a game, by name."""
+
+    usual: tuple[str, ...] = ("adept", "random")
+    """These play when the user names none."""
+    playout: str = "random"
+    """The compiled bot with which `mcts` finishes games."""
+    strong: str = "mcts"
+    """It judges the rules in strong play. If it can say who is winning at a glance, it gives hints and reviews too."""
+    casual: tuple[str, ...] = ()
+    """`balance` sets these beside the strong bot. By default they are the usual ones."""
+    ladder: tuple[str, ...] = ()
+    """From the weakest to the strongest. By default they are `random`, the playout bot and the strong bot."""
+    fallible: str = ""
+    """A good compiled bot that sometimes slips. By default it is the playout bot."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoring:
+    for_points: bool = False
+    """Whether players aim for the most points, and not to finish first."""
+    unit: float = 1
+    """The kernels count scores in multiples of this."""
+    parts: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ("finished",)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chance:
+    has_dice: bool = True
+    names: Mapping[int, str] = field(default_factory=dict)
+    """By phase, a name for each kind of chance that is not dice."""
+    round_phase: int | None = None
+    """A phase of chance that comes once a round. Before it, blocks that have lost games are merged if all their plain
+    integers agree. It is only for a state that has nothing but those and lanes."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
     name: str
@@ -71,48 +109,20 @@ class Game:
     """Shown with every result, such as that the rules are a reconstruction."""
     usual_players: int = 4
     """How many play when the number is not given and there are enough bots."""
-    default_bots: tuple[str, ...] = ("random", "mcts")
-    playout_bot: str = "random"
-    """The compiled bot with which `mcts` finishes games."""
-    strong_bot: str = "mcts"
-    """Judges the rules in strong play. If it can say who is winning at a glance, it gives hints and reviews too."""
-    casual_bots: tuple[str, ...] = ()
-    """Those that `balance` sets beside the strong bot, if not the default bots."""
-    for_points: bool = False
-    """Whether players aim for the most points, and not to finish first."""
-    score_unit: float = 1
-    score_parts: tuple[str, ...] = ()
-    endings: tuple[str, ...] = ("finished",)
-    areas: Mapping[str, frozenset[int]] = field(default_factory=dict)
-    """Named sets of moves that a bot can be forbidden."""
-    cards: CardProbe | None = None
-    zones: ZoneProbe | None = None
-    roster: RosterProbe | None = None
-    solve: "Callable[[Setup], Solution] | None" = None
-    remedies: Remedies | None = None
-    ladder: tuple[str, ...] = ()
-    """Bots from the weakest to the strongest. By default they are `random`, the playout bot and the strong bot."""
-    fallible_bot: str = ""
-    """A good compiled bot that sometimes slips. By default, the playout bot."""
-    chance_names: Mapping[int, str] = field(default_factory=dict)
-    """By phase, for chance that is not dice."""
-    round_phase: int | None = None
-    """A phase of chance that comes once a round. Before it, blocks that have lost games are merged if all their plain
-    integers agree. Only for a state that has nothing but those and lanes."""
-    has_dice: bool = True
-    sheet: SheetProbe | None = None
-    tips: tuple[Tip, ...] = ()
+    bots: Cast = field(default_factory=Cast)
+    scoring: Scoring = field(default_factory=Scoring)
+    chance: Chance = field(default_factory=Chance)
+    probes: Probes = field(default_factory=Probes)
 
     @property
     def has_cards(self) -> bool:
-        return bool(self.cards or self.zones)
+        return bool(self.probes.cards or self.probes.zones)
 
     def check_players(self, players: int) -> None:
         if not hasattr(players, "__index__") or players not in self.players:
             counts = " to ".join(map(str, dict.fromkeys([self.players[0], self.players[-1]])))
-            raise InputError(
-                f"{self.title} is for {counts} player{'s' * (counts != '1')}, not {players!r}; set --players."
-            )
+            noun = "player" if counts == "1" else "players"
+            raise InputError(f"{self.title} is for {counts} {noun}, not {players!r}; set --players.")
 
 
 class Setup:
@@ -136,7 +146,7 @@ class Setup:
 
     @property
     def for_points(self) -> bool:
-        return self.game.for_points or self.players == 1
+        return self.game.scoring.for_points or self.players == 1
 
     def hide(self, states: Memory, seats: Iterable[int]) -> Memory:
         """Blank each block, in place, for its seat."""

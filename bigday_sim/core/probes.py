@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
 from bigday_sim.compiler.layout import Memory
@@ -10,8 +11,6 @@ from bigday_sim.compiler.layout import Memory
 class Resolution(NamedTuple):
     """What a card did in a step. Arrays are (block, lane), or (block, seat, lane)."""
 
-    slot: int
-    """Which of the step's cards it is, as `void` takes it."""
     resolved: Memory
     card: Memory
     """Its index in the rules file's `cards`."""
@@ -37,8 +36,8 @@ class CardProbe(ABC):
     def resolutions(self, before: Memory, after: Memory, rules: object) -> Iterator[Resolution]: ...
 
     @abstractmethod
-    def void(self, states: Memory, slot: int) -> None:
-        """Make one of the cards that the next step resolves do nothing."""
+    def void(self, states: Memory, cards: Memory) -> None:
+        """Make a card of each game do nothing from now on, with all its copies. `cards` is (block, lane)."""
 
 
 class ZoneProbe(ABC):
@@ -151,3 +150,19 @@ class Solution(NamedTuple):
     columns: list[str]
     rows: list[list[str]]
     note: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Probes:
+    """All that a game offers. A study leaves out whatever it has no probe for."""
+
+    cards: CardProbe | None = None
+    zones: ZoneProbe | None = None
+    roster: RosterProbe | None = None
+    remedies: Remedies | None = None
+    sheet: SheetProbe | None = None
+    tips: tuple[Tip, ...] = ()
+    areas: Mapping[str, frozenset[int]] = field(default_factory=dict)
+    """Named sets of moves, which a bot can be forbidden."""
+    solve: Callable[[Any], Solution] | None = None
+    """It takes a `Setup`."""

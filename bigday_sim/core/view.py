@@ -99,7 +99,7 @@ class View:
     @property
     def scores(self) -> tuple[float, ...]:
         """By seat, as they stand."""
-        points = self.block_outcome["score"][0, : self.players, self.block_lane] * self.game_setup.game.score_unit
+        points = self.block_outcome["score"][0, : self.players, self.block_lane] * self.game_setup.game.scoring.unit
         return tuple(int(score) if score == int(score) else float(score) for score in points)
 
     @property

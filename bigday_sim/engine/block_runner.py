@@ -1,6 +1,6 @@
 """Python's handle on the play loop: a set of blocks, and the bots that sit at them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -64,7 +64,7 @@ def plain_jobs(games: int, first: int = 0) -> Memory:
 
 def plain_results(setup: Setup, games: int) -> tuple[Memory, Memory]:
     """Memory for results, and a view of it as (field, seat, game)."""
-    rows = loop.GAME_ROWS + (loop.FIRST_PART + len(setup.game.score_parts)) * setup.players
+    rows = loop.GAME_ROWS + (loop.FIRST_PART + len(setup.game.scoring.parts)) * setup.players
     results = np.zeros((rows, games + WIDTH), np.int16)  # a block's last lanes may overhang
     return results, results[loop.GAME_ROWS :, :games].reshape(-1, setup.players, games)
 
@@ -86,7 +86,7 @@ class BlockRunner:
         self.context = allocate(loop.LoopContext)
         self.context["code"], self.context["seed"] = setup.code, seed
         self.context["minds"], self.context["stop"] = address(self._minds), self.stop.address
-        self.context["parts"] = len(setup.game.score_parts)
+        self.context["parts"] = len(setup.game.scoring.parts)
 
     def __getstate__(self) -> tuple[Any, ...]:
         """For games that stay on their blocks. It holds no address, so a copy or a pickle goes on by itself."""
@@ -130,7 +130,7 @@ class BlockRunner:
 
     def _allow_merging(self, allowed: bool) -> None:
         """For one block that works through many jobs, with nobody to look at its games on the way."""
-        state, phase = self.setup.game.mechanics.state, self.setup.game.round_phase
+        state, phase = self.setup.game.mechanics.state, self.setup.game.chance.round_phase
         self.context["merge_phases"], self.context["spare_count"] = 0, 0
         if allowed and phase is not None:
             self._spares = allocate(block_struct(state), SPARE_BLOCKS + 1)  # a shuffle may read past the last row
@@ -138,9 +138,10 @@ class BlockRunner:
             self.context["merge_phases"] = 1 << phase
             self.context["fields"] = block_fields(state, self.setup.players, int(self.setup.code["state_size"][0]))[0]
 
-    def pause_before(self, phases: Iterable[int]) -> None:
-        """Make `play` stop each block before chance steps of these phases. The next call goes on."""
-        self.context["pause_phases"] = sum(1 << phase for phase in set(phases))
+    def start_from(self, view: View, first_move: int | None = None) -> None:
+        """Make every game go on from this position, with any secrets made up anew. The caller must keep the view."""
+        self.context["origin"], self.context["origin_lane"] = address(view.block_state), view.block_lane
+        self.context["first_move"] = 0 if first_move is None else first_move + 1
 
     def play(self) -> None:
         """Play until every block is finished, paused, or waiting for the caller."""
@@ -233,7 +234,7 @@ class BlockRunner:
         """Compiled code cannot say where it failed, so the games are played again up to that step. If that does not
         fail, random games are tried."""
         seed, job = int(self.context["seed"][0]), duplicate(self.blocks["job"][block : block + 1])
-        steady = [None if bot and (bot.consults or bot.style is not Style.COMPILED) else bot for bot in self.bots]
+        steady = [None if bot and not bot.is_fast else bot for bot in self.bots]
         for bots, jobs in (steady, job), ([None], plain_jobs(TRIED_FOR_A_CAUSE)):
             runner = BlockRunner(self.setup, bots, seed, self.watch)
             runner.load(jobs, int(self.context["games_per_deal"][0]))

@@ -39,12 +39,14 @@ class BotInstance:
     """Owns the memory that a bot's `mind` points to. It serves one thread."""
 
     def __init__(self, bot: Bot, setup: Setup, stop: StopFlag) -> None:
+        if bot.restriction and bot.restriction.as_if:
+            setup = Setup(setup.game, bot.restriction.as_if, setup.players)
         self.bot, self.setup, self.stop = bot, setup, stop
         self._kept: list[Any] = []
         self.mind = allocate(BotContext)
         self.mind["stop"] = stop.address
-        if bot.without:
-            self.mind["forbidden"] = self.keep(self._forbidden(bot.without))
+        if bot.restriction and bot.restriction.forbidden:
+            self.mind["forbidden"] = self.keep(self._forbidden(bot.restriction.forbidden))
         if bot.style is Style.COMPILED:
             if bot.prepare:
                 self.mind["memory"] = self.keep(bot.prepare(self))
@@ -67,8 +69,8 @@ class BotInstance:
             parameters[name] = 0 if isinstance(value, str) else value
         return parameters
 
-    def _forbidden(self, area: str) -> Memory:
+    def _forbidden(self, moves: frozenset[int]) -> Memory:
         forbidden = allocate(Forbidden)
-        for move in self.setup.game.areas[area]:
+        for move in moves:
             forbidden["words"].view(np.uint16)[0, move // MOVES_PER_WORD] |= 1 << move % MOVES_PER_WORD
         return forbidden

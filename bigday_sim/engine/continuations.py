@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bigday_sim.compiler.layout import Memory, address
+from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.view import Move, View
 from bigday_sim.engine import loop
@@ -25,8 +25,7 @@ def endings(
         return np.tile(np.array(ends)[:, np.newaxis], count)
     runner = BlockRunner(view.game_setup, [bot], seed, watch)
     results, by_player = plain_results(view.game_setup, count)
-    runner.context["origin"], runner.context["origin_lane"] = address(view.block_state), view.block_lane
-    runner.context["first_move"] = move.id + 1 if move and has_secrets else 0
+    runner.start_from(view, move.id if move and has_secrets else None)
     runner.load(plain_jobs(count), 1, results)
     runner.play()
     return by_player[of]

@@ -12,7 +12,6 @@ from bigday_sim.core.view import Move
 from bigday_sim.engine.bot_instance import StopFlag, Stopped
 from bigday_sim.engine.faults import BotFault, own_traceback
 from bigday_sim.engine.row_random import RowRandom
-from bigday_sim.engine.user_folders import importing_from
 
 
 @dataclass
@@ -44,7 +43,7 @@ class Watch:
 def ask(question: Question, watch: Watch) -> Memory:
     """The id of a legal move for each position."""
     try:
-        with importing_from(question.bot.folder):
+        with question.bot.imports():
             return (_ask_one_by_one if question.bot.style is Style.PYTHON else _ask_all_at_once)(question, watch)
     finally:
         watch.thinking = None

@@ -13,7 +13,8 @@ import tomlkit
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.fingerprint import Fingerprint
 from bigday_sim.compiler.layout import layout_of, round_up
-from bigday_sim.core.game import Game, Kernel
+from bigday_sim.core.game import Cast, Chance, Game, Kernel, Scoring
+from bigday_sim.core.probes import Probes
 from bigday_sim.core.scalar.lift import CARD, CUT_OFF, lift
 from bigday_sim.core.scalar.rules import ScalarRules, always, nothing
 from bigday_sim.core.scalar.state import State
@@ -103,17 +104,16 @@ def simple_game(
         view=KitView,
         notation=KitNotation(show),
         observe=observe,
-        endings=("finished", CUT_OFF),
-        for_points=aim == "points",
-        strong_bot="adept",
-        ladder=("random", "adept:noise=20", "adept"),
-        fallible_bot="adept:noise=5",
-        has_dice=rolled is not None,
-        chance_names={CARD: "cards"} if deck else {},
-        zones=KitZones(fields.zones, move_list) if deck else None,
+        bots=Cast(
+            strong="adept",
+            casual=("adept:noise=5",),
+            ladder=("random", "adept:noise=20", "adept"),
+            fallible="adept:noise=5",
+        ),
+        scoring=Scoring(for_points=aim == "points", endings=("finished", CUT_OFF)),
+        chance=Chance(has_dice=rolled is not None, names={CARD: "cards"} if deck else {}),
+        probes=Probes(zones=KitZones(fields.zones, move_list) if deck else None),
     )
-    if is_extended or players[0] == 1:  # a game without them may have stored runs, which name the earlier line-up
-        game = replace(game, default_bots=("adept", "random"), casual_bots=("adept:noise=5",))
     default_rules(game)
     return game
 

@@ -10,8 +10,8 @@ from gymnasium import spaces
 from bigday_sim.base.errors import whole_number
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.copies import CopiedWhole
-from bigday_sim.engine.load_rules import RulesLike, load_rules
-from bigday_sim.engine.registry import BotLike, as_list, find_bot
+from bigday_sim.loading.load_rules import RulesLike, load_rules
+from bigday_sim.loading.registry import BotLike, as_list, find_bot
 from bigday_sim.rl import shared
 
 Observation = dict[str, Memory]
@@ -40,7 +40,7 @@ class GymnasiumEnv(CopiedWhole, gymnasium.Env[Observation, Any]):
         self._rules, self.render_mode = load_rules(rules, game), render_mode
         played = self._rules.game
         self._opponents = [
-            find_bot(bot, played) for bot in as_list(opponents) or played.default_bots[: played.usual_players - 1]
+            find_bot(bot, played) for bot in as_list(opponents) or played.bots.usual[: played.usual_players - 1]
         ]
         self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, len(self._opponents))
         self.observation_space = shared.observation_space(self._rules, 1 + len(self._opponents))

@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.copies import CopiedWhole
-from bigday_sim.engine.load_rules import RulesLike, load_rules
+from bigday_sim.loading.load_rules import RulesLike, load_rules
 from bigday_sim.rl import shared
 
 

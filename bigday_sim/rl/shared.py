@@ -11,7 +11,7 @@ from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.positions import Positions
 from bigday_sim.core.view import Move, View
-from bigday_sim.engine.match import Match
+from bigday_sim.records.match import Match
 from bigday_sim.rules.document import Rules
 
 RENDER_MODES = ["ansi", "human"]

@@ -55,7 +55,7 @@ class PairedPlan(Plan):
             changes = {f"{name} change": own[name] - values for name, values in measures.items()}
             rows.append({name: _sums(grid, name, values) for name, values in (measures | changes).items()})
         sums = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
-        endings = np.arange(len(self.rules.game.endings)).reshape(-1, 1, 1, 1)
+        endings = np.arange(len(self.rules.game.scoring.endings)).reshape(-1, 1, 1, 1)
         sums["endings"] = grid.game_sums((base.ending == endings) & grid.played)
         return base, Summary(sums)
 

@@ -11,8 +11,8 @@ from bigday_sim.compiler.layout import Memory, duplicate
 from bigday_sim.core.bot import Bot, Style
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner
-from bigday_sim.engine.match import Match
 from bigday_sim.engine.python_bots import Watch
+from bigday_sim.records.match import Match
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.seating import seating_of, seating_orders
@@ -96,7 +96,7 @@ class Plan:
         if keep_rows:
             from bigday_sim.runs.rows import to_parquet
 
-            chunk.rows = to_parquet(results, self.names, self.rules.game.score_unit)
+            chunk.rows = to_parquet(results, self.names, self.rules.game.scoring.unit)
         return chunk
 
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:

@@ -15,7 +15,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from bigday_sim.base.errors import InputError, may_end_process
 from bigday_sim.engine.bot_instance import StopFlag
-from bigday_sim.engine.pickling import dumps
+from bigday_sim.loading.pickling import dumps
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.workers import Played, Task, Workers
 

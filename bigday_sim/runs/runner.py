@@ -4,20 +4,20 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from bigday_sim.base.errors import InputError, PlayError
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.runs.chunk_size import ChunkSize
-from bigday_sim.runs.chunk_store import ChunkStore
 from bigday_sim.runs.plan import Chunk, Plan
 from bigday_sim.runs.repeats import RepeatCheck
 from bigday_sim.runs.summary import Summary
 from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.runs.workers import Played, Task, Threads, Workers
 
+ChunkStore = Any
 Value = TypeVar("Value")
 POLL_SECONDS = 0.1
 QUIET_SECONDS = 5

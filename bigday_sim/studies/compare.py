@@ -9,14 +9,14 @@ from bigday_sim.compiler.layout import round_up
 from bigday_sim.core.scalar.rules import MAX_SCORE
 from bigday_sim.engine.loop import WHOLE_WIN
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.engine.registry import BotLike
-from bigday_sim.report.document import Document, Plot, number, numbered, percent, player_count
+from bigday_sim.loading.registry import BotLike
+from bigday_sim.present.document import Document, Plot, number, numbered, percent, player_count
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.summary import Summary, histogram
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.stats.sequential import betting_interval
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies import compare_points
 from bigday_sim.studies.common.arguments import Count, fraction, game_count
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
@@ -76,7 +76,7 @@ def compare(
             summary.add(study.play(plan, range(deals * plan.players, target * plan.players), "duel"))
             deals = target
             if for_points:
-                looks.append(compare_points.lead_at(len(looks) + 1, summary, seats, study.game.score_unit))
+                looks.append(compare_points.lead_at(len(looks) + 1, summary, seats, study.game.scoring.unit))
             else:
                 won, counts = summary.counts["won"]
                 shares = won / (WHOLE_WIN * plan.players)

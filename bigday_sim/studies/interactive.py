@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from bigday_sim.base.errors import whole_number
 from bigday_sim.core.view import Move, View
-from bigday_sim.engine.match import Match
 from bigday_sim.engine.python_bots import Watch
+from bigday_sim.records.match import Match
 from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.studies.common.move_values import MoveValues, judging_bot
@@ -17,7 +17,7 @@ HINT_PLAYOUTS = 2000
 class InteractiveGame:
     def __init__(self, bots: Iterable[Bots], players: int | None, seat: int, options: Options) -> None:
         self._study = study = Study("play", options)
-        rivals = study.rivals(bots, study.game.default_bots, players)
+        rivals = study.rivals(bots, study.game.bots.usual, players)
         seats = 1 + len(rivals) if players is None else players
         study.game.check_players(seats)
         self.seat, self.seed = whole_number("--seat", seat, 0, seats - 1), study.seed
@@ -49,7 +49,13 @@ class InteractiveGame:
 
     def hints(self) -> list[tuple[Move, Estimate]]:
         """Best first, judged on imagined dice."""
-        valuer = MoveValues(self._study, self.hint_bot, len(self._seats), HINT_PLAYOUTS, bool(self.hint_bot.chances))
+        valuer = MoveValues(
+            self._study,
+            self.hint_bot,
+            len(self._seats),
+            HINT_PLAYOUTS,
+            bool(self.hint_bot.learner and self.hint_bot.learner.judges_positions),
+        )
         return valuer.each("Thinking", valuer.ranked_moves, [self.match.position])[0]
 
     def _restart(self) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import user_path
-from bigday_sim.runs.directory import WITH_ROWS, RunDirectory, folder_for
-from bigday_sim.runs.manifest import Manifest, read_manifest
 from bigday_sim.runs.summary import Summary
+from bigday_sim.store.directory import WITH_ROWS, RunDirectory, folder_for
+from bigday_sim.store.manifest import Manifest, read_manifest
 from bigday_sim.studies.analyse import evidence
 from bigday_sim.studies.analyse.result import Analysis
 from bigday_sim.studies.balance.findings import games_for

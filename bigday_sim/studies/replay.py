@@ -8,17 +8,17 @@ from typing import Unpack
 from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.base.files import user_path
 from bigday_sim.core.bot import Bot
-from bigday_sim.engine import registry
-from bigday_sim.engine.load_rules import rules_from
-from bigday_sim.engine.match import Match
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.engine.records import Record, read_record
-from bigday_sim.engine.registry import BotLike
+from bigday_sim.loading import registry
+from bigday_sim.loading.load_rules import rules_from
+from bigday_sim.loading.registry import BotLike
+from bigday_sim.records.match import Match
+from bigday_sim.records.record import Record, read_record
 from bigday_sim.rules.document import Rules
-from bigday_sim.runs.directory import WITH_ROWS, RunDirectory, folder_for
-from bigday_sim.runs.manifest import BotEntry, Manifest, read_manifest
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.watchdog import with_watchdog
+from bigday_sim.store.directory import WITH_ROWS, RunDirectory, folder_for
+from bigday_sim.store.manifest import BotEntry, Manifest, read_manifest
 from bigday_sim.studies.common.study import Options, Study
 
 
@@ -59,7 +59,7 @@ def _play(study: Study, plan: Plan, number: int) -> Match:
 
 
 def _stored_game(folder: Path, number: int, named: Sequence[BotLike], options: Options) -> Record:
-    from bigday_sim.runs.stored_rows import StoredRows
+    from bigday_sim.store.stored_rows import StoredRows
 
     run, store = read_manifest(folder), RunDirectory(folder).store(WITH_ROWS)
     if run.study != "tournament":

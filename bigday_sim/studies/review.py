@@ -7,12 +7,12 @@ import numpy as np
 
 from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.core.view import Move
-from bigday_sim.engine.records import Record, Step
-from bigday_sim.engine.registry import BotLike
-from bigday_sim.report.document import Document, Plot, Table, number, percent, seat_name
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.loading.registry import BotLike
+from bigday_sim.present.document import Document, Plot, Table, number, percent, seat_name
+from bigday_sim.records.record import Record, Step
 from bigday_sim.runs.plan import Plan
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.move_values import SECOND_LOOK, SUSPECTS, MoveValues, judging_bot
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
 from bigday_sim.studies.common.study import Options, Study
@@ -43,8 +43,8 @@ def review(
     move is played out that many times (by default 1,000)."""
     game = record if isinstance(record, Record) else replay(record, **options)
     study = Study("replay", options | {"rules": game.rules, "changes": None, "cards": None})
-    line_up = study.line_up([bot or (judging_bot(study.game) if playouts is None else study.game.playout_bot)])
-    judges = playouts is None and bool(line_up[0].chances)
+    line_up = study.line_up([bot or (judging_bot(study.game) if playouts is None else study.game.bots.playout)])
+    judges = playouts is None and bool(line_up[0].learner and line_up[0].learner.judges_positions)
     plan = Plan(game.rules, line_up, game.position.players, study.seed)
     count = whole_number("--playouts", PLAYOUTS if playouts is None else playouts, 1, 1_000_000)
     moves = [step for step in game.steps if step.move]

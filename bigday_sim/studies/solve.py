@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.core.probes import Solution
-from bigday_sim.engine import registry
-from bigday_sim.report.document import Document, Table
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.loading import registry
+from bigday_sim.present.document import Document, Table
 from bigday_sim.runs.plan import Plan
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import Result, frame, new_document
 from bigday_sim.studies.common.study import Options, Study
 
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 def solve(players: int = 2, **options: Unpack[Options]) -> "Solved":
     """Solve one round exactly, with every player playing to win it."""
     study = Study("solve", options)
-    if not study.game.solve:
-        solvable = [name for name in registry.game_names() if registry.installed_game(name).solve]
+    if not study.game.probes.solve:
+        solvable = [name for name in registry.game_names() if registry.installed_game(name).probes.solve]
         raise InputError(f"{study.game.title} has no exact solution; try --game {' or '.join(solvable)}.")
-    solution = study.game.solve(study.rules.for_players(players))
-    plan = Plan(study.rules, study.line_up([study.game.strong_bot]), players, study.seed)
+    solution = study.game.probes.solve(study.rules.for_players(players))
+    plan = Plan(study.rules, study.line_up([study.game.bots.strong]), players, study.seed)
     return Solved(study.manifest(plan, 1, ["--players", players]), solution)
 
 

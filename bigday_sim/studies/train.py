@@ -6,8 +6,8 @@ from typing import Unpack
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import user_path, write_atomically, writing
-from bigday_sim.engine.registry import BotLike, find_bot, installed_bots
-from bigday_sim.runs.checkpoint import Checkpoint
+from bigday_sim.loading.registry import BotLike, find_bot, installed_bots
+from bigday_sim.store.checkpoint import Checkpoint
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, player_counts
 from bigday_sim.studies.common.study import Options, Study
 
@@ -27,16 +27,16 @@ def train(
     file `out`. The `bot` is by default `expert`, and the file is named for it. Returns the name of the bot that
     plays with them. A training that was stopped goes on."""
     study = Study("train", options)
-    learners = [each.name for each in installed_bots(study.game) if each.learn]
+    learners = [each.name for each in installed_bots(study.game) if each.trainer]
     if not learners:
         raise InputError(f"{study.game.title} has no bot that can be trained; use mcts, which needs no training.")
     learner = find_bot(bot or (FIRST_LEARNER if FIRST_LEARNER in learners else learners[0]), study.game)
-    if not learner.learn:
+    if not learner.trainer:
         raise InputError(f"--bot {learner.name} cannot be trained; name {' or '.join(learners)}.")
     counts = player_counts(study.game.usual_players if players is None else players, study.game)
     setups, count = (
         [study.rules.for_players(each) for each in counts],
-        game_count(learner.training_games if games is None else games),
+        game_count(learner.trainer.usual_games if games is None else games),
     )
     path = user_path("." if out is None else out)
     path = path if path.suffix else path / f"{learner.name}-weights.json"
@@ -58,7 +58,7 @@ def train(
     }
     checkpoint = Checkpoint(user_path(f"{path}.checkpoint"), about, overwrite)
     with study.bar("Training", count * len(setups)) as advance:
-        weights = learner.learn(learner, setups, count, study.seed, study.jobs, advance, checkpoint)
+        weights = learner.trainer.train(learner, setups, count, study.seed, study.jobs, advance, checkpoint)
     with writing(path):
         write_atomically(path, weights)
         checkpoint.remove()

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 from bigday_sim.base.errors import InputError, mapping
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.parameters import Parameter, Range
-from bigday_sim.engine.registry import BotLike, find_bot
-from bigday_sim.report.document import Document, Table, listed, number, percent, player_count, points
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.loading.registry import BotLike, find_bot
+from bigday_sim.present.document import Document, Table, listed, number, percent, player_count, points
 from bigday_sim.runs.plan import Plan
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.arguments import Count, bounds, game_count, refuse_dotted_thousands
 from bigday_sim.studies.common.optimise import Interval, Optimiser, Space, Values, part_name, trial_count
 from bigday_sim.studies.common.paired import Paired
@@ -39,7 +39,7 @@ def tune(
     """
     study = Study("tune", options)
     start, count, trials = find_bot(bot, study.game), game_count(games), trial_count(trials)
-    others = [name for name in study.game.default_bots if name != start.name]
+    others = [name for name in study.game.bots.usual if name != start.name]
     rivals = study.rivals(field, others, players)
     seats = study.table_size(players, 1 + len(rivals))
     space = _space(start, mapping("vary", vary, '{"money": (50, 300)}'))

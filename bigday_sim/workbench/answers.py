@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from tempfile import TemporaryDirectory
 from threading import Lock
 
-from bigday_sim.report.document import Document
-from bigday_sim.report.style import as_png
+from bigday_sim.present.document import Document
+from bigday_sim.present.style import as_png
 from bigday_sim.rules.document import Rules
 from bigday_sim.studies.common.result import Result
 

@@ -17,7 +17,7 @@ from bigday_sim.rules.document import Rules
 from bigday_sim.rules.model import key_name
 from bigday_sim.rules.spreadsheets import split_rows
 from bigday_sim.rules.toml_text import parse_toml
-from bigday_sim.runs.csv_text import FORMULA_STARTS, as_csv
+from bigday_sim.store.csv_text import FORMULA_STARTS, as_csv
 
 Row: TypeAlias = dict[str, str]
 """A card as it was typed: the cells that are not empty, by column."""

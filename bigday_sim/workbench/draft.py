@@ -10,8 +10,8 @@ import tomlkit
 from pydantic import BaseModel, ConfigDict
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.engine.load_rules import rules_from
 from bigday_sim.games.big_day.game import BIG_DAY
+from bigday_sim.loading.load_rules import rules_from
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.model import key_name
 from bigday_sim.rules.toml_text import parse_value

@@ -7,8 +7,8 @@ from typing import cast
 
 from bigday_sim.base.shell import command_line
 from bigday_sim.core.view import Move
-from bigday_sim.engine.records import Record
 from bigday_sim.games.big_day.view import BigDayView
+from bigday_sim.records.record import Record
 from bigday_sim.rules.document import Rules
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.studies.interactive import InteractiveGame

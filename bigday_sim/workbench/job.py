@@ -6,7 +6,7 @@ from threading import Thread
 from typing import Generic, TypeVar
 
 from bigday_sim.base.errors import InputError, PlayError
-from bigday_sim.report.progress import listener
+from bigday_sim.present.progress import listener
 
 Value = TypeVar("Value")
 

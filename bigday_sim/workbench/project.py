@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import read_bytes, write_atomically, writing
-from bigday_sim.report.document import listed
+from bigday_sim.present.document import listed
 from bigday_sim.rules.document import Rules
 from bigday_sim.workbench.draft import Draft, rules_in
 from bigday_sim.workbench.user_files import UserFiles

@@ -12,8 +12,8 @@ from nicegui import ui
 
 from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.base.files import user_path
-from bigday_sim.engine.registry import find_bot
 from bigday_sim.games.big_day.game import BIG_DAY
+from bigday_sim.loading.registry import find_bot
 from bigday_sim.studies.common.arguments import game_count, main_count, player_counts
 from bigday_sim.workbench.guard import Guard
 from bigday_sim.workbench.pages.layout import draw_page

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import read_bytes, read_text, write_atomically, write_beside_others, writing
-from bigday_sim.engine.load_rules import load_rules
 from bigday_sim.games.big_day.game import BIG_DAY
+from bigday_sim.loading.load_rules import load_rules
 from bigday_sim.rules.card_files import Card, read_cards
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.spreadsheets import WITH_SHEET, split_rows

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.games.big_day.model import BigDayModel
-from bigday_sim.report.document import Document, points
+from bigday_sim.present.document import Document, points
 from bigday_sim.rules.document import Rules
 from bigday_sim.studies.balance.fix_sentences import DOES
 from bigday_sim.studies.balance.run import balance

@@ -7,8 +7,8 @@ from typing import Any
 
 from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.core.luck import MAX_SEED
-from bigday_sim.engine.registry import installed_bots
 from bigday_sim.games.big_day.game import BIG_DAY
+from bigday_sim.loading.registry import installed_bots
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.toml_text import parse_value
 from bigday_sim.studies.analyse.playtest_files import read_playtests

@@ -98,5 +98,5 @@ def test_a_package_in_any_site_folder_is_a_library_and_not_the_users_code(site, 
     write(f"{site}/{name}.py", "def inner():\n    return 0")
     write("mine.py", f"from {name} import inner\ndef bot(view, rng):\n    return view.moves[inner()]")
     monkeypatch.syspath_prepend(Path(site).resolve())
-    bot = bigday_sim.engine.registry.find_bot("mine.py:bot", bigday_sim.load_rules().game)
+    bot = bigday_sim.loading.registry.find_bot("mine.py:bot", bigday_sim.load_rules().game)
     assert is_library(name) and list(Fingerprint(bot.function).functions) == [bot.function]

@@ -8,7 +8,7 @@ import reference
 from bigday_sim import InputError, load_rules, tournament
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
-from bigday_sim.engine.registry import installed_bots
+from bigday_sim.loading.registry import installed_bots
 from support import DATA, ONE_MOVE_FROM_A_WIN, next_move, position, write
 
 

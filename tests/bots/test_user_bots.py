@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from bigday_sim import InputError, PlayError, compare, compiled_bot, numpy_bot, tournament
-from bigday_sim.engine import registry
 from bigday_sim.kernels import count_legal, nth_legal, random_below
+from bigday_sim.loading import registry
 from support import findings, finish, rows_of, start, write
 
 BOTS = """

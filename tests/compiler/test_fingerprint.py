@@ -9,7 +9,7 @@ import pytest
 from bigday_sim import load_rules
 from bigday_sim.compiler.fingerprint import Fingerprint
 from bigday_sim.core import turn
-from bigday_sim.engine.registry import installed_bots
+from bigday_sim.loading.registry import installed_bots
 
 NODE = """
     class Node:

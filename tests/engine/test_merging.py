@@ -5,8 +5,8 @@ import pytest
 
 from bigday_sim import PlayError, compiled_bot, load_rules
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
-from bigday_sim.engine.registry import find_bot
 from bigday_sim.kernels import count_legal, nth_legal, random_below, where
+from bigday_sim.loading.registry import find_bot
 
 GAMES = 1500
 GAINS = {"name": "Spurt", "measure": "gained(guests)", "points": 2}

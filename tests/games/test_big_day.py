@@ -12,7 +12,7 @@ import bigday_sim
 import plain_rules
 from bigday_sim import Batch, load_rules
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.engine.registry import find_bot
+from bigday_sim.loading.registry import find_bot
 from bigday_sim.runs.grid import Grid
 from bigday_sim.runs.plan import Plan
 from random_rules import designer_rules, valid_rules

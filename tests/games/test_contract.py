@@ -11,7 +11,7 @@ from bigday_sim.core.turn import Event
 from bigday_sim.game_kit import simple_game
 from bigday_sim.games.big_day import rounds
 from bigday_sim.games.big_day.game import BIG_DAY
-from bigday_sim.games.big_day.state import BigDay, Rules
+from bigday_sim.games.big_day.state import BigDay, PackedRules
 from bigday_sim.kernels import as_ints
 from bigday_sim.testing import check_game
 from support import write
@@ -46,7 +46,7 @@ def test_a_game_that_never_ends_is_caught():
 
 
 def test_a_leak_of_the_future_is_caught():
-    def draw(game: BigDay, rules: Rules, luck: Luck, event: Event):
+    def draw(game: BigDay, rules: PackedRules, luck: Luck, event: Event):
         game.sheets[4].card_points = as_ints(luck.key[0] & 7)
         rounds.draw(game, rules, luck, event)
 

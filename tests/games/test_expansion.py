@@ -9,8 +9,8 @@ import bigday_sim
 from bigday_sim import Batch, balance, compiled_bot, load_rules, numpy_bot, rebalance, sweep, tournament
 from bigday_sim.big_day import DICE, UP
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
-from bigday_sim.engine.registry import find_bot
 from bigday_sim.kernels import as_ints, is_legal, nth_legal, where
+from bigday_sim.loading.registry import find_bot
 from bigday_sim.rl import GymnasiumEnv
 from bigday_sim.testing import check_game
 from support import EXPANSION, next_move, position, write

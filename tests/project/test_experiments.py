@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from bench import in_process
-from bigday_sim.report.style import as_png
+from bigday_sim.present.style import as_png
 from support import ROOT
 
 ANSWERS = sorted((ROOT / "results").glob("*.csv"))

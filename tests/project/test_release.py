@@ -11,7 +11,7 @@ from typer.main import get_command
 from bigday_sim import Batch, load_rules
 from bigday_sim.cli.main import app
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.engine.registry import find_bot
+from bigday_sim.loading.registry import find_bot
 from bigday_sim.runs.plan import Plan
 from support import DATA
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import bigday_sim
-from bigday_sim.report.progress import listener
+from bigday_sim.present.progress import listener
 from bigday_sim.workbench.project import Project
 from bigday_sim.workbench.user_files import UserFiles
 from support import DATA, assert_has_all_of, findings

@@ -11,7 +11,7 @@ import pytest
 
 import bigday_sim
 from bigday_sim import InputError, load, tournament
-from bigday_sim.runs import export
+from bigday_sim.store import export
 from support import files_of, finish, start, write
 
 REBALANCE = "rebalance --vary options.start_money=0..2 --aim seats --trials 2 --games 40"

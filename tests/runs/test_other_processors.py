@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bigday_sim import load_rules
 from bigday_sim.compiler.cpu import WIDTH
-from bigday_sim.engine.pickling import dumps
+from bigday_sim.loading.pickling import dumps
 from bigday_sim.runs.plan import Plan
 from support import ROOT
 

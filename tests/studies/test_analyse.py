@@ -9,9 +9,9 @@ import pytest
 import bigday_sim
 from bigday_sim import InputError, analyse, load_rules, tournament
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.engine.registry import find_bot
+from bigday_sim.loading.registry import find_bot
 from bigday_sim.runs.grid import Grid
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.analyse import playtests
 from bigday_sim.studies.analyse.evidence import Evidence
 from bigday_sim.studies.analyse.guide import TipPlan

@@ -91,7 +91,7 @@ def test_a_card_with_no_stakes_is_dead_and_nothing_else():
 
 def test_ten_nest_eggs_favour_a_strategy_in_the_whole_game():
     result = balance(changes={"cards": [{"name": "Nest Egg", "measure": "money", "copies": 10}]}, **QUICK)
-    assert "favours-strategy" in result.to_dict()["flags"] and "favours greedy-money" in result.verdict[0]
+    assert "favours-strategy" in result.to_dict()["flags"] and "favours greedy-money" in " ".join(result.verdict)
     assert "favours-strategy" not in card(result, "Nest Egg")["flags"]
 
 

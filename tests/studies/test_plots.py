@@ -3,7 +3,7 @@
 import pytest
 
 from bigday_sim import balance, sweep
-from bigday_sim.report.style import as_png
+from bigday_sim.present.style import as_png
 from support import DATA
 
 DECK = DATA / "odd-names.csv"

@@ -8,7 +8,7 @@ from matplotlib.text import Text
 
 import bigday_sim
 from bigday_sim import balance, load_rules, tournament
-from bigday_sim.report.style import as_png, colours
+from bigday_sim.present.style import as_png, colours
 
 NAMES = ["<script>", "=SUM(A1)", "[red]", "$5 or $10", r"$\frac$"]
 

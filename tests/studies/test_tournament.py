@@ -8,7 +8,7 @@ import pytest
 import bigday_sim
 from bigday_sim import InputError, compare, tournament, tune
 from bigday_sim.game_kit import State, array, simple_game
-from bigday_sim.runs import export
+from bigday_sim.store import export
 from bigday_sim.studies.common.arguments import game_count
 from support import HEURISTICS, findings, rows_of
 

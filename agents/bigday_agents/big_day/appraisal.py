@@ -24,7 +24,7 @@ from bigday_sim.games.big_day.state import (
     SERVICES,
     BigDay,
     Field,
-    Rules,
+    PackedRules,
 )
 
 
@@ -39,7 +39,7 @@ class Die(NamedTuple):
     legal: Ints
 
 
-def best_move(game: BigDay, rules: Rules, mind: BotContext, poor: int) -> Ints:
+def best_move(game: BigDay, rules: PackedRules, mind: BotContext, poor: int) -> Ints:
     prices = at(Prices, mind.memory)
     if not (game.attempt and mind.ticket and mind.ticket == prices.ticket):
         look_ahead(prices.outlook, game, rules, mind, prices)
@@ -53,7 +53,7 @@ def best_move(game: BigDay, rules: Rules, mind: BotContext, poor: int) -> Ints:
     return best_choice(game, rules, mind, poor, game, None).move
 
 
-def best_choice(game: BigDay, rules: Rules, mind: BotContext, poor: Ints, dice: Any, bonus: Any) -> Choice:
+def best_choice(game: BigDay, rules: PackedRules, mind: BotContext, poor: Ints, dice: Any, bonus: Any) -> Choice:
     """Among the `offer` and `legal` of `dice`. A `bonus`, by die and use, is added to the prices."""
     prices, best = at(Prices, mind.memory), Choice(as_ints(-NEVER), as_ints(0))
     for side in range(2):

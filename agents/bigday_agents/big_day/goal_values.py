@@ -17,7 +17,7 @@ from bigday_sim.games.big_day.sheet import (
     seat_guests,
     use_die,
 )
-from bigday_sim.games.big_day.state import CHAPEL, MAX_OBJECTIVES, NEVER, BigDay, Rules, Sheet
+from bigday_sim.games.big_day.state import CHAPEL, MAX_OBJECTIVES, NEVER, BigDay, PackedRules, Sheet
 from bigday_sim.rules.formulas.bytecode import Instruction
 
 LARGEST_BONUS = 3000
@@ -46,7 +46,7 @@ class Goals(Struct):
     """The player's sheet, on which actions are tried and taken back."""
 
 
-def find_live_goals(goals: Goals, game: BigDay, rules: Rules, prices: Prices, open_actions: Ints) -> None:
+def find_live_goals(goals: Goals, game: BigDay, rules: PackedRules, prices: Prices, open_actions: Ints) -> None:
     face_up, count = prices.goal_of[game.card.index], 0
     goals.particular, goals.with_completions = 0, 0
     for action in range(len(goals.by_action)):
@@ -71,7 +71,7 @@ def find_live_goals(goals: Goals, game: BigDay, rules: Rules, prices: Prices, op
         copy_bytes(address_of(goals.trial), address_of(game.sheets[game.player]), size_of(Sheet))
 
 
-def best_rival(goal: Goal, game: BigDay, rules: Rules, prices: Prices, player: int) -> Ints:
+def best_rival(goal: Goal, game: BigDay, rules: PackedRules, prices: Prices, player: int) -> Ints:
     best = as_ints(-NEVER)
     for seat in range(game.players if goal.is_contest else 0):
         if seat != player:
@@ -82,11 +82,13 @@ def best_rival(goal: Goal, game: BigDay, rules: Rules, prices: Prices, player: i
     return best
 
 
-def run(place: int, game: BigDay, rules: Rules, prices: Prices, seat: int, sheet: Sheet) -> Ints:
+def run(place: int, game: BigDay, rules: PackedRules, prices: Prices, seat: int, sheet: Sheet) -> Ints:
     return evaluate(prices.code + place * size_of(Instruction), game, rules, seat, address_of(sheet))
 
 
-def worth_of(live: Live, game: BigDay, rules: Rules, prices: Prices, seat: int, sheet: Sheet) -> tuple[Ints, Ints]:
+def worth_of(
+    live: Live, game: BigDay, rules: PackedRules, prices: Prices, seat: int, sheet: Sheet
+) -> tuple[Ints, Ints]:
     """What the goal promises on this sheet, and how near it is. For an objective, distance counts half."""
     goal = at(Goal, live.goal)
     nearness = run(goal.progress, game, rules, prices, seat, sheet)
@@ -100,12 +102,12 @@ def worth_of(live: Live, game: BigDay, rules: Rules, prices: Prices, seat: int, 
     return ((prize + loss >> 3) * chance >> 3) - loss, nearness
 
 
-def amount_of(worth: Worth, game: BigDay, rules: Rules, prices: Prices, seat: int, sheet: Sheet) -> Ints:
+def amount_of(worth: Worth, game: BigDay, rules: PackedRules, prices: Prices, seat: int, sheet: Sheet) -> Ints:
     return run(worth.formula, game, rules, prices, seat, sheet) if worth.formula else as_ints(worth.amount)
 
 
 def gain(
-    goals: Goals, chosen: int, game: BigDay, rules: Rules, prices: Prices, action: int, colour: int, pips: Ints
+    goals: Goals, chosen: int, game: BigDay, rules: PackedRules, prices: Prices, action: int, colour: int, pips: Ints
 ) -> Ints:
     """What an action adds to the chosen goals' worth. Each goal always gets the same kind of trial, so that a game
     does not depend on the cards in other lanes."""
@@ -118,7 +120,7 @@ def gain(
 
 @out_of_line
 def gain_in_trial(
-    goals: Goals, chosen: int, game: BigDay, rules: Rules, prices: Prices, action: int, colour: int, pips: Ints
+    goals: Goals, chosen: int, game: BigDay, rules: PackedRules, prices: Prices, action: int, colour: int, pips: Ints
 ) -> Ints:
     total, in_full = as_ints(0), action < measures.BANKING and chosen & goals.with_completions != 0
     try_action(goals.trial, rules, action, colour, pips, in_full)
@@ -139,7 +141,7 @@ def gain_in_trial(
     return total
 
 
-def try_action(trial: Sheet, rules: Rules, action: int, colour: int, pips: Ints, in_full: bool) -> None:
+def try_action(trial: Sheet, rules: PackedRules, action: int, colour: int, pips: Ints, in_full: bool) -> None:
     """Unless it is `in_full`, the hearts and the cash for what a pink or blue die completes are left out."""
     if action == measures.NUDGING:
         trial.nudges -= 1

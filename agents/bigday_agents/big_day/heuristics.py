@@ -4,25 +4,30 @@ Tastes are percentages of what the sheet says that a use is worth. `finish` is t
 what is begun, `card` for the cards' stakes, and a die showing `poor` or less is rerolled.
 """
 
+from collections.abc import Callable
 from typing import Annotated
 
 from bigday_agents.big_day.appraisal import best_move
 from bigday_agents.big_day.planning import prepare_heuristic
 from bigday_sim.compiler.layout import Ints
-from bigday_sim.core.bot import prepared_bot
+from bigday_sim.core.bot import Bot, Style, name_of
 from bigday_sim.core.bot_context import BotContext
+from bigday_sim.core.game import Kernel
 from bigday_sim.core.parameters import Range
-from bigday_sim.games.big_day.state import BigDay, Rules
+from bigday_sim.games.big_day.state import BigDay, PackedRules
 
 Taste = Annotated[int, Range(0, 400)]
 Pips = Annotated[int, Range(0, 5)]
-heuristic = prepared_bot("big-day", prepare=prepare_heuristic)
 
 
-@heuristic
+def heuristic(area: str = "") -> Callable[[Kernel], Bot]:
+    return lambda function: Bot(function, Style.COMPILED, name_of(function), "big-day", prepare_heuristic, area=area)
+
+
+@heuristic("money")
 def greedy_money(
     game: BigDay,
-    rules: Rules,
+    rules: PackedRules,
     mind: BotContext,
     money: Taste = 250,
     chapel: Taste = 100,
@@ -36,10 +41,10 @@ def greedy_money(
     return best_move(game, rules, mind, poor)
 
 
-@heuristic
+@heuristic("chapel")
 def chapel_rusher(
     game: BigDay,
-    rules: Rules,
+    rules: PackedRules,
     mind: BotContext,
     money: Taste = 90,
     chapel: Taste = 200,
@@ -53,10 +58,10 @@ def chapel_rusher(
     return best_move(game, rules, mind, poor)
 
 
-@heuristic
+@heuristic("services")
 def service_hoarder(
     game: BigDay,
-    rules: Rules,
+    rules: PackedRules,
     mind: BotContext,
     money: Taste = 155,
     chapel: Taste = 40,
@@ -70,10 +75,10 @@ def service_hoarder(
     return best_move(game, rules, mind, poor)
 
 
-@heuristic
+@heuristic()
 def balanced(
     game: BigDay,
-    rules: Rules,
+    rules: PackedRules,
     mind: BotContext,
     money: Taste = 100,
     chapel: Taste = 100,

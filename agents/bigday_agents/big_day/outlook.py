@@ -6,13 +6,13 @@ from bigday_sim.compiler.layout import Ints, Mask
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.games.big_day import measures
 from bigday_sim.games.big_day.rounds import fewest_empty_hearts
-from bigday_sim.games.big_day.state import BLUE, BOXES, NEVER, PINK, SERVICES, BigDay, Rules, Sheet
+from bigday_sim.games.big_day.state import BLUE, BOXES, NEVER, PINK, SERVICES, BigDay, PackedRules, Sheet
 
 IN_REACH = 6
 """A lead on a card that one die can overturn."""
 
 
-def look_ahead(outlook: Outlook, game: BigDay, rules: Rules, mind: BotContext, prices: Prices) -> None:
+def look_ahead(outlook: Outlook, game: BigDay, rules: PackedRules, mind: BotContext, prices: Prices) -> None:
     sheet, clock, stakes = game.sheets[game.player], fewest_empty_hearts(game), open_stakes(game, prices)
     for service in range(SERVICES):
         outlook.services[service] = service_worth(sheet, prices, service, clock) + helps(game, 1 << service, stakes)
@@ -80,7 +80,7 @@ def service_worth(sheet: Sheet, prices: Prices, service: int, clock: Ints) -> In
     return where(boxes == 0, first, where(boxes == 1, second, third))
 
 
-def guests_needed(sheet: Sheet, rules: Rules, side: int) -> Ints:
+def guests_needed(sheet: Sheet, rules: PackedRules, side: int) -> Ints:
     return rules.chapel[side].next_end[sheet.chapel_rows] - sheet.guests[side]
 
 
@@ -90,6 +90,6 @@ def guest_worth(prices: Prices, lead: Ints) -> Ints:
     return where(lead < 0, full_price, where(lead < prices.row_width, full_price * 3 // 4, full_price * 3 // 8))
 
 
-def party_worth(sheet: Sheet, rules: Rules, prices: Prices, side: int, clock: Ints) -> Ints:
+def party_worth(sheet: Sheet, rules: PackedRules, prices: Prices, side: int, clock: Ints) -> Ints:
     too_late = 3 * clock < 8 * (rules.party[side].circles - sheet.party[side] - 1)
     return where(too_late, 1, prices.party_circle[side] + prices.party_begun[side] * sheet.party[side])

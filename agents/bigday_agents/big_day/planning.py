@@ -14,10 +14,22 @@ from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.turn import is_legal, nth_legal
 from bigday_sim.engine.bot_instance import BotInstance
 from bigday_sim.games.big_day import measures, state
-from bigday_sim.games.big_day.state import CHAPEL, DICE, DOWN, GREEN, MONEY, PARTY, REROLL, UP, BigDay, Field, Rules
+from bigday_sim.games.big_day.state import (
+    CHAPEL,
+    DICE,
+    DOWN,
+    GREEN,
+    MONEY,
+    PARTY,
+    REROLL,
+    UP,
+    BigDay,
+    Field,
+    PackedRules,
+)
 
 
-class Workspace(Struct):
+class Planner(Struct):
     offer: list[Ints] = array(DICE)
     legal: list[Ints] = array(DICE)
     """As the game has them, without the rerolls that are not worth trying."""
@@ -33,14 +45,14 @@ def prepare_heuristic(instance: BotInstance) -> Memory:
     shared, goals, code = instance.setup.derived(price_the_sheet, **instance.bot.values)
     prices = duplicate(shared)
     if prices["goal_count"] or packed["has_nudges"] or packed["has_own_dice"]:
-        prices["planner"], prices["workspace"] = native(plan_move).address, instance.keep(allocate(Workspace))
+        prices["planner"], prices["workspace"] = native(plan_move).address, instance.keep(allocate(Planner))
         prices["goals"], prices["code"] = instance.keep(goals), instance.keep(code)
     return prices
 
 
-def plan_move(writable_game: BigDay, writable_rules: Rules, mind: BotContext, answer: Field) -> None:
+def plan_move(writable_game: BigDay, writable_rules: PackedRules, mind: BotContext, answer: Field) -> None:
     game, rules, prices = read_only(writable_game), read_only(writable_rules), at(Prices, mind.memory)
-    work = at(Workspace, prices.workspace)
+    work = at(Planner, prices.workspace)
     find_live_goals(work.goals, game, rules, prices, offer_dice(work, game))
     for colour in range(3):
         weigh_uses(work, game, rules, prices, colour)
@@ -53,7 +65,7 @@ def plan_move(writable_game: BigDay, writable_rules: Rules, mind: BotContext, an
     answer.value = move
 
 
-def offer_dice(work: Workspace, game: BigDay) -> Ints:
+def offer_dice(work: Planner, game: BigDay) -> Ints:
     """Returns a bit for each of the `measures`' actions that is open."""
     for die in range(DICE):
         work.offer[die], work.legal[die], work.keep[die] = (
@@ -71,12 +83,12 @@ def offer_dice(work: Workspace, game: BigDay) -> Ints:
     return actions
 
 
-def open_uses(work: Workspace, colour: int) -> Ints:
+def open_uses(work: Planner, colour: int) -> Ints:
     uses = work.legal[2 * colour] | work.legal[2 * colour + 1]
     return uses | where((uses & 1 << DOWN != 0) & (colour != GREEN), 1 << PARTY, 0)
 
 
-def weigh_uses(work: Workspace, game: BigDay, rules: Rules, prices: Prices, colour: int) -> None:
+def weigh_uses(work: Planner, game: BigDay, rules: PackedRules, prices: Prices, colour: int) -> None:
     high, low, goals = 2 * colour, 2 * colour + 1, work.goals
     if not anywhere(work.legal[high] | work.legal[low] != 0):
         return
@@ -101,7 +113,7 @@ def weigh_uses(work: Workspace, game: BigDay, rules: Rules, prices: Prices, colo
 
 
 def weigh(
-    work: Workspace, chosen: int, game: BigDay, rules: Rules, prices: Prices, action: int, colour: int, uses: int
+    work: Planner, chosen: int, game: BigDay, rules: PackedRules, prices: Prices, action: int, colour: int, uses: int
 ) -> tuple[Ints, Ints]:
     """What an action adds with each die of a colour. The two share a trial, but for goals that may like the lower."""
     high, low, goals, particular = 2 * colour, 2 * colour + 1, work.goals, chosen & work.goals.particular
@@ -119,12 +131,12 @@ def weigh(
     return shared + for_high, shared + gain(goals, particular, game, rules, prices, action, colour, low_pips)
 
 
-def simple_gain(goals: Goals, game: BigDay, rules: Rules, prices: Prices, action: int, colour: int) -> Ints:
+def simple_gain(goals: Goals, game: BigDay, rules: PackedRules, prices: Prices, action: int, colour: int) -> Ints:
     """For an action to which the die's number means nothing."""
     return gain(goals, goals.by_action[action], game, rules, prices, action, colour, as_ints(0))
 
 
-def keep_good_dice(work: Workspace, game: BigDay, rules: Rules, prices: Prices) -> Ints:
+def keep_good_dice(work: Planner, game: BigDay, rules: PackedRules, prices: Prices) -> Ints:
     """Rules out a reroll of a die that is worth keeping, and returns the highest number to reroll."""
     cost = -simple_gain(work.goals, game, rules, prices, measures.REROLLING, 0)
     for die in range(DICE):
@@ -133,7 +145,7 @@ def keep_good_dice(work: Workspace, game: BigDay, rules: Rules, prices: Prices) 
     return where(cost < -prices.keep, 5, prices.poor)
 
 
-def with_nudge(best: Choice, work: Workspace, game: BigDay, rules: Rules, prices: Prices) -> Ints:
+def with_nudge(best: Choice, work: Planner, game: BigDay, rules: PackedRules, prices: Prices) -> Ints:
     """Turns the chosen die up while its use takes another pip, or a 4 down if the party is worth more."""
     sheet, use = game.sheets[game.player], best.move & 15
     cost = prices.nudge - simple_gain(work.goals, game, rules, prices, measures.NUDGING, 0)

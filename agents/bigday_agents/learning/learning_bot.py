@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,11 +16,12 @@ from bigday_sim.compiler.layout import Memory
 from bigday_sim.compiler.native import cache_folder
 from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.game import Game, Kernel, Setup
+from bigday_sim.core.learning import Lesson, Trainer
 from bigday_sim.core.parameters import Value
 from bigday_sim.core.view import View
 from bigday_sim.engine.bot_instance import BotInstance
-from bigday_sim.report.progress import Advance, progress_bar
-from bigday_sim.runs.checkpoint import Checkpoint
+from bigday_sim.present.progress import Advance, progress_bar
+from bigday_sim.store.checkpoint import Checkpoint
 
 if TYPE_CHECKING:
     from bigday_agents.learning.training import Training
@@ -43,17 +44,21 @@ class LearningBot:
     """None where the inputs are written by hand."""
     shipped: Path | None = None
     styles: tuple[str, ...] = ()
+    attempts: int = 3
 
     def as_bot(self, function: Kernel, name: str, game: str | None) -> Bot:
-        bot = Bot(function, Style.COMPILED, name, game, self.prepare, self.caveat, self.train)
-        return replace(
-            bot,
-            training_games=TRAINING_GAMES,
-            adapt=self.adapt,
-            chances=None if self.find_encoding else self.chances,
-            styles=self.styles,
-            advice=FOR_SEARCH,
+        trainer = Trainer(self.train, TRAINING_GAMES)
+        return Bot(
+            function, Style.COMPILED, name, game, self.prepare, caveat=self.caveat, learner=self, trainer=trainer
         )
+
+    @property
+    def advice(self) -> Mapping[str, Value]:
+        return FOR_SEARCH
+
+    @property
+    def judges_positions(self) -> bool:
+        return not self.find_encoding
 
     def prepare(self, instance: BotInstance) -> Memory:
         weights, values = self._weights(instance.bot, instance.setup), instance.bot.values
@@ -81,7 +86,8 @@ class LearningBot:
                 return "adept has not learned these rules, because of learn=0, so it may play below its best."
         return None
 
-    def adapt(self, bot: Bot, setups: Sequence[Setup], jobs: int, progress: bool) -> bytes:
+    def adapt(self, bot: Bot, lesson: Lesson) -> bytes:
+        setups, jobs, progress = lesson.setups, lesson.jobs, lesson.progress
         players, games, style = setups[0].players, int(bot.values["learn"]), _style(bot, setups[0])
         weights, digests = self._start(bot.values, setups[0]), sorted({digest_of(setup.rules) for setup in setups})
         setups = sorted({digest_of(setup.rules): setup for setup in setups}.values(), key=lambda s: digest_of(s.rules))
@@ -92,7 +98,7 @@ class LearningBot:
         features, weights = (features, weights) if features and not is_new else self._ready(setups, weights)
 
         def learned(label: str, count: int, learn: "Callable[[Training, Any], Weights]") -> Weights:
-            about = [__version__, label, count, digests, players, features.code, features.encoding]
+            about = [__version__, label, count, digests, players, features.code, features.encoding, lesson.attempt]
             key = repr(about).encode() + encode(features, {players: weights} if weights else {})
             path = cache_folder() / f"weights-{sha256(key).hexdigest()[:32]}.json"
             with suppress(OSError, ValueError, KeyError):
@@ -100,7 +106,7 @@ class LearningBot:
             from bigday_agents.learning.training import Training
 
             with progress_bar(f"{bot.name} is learning {label} at {players} players", count, progress) as advance:
-                training = Training(features, setups, count, 0, jobs, advance)
+                training = Training(features, setups, count, lesson.attempt, jobs, advance)
                 content = encode(features, {players: learn(training, weights)})
             with suppress(OSError):  # with nowhere to write, each run learns again
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -143,7 +149,7 @@ class LearningBot:
 
     def _weights(self, bot: Bot, setup: Setup) -> Weights:
         try:
-            weights = self._decoded(bot.learned or self.adapt(bot, [setup], 2, True), setup)[setup.players]
+            weights = self._decoded(bot.learned or self.adapt(bot, Lesson([setup], 2, True)), setup)[setup.players]
             if (style := _style(bot, setup)) and style not in weights.styles:
                 raise KeyError
         except (ValueError, KeyError) as error:
@@ -177,6 +183,6 @@ class LearningBot:
 
 def _style(bot: Bot, setup: Setup) -> str:
     style = plain(str(bot.values.get("style", "")))
-    if style and style not in setup.game.areas:
-        raise InputError(f"{bot.name} has no style {bot.values['style']!r}; {suggest(style, setup.game.areas)}")
+    if style and style not in setup.game.probes.areas:
+        raise InputError(f"{bot.name} has no style {bot.values['style']!r}; {suggest(style, setup.game.probes.areas)}")
     return style

@@ -15,8 +15,8 @@ from bigday_agents.learning.self_play import lead
 from bigday_agents.learning.weights import Weights, digest_of
 from bigday_sim.core.game import Setup
 from bigday_sim.core.luck import fresh_seed
-from bigday_sim.report.progress import Advance
-from bigday_sim.runs.checkpoint import Checkpoint
+from bigday_sim.present.progress import Advance
+from bigday_sim.store.checkpoint import Checkpoint
 
 RATE, CRITIC_RATE, CHANCE_RATE = 0.003, 0.001, 0.002
 WARM_UP, SAVE_EVERY = 10, 200
@@ -65,7 +65,7 @@ class Training:
 
     def against(self, rivals: Weights, style: str = "") -> Layers:
         """The best reply to a table of `rivals`, or with a `style`, the best that spends more dice on that area."""
-        area = self.setups[0].game.areas[style] if style else frozenset()
+        area = self.setups[0].game.probes.areas[style] if style else frozenset()
         with self._workers() as workers:
             start, seed = Networks(rivals.policy, rivals.critic), fresh_seed(self.seed, WITH_RIVALS)
             learner = ActorCritic(self.features, self._some_setups, start, seed, rivals.policy, area)

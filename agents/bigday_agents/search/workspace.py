@@ -15,7 +15,7 @@ from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, Code, Event, Outcome
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
 from bigday_sim.engine.bot_instance import BotInstance
 from bigday_sim.engine.loop import SCORE
-from bigday_sim.engine.registry import find_bot
+from bigday_sim.loading.registry import find_bot
 
 WAVE = 32
 """Playouts begun before any is counted. It is fixed, so that the search is the same at any lane width."""
@@ -65,7 +65,7 @@ class Search(Struct):
 
 def prepare_search(instance: BotInstance) -> Memory:
     game, values = instance.setup.game, instance.bot.values
-    name, sims = str(values["playout"]) or game.playout_bot, int(values["sims"])
+    name, sims = str(values["playout"]) or game.bots.playout, int(values["sims"])
     policy = instance.bot.helper or find_bot(name, game, trusted=False)
     if policy.style is not Style.COMPILED or policy.function is instance.bot.function:
         raise InputError(f"mcts: playout must be a compiled bot other than mcts, not {name!r}.")
@@ -79,11 +79,11 @@ def prepare_search(instance: BotInstance) -> Memory:
     tree["nodes"] = instance.keep(allocate(Node, int(tree["capacity"][0])))
     tree["outcome_slots"] = 2 << sims.bit_length()
     tree["outcomes"] = instance.keep(allocate(Slot, int(tree["outcome_slots"][0])))
-    search["most_moves"], search["even_margin"] = game.mechanics.moves, EVEN_MARGIN / game.score_unit
+    search["most_moves"], search["even_margin"] = game.mechanics.moves, EVEN_MARGIN / game.scoring.unit
     for name in "exploration", "patience", "outcomes", "margin":
         search[name] = values[name]
     search["trust"] = (
-        values["trust"] if policy.game or policy.adapt else 0
+        values["trust"] if policy.game or policy.learner else 0
     )  # `random` has no opinion worth a head start
     has_secrets = isinstance(game.mechanics, LiftedMechanics) and game.mechanics.scalar.has_secrets
     if has_secrets:  # a node's children would be chosen with the knowledge of what led to it

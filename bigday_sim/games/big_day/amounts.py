@@ -5,7 +5,7 @@ from bigday_sim.compiler.layout import Address, Ints, Mask
 from bigday_sim.compiler.pointers import address_of, at, local, out_of_line, read_only, size_of
 from bigday_sim.games.big_day.scoring import whole_score
 from bigday_sim.games.big_day.sheet import rerolls_in_hand
-from bigday_sim.games.big_day.state import BOXES, PLAIN_MEASURES, SERVICES, BigDay, Field, Rules, Sheet
+from bigday_sim.games.big_day.state import BOXES, PLAIN_MEASURES, SERVICES, BigDay, Field, PackedRules, Sheet
 from bigday_sim.rules.formulas import bytecode
 from bigday_sim.rules.formulas.bytecode import FIRST_MEASURE, Instruction, Stack, combined
 
@@ -23,7 +23,7 @@ def plain_sum(sheet: Sheet, asked: Ints) -> Ints:
     return total
 
 
-def amount_of(sheet: Sheet, rules: Rules, kind: int, argument: int) -> Ints:
+def amount_of(sheet: Sheet, rules: PackedRules, kind: int, argument: int) -> Ints:
     """For a measure that is not a field of the sheet."""
     if kind == REROLLS:
         return rerolls_in_hand(sheet, rules)
@@ -44,7 +44,7 @@ def amount_of(sheet: Sheet, rules: Rules, kind: int, argument: int) -> Ints:
     return count
 
 
-def evaluate(code: Address, game: BigDay, rules: Rules, seat: int, own: Address) -> Ints:
+def evaluate(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address) -> Ints:
     """Run a formula for a seat. Its `own` sheet may be a copy on which a bot has tried a move."""
     step = at(Instruction, code)  # many formulas are one measure
     if at(Instruction, code, 1).operation == bytecode.END and step.source == FIELD and step.sheet == bytecode.OWN:
@@ -53,7 +53,7 @@ def evaluate(code: Address, game: BigDay, rules: Rules, seat: int, own: Address)
 
 
 @out_of_line
-def interpret(code: Address, game: BigDay, rules: Rules, seat: int, own: Address) -> Ints:
+def interpret(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address) -> Ints:
     stack, depth, top = local(Stack).values, 0, as_ints(0)
     while True:
         step, code = at(Instruction, code), code + size_of(Instruction)
@@ -89,7 +89,9 @@ def other_sheet(game: BigDay, seat: int, which: int) -> Address:
     return address_of(game.sheets[seat - 1 if seat else game.players - 1])
 
 
-def worked_out(formulas: Ints, wanted: Mask, game: BigDay, rules: Rules, seat: int, own: Address, values: Ints) -> Ints:
+def worked_out(
+    formulas: Ints, wanted: Mask, game: BigDay, rules: PackedRules, seat: int, own: Address, values: Ints
+) -> Ints:
     """`values`, but for the games that have a formula. Lanes hold different cards, so each formula runs once."""
     wanted &= formulas != 0
     while anywhere(wanted):

@@ -5,18 +5,18 @@ from bigday_sim.compiler.layout import Ints, Mask, Words
 from bigday_sim.compiler.pointers import address_of, clear, out_of_line
 from bigday_sim.core.luck import LOW_32, Luck, draw_words, scramble
 from bigday_sim.games.big_day.amounts import plain_sum, worked_out
-from bigday_sim.games.big_day.state import NO_GOAL, USUAL_STAKES, BigDay, Card, Rules, Sheet
+from bigday_sim.games.big_day.state import NO_GOAL, USUAL_STAKES, BigDay, Card, PackedRules, Sheet
 
 CARDS_PER_WORD = 15
 FOR_SHUFFLING = 1
 
 
-def place_in_shuffle(rules: Rules, card: int, first: Words, second: Words) -> Words:
+def place_in_shuffle(rules: PackedRules, card: int, first: Words, second: Words) -> Words:
     """It comes from the card's name, so two decks that share cards turn up the shared ones in the same order."""
     return scramble(scramble(first ^ rules.deck.name_hash[card]) + second)
 
 
-def top_card(game: BigDay, rules: Rules, luck: Luck) -> Ints:
+def top_card(game: BigDay, rules: PackedRules, luck: Luck) -> Ints:
     first, second = draw_words(luck, game.round // rules.deck.size, FOR_SHUFFLING)
     top, top_place = as_ints(0), as_words(LOW_32)
     for card in range(rules.deck.size):
@@ -30,7 +30,7 @@ def is_drawn(game: BigDay, card: int) -> Mask:
     return game.drawn[card // CARDS_PER_WORD] & 1 << card % CARDS_PER_WORD != 0
 
 
-def turn_up(game: BigDay, rules: Rules, index: Ints) -> None:
+def turn_up(game: BigDay, rules: PackedRules, index: Ints) -> None:
     read_card(game.card, rules, index)
     for word in range((rules.deck.size - 1) // CARDS_PER_WORD + 1):
         game.drawn[word] |= (1 << (index - word * CARDS_PER_WORD)) & 0x7FFF
@@ -40,7 +40,7 @@ def turn_up(game: BigDay, rules: Rules, index: Ints) -> None:
 
 
 @out_of_line
-def read_card(card: Card, rules: Rules, index: Ints) -> None:
+def read_card(card: Card, rules: PackedRules, index: Ints) -> None:
     deck = rules.deck
     card.index, card.sign = index, deck.sign[index]
     card.measures, card.rare_measures = deck.measures[index], deck.rare_measures[index]
@@ -53,19 +53,19 @@ def read_card(card: Card, rules: Rules, index: Ints) -> None:
         card.each_round = deck.each_round[index]
 
 
-def standing(game: BigDay, rules: Rules, seat: int, sheet: Sheet) -> Ints:
+def standing(game: BigDay, rules: PackedRules, seat: int, sheet: Sheet) -> Ints:
     amount = plain_sum(sheet, game.card.measures)
     if rules.deck.has_formulas:
         amount = worked_out(game.card.formula, game.live, game, rules, seat, address_of(sheet), amount)
     return game.card.sign * amount
 
 
-def measure_everyone(game: BigDay, rules: Rules) -> None:
+def measure_everyone(game: BigDay, rules: PackedRules) -> None:
     for seat in range(game.players):
         game.sheets[seat].standing = standing(game, rules, seat, game.sheets[seat])
 
 
-def measure_again(game: BigDay, rules: Rules, seat: int) -> None:
+def measure_again(game: BigDay, rules: PackedRules, seat: int) -> None:
     """After a player's sheet has changed. A card that compares neighbours changes their standings too."""
     card = game.card
     game.sheets[seat].standing = standing(game, rules, seat, game.sheets[seat])

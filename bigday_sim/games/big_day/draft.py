@@ -18,7 +18,7 @@ from bigday_sim.games.big_day.state import (
     REROLL,
     UP,
     BigDay,
-    Rules,
+    PackedRules,
     Sheet,
 )
 
@@ -29,7 +29,7 @@ def lay_out_dice(game: BigDay, roll: Event) -> None:
         game.table[die + 1] = min(roll.values[die], roll.values[die + 1])
 
 
-def whose_turn(game: BigDay, rules: Rules) -> int:
+def whose_turn(game: BigDay, rules: PackedRules) -> int:
     places = game.turn if game.turn < PICKS else game.turn - PICKS
     if rules.snake and game.players <= places < 2 * game.players:
         places = 2 * game.players - 1 - places
@@ -57,7 +57,7 @@ def only_die(by_die: list[Ints]) -> Ints:
     return by_die[2 * PINK] | by_die[2 * BLUE] | by_die[2 * GREEN]
 
 
-def find_legal_moves(game: BigDay, rules: Rules) -> None:
+def find_legal_moves(game: BigDay, rules: PackedRules) -> None:
     sheet, last_die = game.sheets[game.player], game.phase == LAST_DIE
     with_any_die = as_ints(1 << PASS) if last_die else where(has_reroll(sheet, rules), 1 << REROLL, 0)
     with_no_use = 0 if last_die else 1 << DISCARD

@@ -2,7 +2,8 @@
 
 from importlib.resources import files
 
-from bigday_sim.core.game import Game, Mechanics
+from bigday_sim.core.game import Cast, Chance, Game, Mechanics, Scoring
+from bigday_sim.core.probes import Probes
 from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.games.big_day import rounds, scoring, state
 from bigday_sim.games.big_day.model import BigDayModel
@@ -29,7 +30,7 @@ BIG_DAY = Game(
     pack=pack,
     mechanics=Mechanics(
         state=state.BigDay,
-        rules=state.Rules,
+        rules=state.PackedRules,
         moves=state.MOVES,
         start=rounds.start,
         draw=rounds.draw,
@@ -40,24 +41,29 @@ BIG_DAY = Game(
     view=BigDayView,
     notation=BigDayNotation(),
     observe=observe,
-    default_bots=("greedy-money", "chapel-rusher", "service-hoarder", "balanced"),
-    playout_bot="balanced",
-    strong_bot="adept",
-    score_unit=0.5,
-    score_parts=scoring.PARTS,
-    endings=("a die filled the last heart", "a card took the last heart", "the round limit"),
-    cards=InLawProbe(),
-    remedies=InLawRemedies(),
-    ladder=("random", "adept:noise=20", "balanced", "adept:noise=5", "adept", "mcts:sims=512,playout=adept"),
-    fallible_bot="adept:noise=5",
-    chance_names={state.TURNING_CARD: "cards", state.DEALING: "cards"},
-    round_phase=state.ROLLING,
-    sheet=ScoreSheet(),
-    tips=TIPS,
-    areas={
-        "services": _moves_for(*range(state.SERVICES)),
-        "chapel": _moves_for(state.CHAPEL),
-        "party": _moves_for(state.PARTY),
-        "money": _moves_for(state.MONEY),
-    },
+    bots=Cast(
+        usual=("greedy-money", "chapel-rusher", "service-hoarder", "balanced"),
+        playout="balanced",
+        strong="adept",
+        ladder=("random", "adept:noise=20", "balanced", "adept:noise=5", "adept", "mcts:sims=512,playout=adept"),
+        fallible="adept:noise=5",
+    ),
+    scoring=Scoring(
+        unit=0.5,
+        parts=scoring.PARTS,
+        endings=("a die filled the last heart", "a card took the last heart", "the round limit"),
+    ),
+    chance=Chance(names={state.TURNING_CARD: "cards", state.DEALING: "cards"}, round_phase=state.ROLLING),
+    probes=Probes(
+        cards=InLawProbe(),
+        remedies=InLawRemedies(),
+        sheet=ScoreSheet(),
+        tips=TIPS,
+        areas={
+            "services": _moves_for(*range(state.SERVICES)),
+            "chapel": _moves_for(state.CHAPEL),
+            "party": _moves_for(state.PARTY),
+            "money": _moves_for(state.MONEY),
+        },
+    ),
 )

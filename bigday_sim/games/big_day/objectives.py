@@ -7,12 +7,12 @@ from bigday_sim.core.luck import LOW_32, Luck, draw_words
 from bigday_sim.games.big_day.amounts import worked_out
 from bigday_sim.games.big_day.cards import place_in_shuffle, read_card
 from bigday_sim.games.big_day.stakes import Standings, best_and_worst, resolve
-from bigday_sim.games.big_day.state import FIRST, RESOLVED, TIED, BigDay, Card, Rules
+from bigday_sim.games.big_day.state import FIRST, RESOLVED, TIED, BigDay, Card, PackedRules
 
 FOR_OBJECTIVES = 2
 
 
-def next_objective(game: BigDay, rules: Rules, luck: Luck) -> Ints:
+def next_objective(game: BigDay, rules: PackedRules, luck: Luck) -> Ints:
     first, second = draw_words(luck, 0, FOR_OBJECTIVES)
     top, top_place = as_ints(0), as_words(LOW_32)
     for objective in range(rules.objectives):
@@ -22,14 +22,14 @@ def next_objective(game: BigDay, rules: Rules, luck: Luck) -> Ints:
     return top
 
 
-def deal_objective(game: BigDay, rules: Rules, dealt: Ints) -> None:
+def deal_objective(game: BigDay, rules: PackedRules, dealt: Ints) -> None:
     game.objectives_dealt += 1
     for objective in range(rules.objectives):
         game.objectives[objective] |= dealt == objective
 
 
 @out_of_line
-def resolve_objectives(game: BigDay, rules: Rules, when: int, playing: Mask) -> None:
+def resolve_objectives(game: BigDay, rules: PackedRules, when: int, playing: Mask) -> None:
     """One after another, in the file's order."""
     card, standings = local(Card), local(Standings)
     clear(card)

@@ -17,7 +17,7 @@ from bigday_sim.rules.formulas.tree import Node
 
 
 def pack(model: BigDayModel, players: int) -> Memory:
-    memory = allocate(state.Rules)
+    memory = allocate(state.PackedRules)
     rules, options = memory[0], model.options
     for key in "start_money", "start_points", "start_rerolls":
         if isinstance(amounts := getattr(options, key), tuple) and len(amounts) < players:
@@ -70,9 +70,11 @@ def _pack_rows(packed: Any, circles: list[int], rows: Sequence[Row | ChapelRow])
 
 def _pack_cards(rules: Any, model: BigDayModel) -> None:
     cards, deck, code = model.in_play, rules["deck"], _Formulas()
+    numbers = {card.name: number for number, card in enumerate(model.cards)}
     copies = [(card, copy) for card in cards if card.when == "round" for copy in range(card.copies)]
     for index, (card, copy) in enumerate(copies + [(card, 0) for card in model.objectives]):
         _pack_card(deck, index, card, code)
+        deck["number"][index] = numbers[card.name]
         deck["name_hash"][index] = int.from_bytes(sha256(f"{same_name(card.name)}#{copy}".encode()).digest()[:4])
     rules["code"][: len(code.steps)] = code.steps
     deck["size"], deck["has_formulas"] = len(copies), bool(code.places)

@@ -30,10 +30,10 @@ class InLawProbe(CardProbe):
             count = np.where(verdicts & state.ALL_REWARDED, len(seats), rewarded.sum(axis=1))
             count[verdicts & state.NONE_REWARDED != 0] = 0
             due &= before["live"] != 0
-            yield Resolution(slot, due, card, all_tied, rewarded & ~punished, punished & ~rewarded, count)
+            yield Resolution(due, card, all_tied, rewarded & ~punished, punished & ~rewarded, count)
 
     def forget(self, states: Memory) -> None:
         states["verdicts"] = 0
 
-    def void(self, states: Memory, slot: int) -> None:
-        states["voided"] = slot + 1
+    def void(self, states: Memory, cards: Memory) -> None:
+        states["voided"] = cards + 1

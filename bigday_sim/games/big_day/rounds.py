@@ -12,12 +12,12 @@ from bigday_sim.games.big_day.objectives import deal_objective, next_objective, 
 from bigday_sim.games.big_day.scoring import whole_score
 from bigday_sim.games.big_day.sheet import collect, use_die
 from bigday_sim.games.big_day.stakes import pay_income, resolve_card
-from bigday_sim.games.big_day.state import DICE, NEVER, PASS, PICKS, REROLL, BigDay, Field, Rules, Sheet
+from bigday_sim.games.big_day.state import DICE, NEVER, PASS, PICKS, REROLL, BigDay, Field, PackedRules, Sheet
 
 FOR_ROLLING = 0
 
 
-def start(game: BigDay, rules: Rules) -> None:
+def start(game: BigDay, rules: PackedRules) -> None:
     game.words = DICE
     for seat in range(game.players):
         sheet = game.sheets[seat]
@@ -27,7 +27,7 @@ def start(game: BigDay, rules: Rules) -> None:
     deal_or_begin(game, rules)
 
 
-def draw(game: BigDay, rules: Rules, luck: Luck, event: Event) -> None:
+def draw(game: BigDay, rules: PackedRules, luck: Luck, event: Event) -> None:
     """Luck is keyed by the round, the turn and the attempt, so it does not depend on what players did."""
     if game.phase == state.REROLLING:
         side, _ = roll_from(draw_word(luck, game.round, 8 * game.attempt + game.turn), 6)
@@ -45,7 +45,7 @@ def draw(game: BigDay, rules: Rules, luck: Luck, event: Event) -> None:
         event.values[0] = next_objective(game, rules, luck)
 
 
-def apply(game: BigDay, rules: Rules, event: Event) -> None:
+def apply(game: BigDay, rules: PackedRules, event: Event) -> None:
     if game.seat != CHANCE:
         draft.take_die(game, event.values[0])
         change_or_use(game, rules)
@@ -89,14 +89,14 @@ def await_chance(game: BigDay, phase: int, games: Mask) -> None:
     game.seat, game.phase, game.moving = CHANCE, phase, games
 
 
-def deal_or_begin(game: BigDay, rules: Rules) -> None:
+def deal_or_begin(game: BigDay, rules: PackedRules) -> None:
     if game.objectives_dealt < rules.objectives_dealt:
         await_chance(game, state.DEALING, game.live)
     else:
         begin_round(game, rules)
 
 
-def begin_round(game: BigDay, rules: Rules) -> None:
+def begin_round(game: BigDay, rules: PackedRules) -> None:
     if rules.first_player == state.NEXT_LEFT:
         game.starters = game.round % game.players
     elif rules.first_player == state.LAST_PLACE and game.round:
@@ -109,7 +109,7 @@ def begin_round(game: BigDay, rules: Rules) -> None:
     await_chance(game, state.TURNING_CARD if rules.deck.size else state.ROLLING, playing(game))
 
 
-def last_place(game: BigDay, rules: Rules) -> Ints:
+def last_place(game: BigDay, rules: PackedRules) -> Ints:
     """Of those level, the first to the left of the last starter."""
     found, lowest, nearest = as_ints(0), as_ints(NEVER), as_ints(0)
     for seat in range(game.players):
@@ -133,13 +133,13 @@ def find_group(game: BigDay, lowest_starter: int) -> bool:
     return False
 
 
-def begin_turn(game: BigDay, rules: Rules) -> None:
+def begin_turn(game: BigDay, rules: PackedRules) -> None:
     game.player = draft.whose_turn(game, rules)
     game.seat, game.moving, game.attempt = game.player, drafting(game), 0
     draft.offer_the_table(game)
 
 
-def change_or_use(game: BigDay, rules: Rules) -> None:
+def change_or_use(game: BigDay, rules: PackedRules) -> None:
     """Games that have chosen a use wait while others reroll or nudge. Then all use their dice together."""
     sheet, rerolls = game.sheets[game.player], game.moving & (game.use == REROLL)
     if not anywhere(game.moving & (game.use >= REROLL)):
@@ -162,7 +162,7 @@ def choose_again(game: BigDay) -> None:
     draft.offer_die_in_hand(game)
 
 
-def end_turn(game: BigDay, rules: Rules) -> None:
+def end_turn(game: BigDay, rules: PackedRules) -> None:
     game.turn += 1
     all_have_chosen = game.turn == PICKS + game.players
     if rules.ending == state.AT_ONCE and game.turn <= PICKS:
@@ -175,7 +175,7 @@ def end_turn(game: BigDay, rules: Rules) -> None:
         await_chance(game, state.RESOLVING, playing(game))
 
 
-def end_round(game: BigDay, rules: Rules) -> None:
+def end_round(game: BigDay, rules: PackedRules) -> None:
     out_by_a_die = anyone_out_of_hearts(game)
     if rules.has_income:
         for seat in range(game.players):
@@ -185,7 +185,6 @@ def end_round(game: BigDay, rules: Rules) -> None:
         resolve_card(game, rules, playing(game))
     if rules.objectives:
         resolve_objectives(game, rules, state.FIRST, playing(game))
-    game.voided = 0
     game.round += 1
     game.ending = where(playing(game) & anyone_out_of_hearts(game) & ~out_by_a_die, state.BY_CARD, game.ending)
     if rules.ending != state.EQUAL_TURNS or game.round % game.players == 0:
@@ -208,7 +207,7 @@ def anyone_out_of_hearts(game: BigDay) -> Mask:
     return fewest_empty_hearts(game) == 0
 
 
-def end_games(game: BigDay, rules: Rules, ending_now: Mask) -> None:
+def end_games(game: BigDay, rules: PackedRules, ending_now: Mask) -> None:
     if rules.objectives_dealt:
         game.ended |= ending_now
     else:

@@ -3,12 +3,12 @@
 from bigday_sim.compiler.lanes import anywhere, as_ints, where
 from bigday_sim.compiler.layout import Ints
 from bigday_sim.core.turn import Outcome
-from bigday_sim.games.big_day.state import BOXES, PINK, SERVICES, BigDay, Rules, Sheet
+from bigday_sim.games.big_day.state import BOXES, PINK, SERVICES, BigDay, PackedRules, Sheet
 
 PARTS = ("services", "chapel", "party", "money rows", "unspent", "cards")
 
 
-def score_parts(sheet: Sheet, rules: Rules) -> tuple[Ints, Ints, Ints, Ints, Ints, Ints]:
+def score_parts(sheet: Sheet, rules: PackedRules) -> tuple[Ints, Ints, Ints, Ints, Ints, Ints]:
     services, party = as_ints(0), as_ints(0)
     for service in range(SERVICES):
         services += where(sheet.boxes[service] == BOXES, sheet.paid[service], 0)
@@ -19,16 +19,16 @@ def score_parts(sheet: Sheet, rules: Rules) -> tuple[Ints, Ints, Ints, Ints, Int
     return 2 * services, 2 * chapel, 2 * party, 2 * money_rows, unspent, 2 * sheet.card_points
 
 
-def half_points(sheet: Sheet, rules: Rules) -> Ints:
+def half_points(sheet: Sheet, rules: PackedRules) -> Ints:
     services, chapel, party, money_rows, unspent, cards = score_parts(sheet, rules)
     return services + chapel + party + money_rows + unspent + cards
 
 
-def whole_score(sheet: Sheet, rules: Rules) -> Ints:
+def whole_score(sheet: Sheet, rules: PackedRules) -> Ints:
     return half_points(sheet, rules) >> 1
 
 
-def judge(game: BigDay, rules: Rules, outcome: Outcome) -> None:
+def judge(game: BigDay, rules: PackedRules, outcome: Outcome) -> None:
     outcome.rounds, outcome.ending = game.rolls, game.ending
     for seat in range(game.players):
         parts = score_parts(game.sheets[seat], rules)

@@ -3,12 +3,12 @@
 from bigday_sim.compiler.lanes import anywhere, as_ints, where
 from bigday_sim.compiler.layout import Ints, Mask
 from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.state import BLUE, BOXES, CHAPEL, MONEY, PARTY, PINK, SERVICES, Rules, Sheet
+from bigday_sim.games.big_day.state import BLUE, BOXES, CHAPEL, MONEY, PARTY, PINK, SERVICES, PackedRules, Sheet
 
 ANY_SERVICE = (1 << SERVICES) - 1
 
 
-def open_uses(sheet: Sheet, rules: Rules, colour: int) -> Ints:
+def open_uses(sheet: Sheet, rules: PackedRules, colour: int) -> Ints:
     """A bit for each use that has room for a die of this colour."""
     if colour == state.GREEN:
         return where(sheet.total_money < rules.money.circles, 1 << MONEY, 0)
@@ -26,11 +26,11 @@ def uses_for_pips(sheet: Sheet, uses: Ints, pips: Ints) -> Ints:
     return where(pips > state.PARTY_PIPS, uses & ~(1 << PARTY), uses)
 
 
-def has_reroll(sheet: Sheet, rules: Rules) -> Mask:
+def has_reroll(sheet: Sheet, rules: PackedRules) -> Mask:
     return sheet.total_money >= max(sheet.rerolls_used + 1 - sheet.rerolls_given, 0) * rules.reroll_every
 
 
-def rerolls_in_hand(sheet: Sheet, rules: Rules) -> Ints:
+def rerolls_in_hand(sheet: Sheet, rules: PackedRules) -> Ints:
     return sheet.total_money // rules.reroll_every + sheet.rerolls_given - sheet.rerolls_used
 
 
@@ -40,7 +40,7 @@ def gain_rerolls_and_nudges(sheet: Sheet, rerolls: Ints, nudges: Ints) -> None:
     sheet.nudges, sheet.nudges_given = sheet.nudges + nudges, sheet.nudges_given + nudges
 
 
-def use_die(sheet: Sheet, rules: Rules, colour: Ints, pips: Ints, use: Ints) -> None:
+def use_die(sheet: Sheet, rules: PackedRules, colour: Ints, pips: Ints, use: Ints) -> None:
     """Any other `use` than a service, the chapel, the party or money changes nothing."""
     hearts, cash = as_ints(0), where(use == MONEY, pips, 0)
     sheet.money -= where(use < SERVICES, pips, 0)
@@ -75,18 +75,18 @@ def note_number(sheet: Sheet, bit: Ints) -> None:
     sheet.longest_run = length
 
 
-def join_party(sheet: Sheet, rules: Rules, side: int, joins: Mask) -> Mask:
+def join_party(sheet: Sheet, rules: PackedRules, side: int, joins: Mask) -> Mask:
     """Fill a circle, and tell where that completes the row."""
     sheet.party[side] += joins
     return joins & (sheet.party[side] == rules.party[side].circles)
 
 
-def seat_guests(sheet: Sheet, rules: Rules, side: int, guests: Ints) -> None:
+def seat_guests(sheet: Sheet, rules: PackedRules, side: int, guests: Ints) -> None:
     sheet.guests[side] = min(sheet.guests[side] + guests, rules.chapel[side].circles)
     sheet.all_guests = sheet.guests[PINK] + sheet.guests[BLUE]
 
 
-def complete_chapel_rows(sheet: Sheet, rules: Rules) -> tuple[Ints, Ints]:
+def complete_chapel_rows(sheet: Sheet, rules: PackedRules) -> tuple[Ints, Ints]:
     """The hearts and the cash for rows that are now full on both sides."""
     hearts, cash = as_ints(0), as_ints(0)
     while True:
@@ -99,7 +99,7 @@ def complete_chapel_rows(sheet: Sheet, rules: Rules) -> tuple[Ints, Ints]:
         sheet.chapel_rows += full
 
 
-def collect(sheet: Sheet, rules: Rules, hearts: Ints, cash: Ints) -> None:
+def collect(sheet: Sheet, rules: PackedRules, hearts: Ints, cash: Ints) -> None:
     """Hearts pay cash, and cash fills money rows, which earn hearts, until nothing is due."""
     while True:
         gain_money(sheet, rules, cash + fill_hearts(sheet, rules, hearts))
@@ -110,7 +110,7 @@ def collect(sheet: Sheet, rules: Rules, hearts: Ints, cash: Ints) -> None:
         sheet.money_rows += row_full
 
 
-def fill_hearts(sheet: Sheet, rules: Rules, hearts: Ints) -> Ints:
+def fill_hearts(sheet: Sheet, rules: PackedRules, hearts: Ints) -> Ints:
     """Fill as many as are empty, from the top, and return the cash printed on them."""
     filled, before = min(hearts, sheet.empty_hearts), sheet.hearts
     sheet.hearts += filled
@@ -122,7 +122,7 @@ def cross_out_hearts(sheet: Sheet, hearts: Ints) -> None:
     sheet.empty_hearts -= min(hearts, sheet.empty_hearts)
 
 
-def gain_money(sheet: Sheet, rules: Rules, cash: Ints) -> None:
+def gain_money(sheet: Sheet, rules: PackedRules, cash: Ints) -> None:
     gained = min(cash, rules.money.circles - sheet.total_money)
     sheet.total_money += gained
     sheet.money += gained

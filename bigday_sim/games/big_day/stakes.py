@@ -6,7 +6,7 @@ from bigday_sim.compiler.pointers import address_of, local, out_of_line
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.amounts import worked_out
 from bigday_sim.games.big_day.sheet import collect, cross_out_hearts, fill_hearts, gain_rerolls_and_nudges
-from bigday_sim.games.big_day.state import MAX_PLAYERS, NEVER, STAKES, BigDay, Card, Rules, Sheet
+from bigday_sim.games.big_day.state import MAX_PLAYERS, NEVER, STAKES, BigDay, Card, PackedRules, Sheet
 
 LOWEST, HIGHEST = (tuple(limits[end] for limits in STAKES.values()) for end in (0, 1))
 STAKE_COUNT = len(STAKES)
@@ -29,7 +29,7 @@ class Shares(Struct):
     by_seat: list[Share] = array(MAX_PLAYERS)
 
 
-def verdict(card: Card, rules: Rules, mine: Ints, best: Ints, worst: Ints) -> tuple[Mask, Mask]:
+def verdict(card: Card, rules: PackedRules, mine: Ints, best: Ints, worst: Ints) -> tuple[Mask, Mask]:
     """Whether a player with this standing is rewarded, and whether punished."""
     contested = best != worst
     wins = (mine == best) & (contested | (rules.all_tied_rewards != 0))
@@ -45,9 +45,9 @@ def best_and_worst(game: BigDay, standings: Standings) -> tuple[Ints, Ints]:
 
 
 @out_of_line
-def resolve(game: BigDay, rules: Rules, card: Card, standings: Standings, due: Mask, slot: int) -> None:
+def resolve(game: BigDay, rules: PackedRules, card: Card, standings: Standings, due: Mask, slot: int) -> None:
     """Everything is worked out before anything is handed out. `slot` is the card's place in `game.verdicts`."""
-    shares, counts = local(Shares).by_seat, due & (game.voided != slot + 1)
+    shares, counts = local(Shares).by_seat, due & (game.voided != rules.deck.number[card.index] + 1)
     best, worst = best_and_worst(game, standings)
     game.verdicts[slot] = where(due, where(best == worst, state.RESOLVED | state.TIED, state.RESOLVED), 0)
     for seat in range(game.players):
@@ -63,7 +63,7 @@ def resolve(game: BigDay, rules: Rules, card: Card, standings: Standings, due: M
         punish(game.sheets[seat], stakes, shares[seat].punished)
 
 
-def work_out_stakes(game: BigDay, rules: Rules, card: Card, shares: list[Share]) -> None:
+def work_out_stakes(game: BigDay, rules: PackedRules, card: Card, shares: list[Share]) -> None:
     """The fine is the last stake and comes first here, since `cash` and `points` may share it out."""
     for stake in range(STAKE_COUNT - 1, -1, -1):
         formulas = rules.deck.stake_formulas[stake][card.index]
@@ -107,7 +107,7 @@ def share_out_fines(game: BigDay, shares: list[Share]) -> None:
         game.sheets[seat].fines = fines // rewarded
 
 
-def reward(sheet: Sheet, rules: Rules, card: Card, stakes: list[Ints], rewarded: Mask) -> None:
+def reward(sheet: Sheet, rules: PackedRules, card: Card, stakes: list[Ints], rewarded: Mask) -> None:
     sheet.card_points += where(rewarded, stakes[state.POINTS], 0)
     sheet.cards_won += rewarded
     heart_cash = fill_hearts(sheet, rules, where(rewarded, stakes[state.REWARD], 0))
@@ -127,12 +127,12 @@ def punish(sheet: Sheet, stakes: list[Ints], punished: Mask) -> None:
     sheet.card_points -= where(punished, stakes[state.LOSE_POINTS], 0)
 
 
-def pay_income(sheet: Sheet, rules: Rules, playing: Mask) -> None:
+def pay_income(sheet: Sheet, rules: PackedRules, playing: Mask) -> None:
     collect(sheet, rules, as_ints(0), where(playing, sheet.income[0], 0))
     gain_rerolls_and_nudges(sheet, where(playing, sheet.income[1], 0), where(playing, sheet.income[2], 0))
 
 
-def resolve_card(game: BigDay, rules: Rules, playing: Mask) -> None:
+def resolve_card(game: BigDay, rules: PackedRules, playing: Mask) -> None:
     standings = local(Standings)
     for seat in range(game.players):
         standings.by_seat[seat] = game.sheets[seat].standing

@@ -85,6 +85,8 @@ class Deck(Struct):
     has_formulas: bool
     stakes_in_use: int
     """USUAL_STAKES, if no card has another stake, a formula for one, or `each_round`."""
+    number: list[Short] = array(CARD_TABLE)
+    """The card's place in the rules file, which its copies share."""
     measures: list[Short] = array(CARD_TABLE)
     rare_measures: list[Short] = array(CARD_TABLE)
     formula: list[Short] = array(CARD_TABLE)
@@ -97,7 +99,7 @@ class Deck(Struct):
     name_hash: list[int] = array(CARD_TABLE)
 
 
-class Rules(Struct):
+class PackedRules(Struct):
     start_money: list[Short] = array(MAX_PLAYERS)
     start_points: list[Short] = array(MAX_PLAYERS)
     start_rerolls: list[Short] = array(MAX_PLAYERS)
@@ -230,5 +232,5 @@ class BigDay(Turn):
     """For `balance`, by objective and then for the ROUND_CARD: a bit for each seat that was rewarded, one for each that
     was punished, RESOLVED and TIED."""
     voided: Ints
-    """One more than the place in `verdicts` of a card that is to do nothing."""
+    """For `balance`: one more than the number of a card that does nothing in this game."""
     round_start: list[Sheet] = array(MAX_PLAYERS)

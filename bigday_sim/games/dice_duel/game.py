@@ -4,8 +4,8 @@ from importlib.resources import files
 from typing import Any
 
 from bigday_sim.compiler.layout import Memory
-from bigday_sim.core.game import Game
-from bigday_sim.core.probes import RosterProbe
+from bigday_sim.core.game import Cast, Game, Scoring
+from bigday_sim.core.probes import Probes, RosterProbe
 from bigday_sim.core.scalar.lift import CUT_OFF, lift
 from bigday_sim.core.scalar.rules import ScalarRules
 from bigday_sim.games.dice_duel import rules, state
@@ -38,7 +38,7 @@ DICE_DUEL = Game(
     mechanics=lift(
         ScalarRules(
             state.Duel,
-            state.Rules,
+            state.DuelRules,
             state.MAX_CHOICES,
             rules.start,
             rules.play,
@@ -51,8 +51,7 @@ DICE_DUEL = Game(
     view=DuelView,
     notation=DuelNotation(),
     observe=observe,
-    default_bots=("greedy", "random"),
-    playout_bot="greedy",
-    endings=(*ENDINGS, CUT_OFF),
-    roster=Fighters(),
+    bots=Cast(usual=("greedy", "random"), playout="greedy"),
+    scoring=Scoring(endings=(*ENDINGS, CUT_OFF)),
+    probes=Probes(roster=Fighters()),
 )

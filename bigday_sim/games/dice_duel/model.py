@@ -78,7 +78,7 @@ class DuelModel(RulesModel):
         if len(chosen or self.roster) < players:
             short = "options.fighters names" if chosen else "the roster has"
             raise InputError(f"{short} {len(chosen or self.roster)} fighters, but {players} play; add more.")
-        memory = pack_options(self.options, state.Rules)
+        memory = pack_options(self.options, state.DuelRules)
         rules = memory[0]
         rules["dealt"], rules["roster_size"] = not chosen, len(self.roster)
         rules["chosen"][: len(chosen[:players])] = [self.number_of(name) for name in chosen[:players]]

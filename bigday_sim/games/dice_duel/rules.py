@@ -5,10 +5,10 @@ from bigday_sim.compiler.pointers import address_of, copy_bytes, size_of
 from bigday_sim.core.scalar.state import roll
 from bigday_sim.games.dice_duel import state
 from bigday_sim.games.dice_duel.attacks import dice_where, each, offer_attacks
-from bigday_sim.games.dice_duel.state import MAX_DICE, Corner, Duel, Fighter, Rules, ask, offer
+from bigday_sim.games.dice_duel.state import MAX_DICE, Corner, Duel, DuelRules, Fighter, ask, offer
 
 
-def start(game: Duel, rules: Rules) -> None:
+def start(game: Duel, rules: DuelRules) -> None:
     game.corners[1].seat = 1
     for seat in range(game.players):
         if rules.dealt:
@@ -19,7 +19,7 @@ def start(game: Duel, rules: Rules) -> None:
         begin_round(game)
 
 
-def rolled(game: Duel, rules: Rules, faces: list[int]) -> None:
+def rolled(game: Duel, rules: DuelRules, faces: list[int]) -> None:
     if game.phase == state.DEALING:
         deal_fighters(game, rules, faces)
         begin_round(game)
@@ -40,7 +40,7 @@ def rolled(game: Duel, rules: Rules, faces: list[int]) -> None:
         after_reroll(game)
 
 
-def play(game: Duel, rules: Rules, move: int) -> None:
+def play(game: Duel, rules: DuelRules, move: int) -> None:
     choice, team, fighter = game.menu[move], game.seat % 2, game.fighters[game.seat]
     if game.phase == state.ATTACKING:
         if choice == state.PASS:
@@ -62,15 +62,15 @@ def play(game: Duel, rules: Rules, move: int) -> None:
         power_up_or_fight(game, team)
 
 
-def score(game: Duel, rules: Rules, seat: int) -> int:
+def score(game: Duel, rules: DuelRules, seat: int) -> int:
     return game.corners[seat % 2].wins
 
 
-def take_fighter(game: Duel, rules: Rules, seat: int, number: int) -> None:
+def take_fighter(game: Duel, rules: DuelRules, seat: int, number: int) -> None:
     copy_bytes(address_of(game.fighters[seat]), address_of(rules.roster[number]), size_of(Fighter))
 
 
-def deal_fighters(game: Duel, rules: Rules, faces: list[int]) -> None:
+def deal_fighters(game: Duel, rules: DuelRules, faces: list[int]) -> None:
     """A seat's die counts along the fighters that are not yet taken."""
     for seat in range(game.players):
         number, to_count = -1, faces[seat] + 0
@@ -127,7 +127,7 @@ def showing(corner: Corner, face: int) -> int:
     return count_bits(corner.in_play & dice_where(each(corner.faces) == face))
 
 
-def attack(game: Duel, rules: Rules, attackers: int, target: int) -> None:
+def attack(game: Duel, rules: DuelRules, attackers: int, target: int) -> None:
     mine, theirs = game.corners[game.seat % 2], game.corners[1 - game.seat % 2]
     mine.captured += game.fighters[theirs.seat].sizes[target]
     theirs.in_play &= ~(1 << target)
@@ -161,7 +161,7 @@ def half_points(game: Duel, team: int) -> int:
     return points
 
 
-def end_round(game: Duel, rules: Rules, winner: int) -> None:
+def end_round(game: Duel, rules: DuelRules, winner: int) -> None:
     """`winner` is a team, or -1 for a draw."""
     if winner >= 0:
         game.corners[winner].wins += 1

@@ -30,7 +30,7 @@ class Fighter(Struct):
     """In the roster."""
 
 
-class Rules(Struct):
+class DuelRules(Struct):
     rounds_to_win: int
     max_rounds: int
     abilities: bool
@@ -66,7 +66,7 @@ class Duel(State):
     menu: list[Short] = array(MAX_CHOICES)
 
 
-def menu_length(game: Duel, rules: Rules) -> int:
+def menu_length(game: Duel, rules: DuelRules) -> int:
     return game.choices
 
 

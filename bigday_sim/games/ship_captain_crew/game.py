@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import StrictBool
 
-from bigday_sim.core.game import Game
+from bigday_sim.core.game import Cast, Game, Scoring
+from bigday_sim.core.probes import Probes
 from bigday_sim.core.scalar.lift import CUT_OFF, lift
 from bigday_sim.core.scalar.rules import ScalarRules
 from bigday_sim.core.scalar.text import ScalarNotation, ScalarView, observe_fields
@@ -58,18 +59,23 @@ SHIP_CAPTAIN_CREW = Game(
     players=range(2, 9),
     default_rules=files(__package__).joinpath("default.toml").read_text(encoding="utf-8"),
     model=Model,
-    pack=lambda model, players: pack_options(model.options, rules.Rules),
+    pack=lambda model, players: pack_options(model.options, rules.VoyageRules),
     mechanics=lift(
         ScalarRules(
-            rules.Voyage, rules.Rules, rules.MOVES, rules.start, rules.play, rules.rolled, rules.score, rules.legal
+            rules.Voyage,
+            rules.VoyageRules,
+            rules.MOVES,
+            rules.start,
+            rules.play,
+            rules.rolled,
+            rules.score,
+            rules.legal,
         )
     ),
     view=ScalarView,
     notation=VoyageNotation(),
     observe=observe_fields,
-    default_bots=("optimal", "threshold", "random"),
-    playout_bot="threshold:chase=true",
-    strong_bot="optimal",
-    endings=("finished", CUT_OFF),
-    solve=solve,
+    bots=Cast(usual=("optimal", "threshold", "random"), playout="threshold:chase=true", strong="optimal"),
+    scoring=Scoring(endings=("finished", CUT_OFF)),
+    probes=Probes(solve=solve),
 )

@@ -10,7 +10,7 @@ STOP, REROLL, KEEP_HIGH, KEEP_LOW = range(4)
 MOVES = 4
 
 
-class Rules(Struct):
+class VoyageRules(Struct):
     rounds: int
     shifting_cargo: bool
     bow_to_stern: bool
@@ -37,7 +37,7 @@ class Voyage(State):
     """The higher die first. A die that is being rerolled is 0."""
 
 
-def start(game: Voyage, rules: Rules) -> None:
+def start(game: Voyage, rules: VoyageRules) -> None:
     begin_round(game)
 
 
@@ -70,11 +70,11 @@ def roll_dice(game: Voyage, count: int) -> None:
         roll(game, 6)
 
 
-def face_for(role: int, rules: Rules) -> int:
+def face_for(role: int, rules: VoyageRules) -> int:
     return 1 + role if rules.bow_to_stern else 6 - role
 
 
-def rolled(game: Voyage, rules: Rules, faces: list[int]) -> None:
+def rolled(game: Voyage, rules: VoyageRules, faces: list[int]) -> None:
     count = DICE - game.roles - (game.cargo[0] > 0)
     while game.roles < ROLES and set_aside(faces, count, face_for(game.roles, rules)):
         game.roles += 1
@@ -96,13 +96,13 @@ def set_aside(faces: list[int], count: int, wanted: int) -> bool:
     return False
 
 
-def legal(game: Voyage, rules: Rules, move: int) -> bool:
+def legal(game: Voyage, rules: VoyageRules, move: int) -> bool:
     if move == KEEP_LOW and game.cargo[0] == game.cargo[1]:
         return False
     return move in (STOP, REROLL) or rules.shifting_cargo != 0
 
 
-def play(game: Voyage, rules: Rules, move: int) -> None:
+def play(game: Voyage, rules: VoyageRules, move: int) -> None:
     if move == STOP:
         end_turn(game, rules)
     else:
@@ -110,14 +110,14 @@ def play(game: Voyage, rules: Rules, move: int) -> None:
         roll_dice(game, 2 if move == REROLL else 1)
 
 
-def cargo_score(game: Voyage, rules: Rules) -> int:
+def cargo_score(game: Voyage, rules: VoyageRules) -> int:
     """What the player would score by stopping now."""
     if game.roles < ROLES:
         return 0
     return game.cargo[0] + game.cargo[1] + (game.rolls_left if rules.dropping_anchor else 0)
 
 
-def end_turn(game: Voyage, rules: Rules) -> None:
+def end_turn(game: Voyage, rules: VoyageRules) -> None:
     made = cargo_score(game, rules)
     if made > game.to_beat:
         game.to_beat, game.leaders = made, 0
@@ -136,12 +136,12 @@ def end_turn(game: Voyage, rules: Rules) -> None:
         begin_contest(game, game.leaders)
 
 
-def end_round(game: Voyage, rules: Rules, admiral: int) -> None:
+def end_round(game: Voyage, rules: VoyageRules, admiral: int) -> None:
     game.starter = admiral if rules.admirals_choice else (game.starter + 1) % game.players
     game.over = game.rounds >= rules.rounds and game.pot == 0
     if not game.over:
         begin_round(game)
 
 
-def score(game: Voyage, rules: Rules, seat: int) -> int:
+def score(game: Voyage, rules: VoyageRules, seat: int) -> int:
     return game.chips[seat]

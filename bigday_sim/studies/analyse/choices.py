@@ -11,7 +11,7 @@ from bigday_sim.core.luck import fresh_seed
 from bigday_sim.core.view import Move, View
 from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.report.document import Plot, Section, number
+from bigday_sim.present.document import Plot, Section, number
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import SHARE_UNIT, Plan
 from bigday_sim.runs.summary import Summary

@@ -9,7 +9,7 @@ from bigday_sim.compiler.layout import Memory
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.report.document import Plot, Section, listed, number, percent, seat_name
+from bigday_sim.present.document import Plot, Section, listed, number, percent, seat_name
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.stepped import SteppedPlan, reschedule
 from bigday_sim.runs.summary import Summary
@@ -26,7 +26,7 @@ THOUSANDTHS = 1000
 @dataclass(frozen=True)
 class CoursePlan(SteppedPlan):
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        runner, probe = self.loaded(grid, watch), self.rules.game.cards
+        runner, probe = self.loaded(grid, watch), self.rules.game.probes.cards
         self.begin(runner)
         moments = _paused_at_rounds(runner, probe.phases[0]) if probe else _gathered_by_round(runner)
         chances = [Imaginer(self, each, grid, PLAYOUTS).shares().mean(axis=0) / loop.WHOLE_WIN for each in moments]
@@ -37,7 +37,7 @@ class CoursePlan(SteppedPlan):
 def _paused_at_rounds(runner: BlockRunner, phase: int) -> Iterator[BlockRunner]:
     """For games that end their rounds together."""
     runner.context["single_step"] = False
-    runner.pause_before([phase])
+    runner.context["pause_phases"] = 1 << phase
     while (runner.blocks["status"] == loop.PAUSED).any():
         yield runner
         runner.play()

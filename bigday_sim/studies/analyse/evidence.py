@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from bigday_sim.report.document import Section, listed
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.present.document import Section, listed
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import footnote_for
 
 SHARES = {"course": 1 / 20, "luck": 1 / 32, "choices": 1 / 240, "habits": 1 / 12, "tip": 1 / 2, "rung": 1 / 2}

@@ -8,7 +8,7 @@ from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.probes import Tip
 from bigday_sim.engine import loop
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.report.document import Plot, Section, Table, listed, number, percent
+from bigday_sim.present.document import Plot, Section, Table, listed, number, percent
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import SHARE_UNIT
 from bigday_sim.runs.stepped import SteppedPlan
@@ -37,7 +37,7 @@ class HabitPlan(SteppedPlan):
         return 1024  # nearly all of its time is NumPy's, for each step
 
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        runner, tips = self.loaded(grid, watch), self.rules.game.tips
+        runner, tips = self.loaded(grid, watch), self.rules.game.probes.tips
         runner.context["single_step"] = True
         runner.play()
         states = runner.blocks["state"]
@@ -62,7 +62,7 @@ class TipPlan(SteppedPlan):
     tip: int = 0
 
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        runner, tip = self.loaded(grid, watch), self.rules.game.tips[self.tip]
+        runner, tip = self.loaded(grid, watch), self.rules.game.probes.tips[self.tip]
         runner.context["single_step"] = True
         runner.play()
         states, seats = runner.blocks["state"], np.arange(self.players)

@@ -32,7 +32,7 @@ class Imaginer:
                 luck[:, 1:],
             )
             fork.context["single_step"] = False
-            fork.pause_before([])
+            fork.context["pause_phases"] = 0
             fork.play()
             found.append(self._plan.standings(fork, self._grid).share)
         return np.array(found, np.int64)

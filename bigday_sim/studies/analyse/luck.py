@@ -12,7 +12,7 @@ from bigday_sim.core.game import Game
 from bigday_sim.core.turn import CHANCE
 from bigday_sim.engine import loop
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.report.document import Plot, Section, Table, listed, percent
+from bigday_sim.present.document import Plot, Section, Table, listed, percent
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import SHARE_UNIT
 from bigday_sim.runs.stepped import SteppedPlan
@@ -28,14 +28,14 @@ SEAT, DICE, CHOICES = "seat", "dice", "choices"
 
 
 def sources_of(game: Game) -> list[str]:
-    return [SEAT, *[DICE] * game.has_dice, *dict.fromkeys(game.chance_names.values()), CHOICES]
+    return [SEAT, *[DICE] * game.chance.has_dice, *dict.fromkeys(game.chance.names.values()), CHOICES]
 
 
 @dataclass(frozen=True)
 class LuckPlan(SteppedPlan):
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
         runner, sources, game = self.loaded(grid, watch), sources_of(self.rules.game), self.rules.game
-        by_phase = np.array([sources.index(game.chance_names.get(phase, sources[1])) for phase in range(64)])
+        by_phase = np.array([sources.index(game.chance.names.get(phase, sources[1])) for phase in range(64)])
         self.begin(runner)
         imaginer, states = Imaginer(self, runner, grid, PLAYOUTS), runner.blocks["state"]
         totals, before = np.zeros((len(sources), *grid.shape)), imaginer.shares()

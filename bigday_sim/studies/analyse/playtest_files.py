@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from bigday_sim.base.errors import InputError, warn
-from bigday_sim.report.document import ORDINALS, listed
+from bigday_sim.present.document import ORDINALS, listed
 from bigday_sim.rules.model import key_name
 from bigday_sim.rules.spreadsheets import read_sheets
 

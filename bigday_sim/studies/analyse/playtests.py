@@ -7,7 +7,7 @@ import numpy as np
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.report.document import Plot, Section, Table, listed, seat_name
+from bigday_sim.present.document import Plot, Section, Table, listed, seat_name
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.summary import Summary, histogram

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from bigday_sim.report.document import Document, Section, Table, listed, number, percent, points
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.present.document import Document, Section, Table, listed, number, percent, points
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.analyse import choices, course, guide, luck, playtests, sheets
 from bigday_sim.studies.analyse.evidence import Answer, Evidence, Part
 from bigday_sim.studies.common.result import Result, entry, frame, new_document

@@ -10,9 +10,9 @@ from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import user_path
 from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.game import Game
-from bigday_sim.engine import registry
-from bigday_sim.engine.load_rules import load_rules
-from bigday_sim.report.document import listed
+from bigday_sim.loading import registry
+from bigday_sim.loading.load_rules import load_rules
+from bigday_sim.present.document import listed
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.summary import Summary
@@ -63,7 +63,7 @@ def analyse(
     if counts[0] == 1:
         raise InputError("analyse is about who wins, so it needs --players 2 or more; for solitaire, use tournament.")
     cast = Cast.of(study, bots)
-    usual = USUAL_GAMES if cast.strong.adapt else USUAL_GAMES_WITHOUT_LEARNING
+    usual = USUAL_GAMES if cast.strong.learner else USUAL_GAMES_WITHOUT_LEARNING
     count, other = usual if games is None else game_count(games), load_rules(against, game) if against else None
     for rules in filter(None, (study.rules, other)):
         rules.for_players(counts[-1])
@@ -81,9 +81,9 @@ def analyse(
         "slow": [bot.label for bot in cast.ladder if not is_fast(bot)],
         "fallible": cast.fallible.label,
         "sources": sources_of(game),
-        "course_bots": (game.cards or game.mechanics.redeal) and listed(_labels(cast.for_course)),
-        "sheet": game.sheet and [list(part) for part in game.sheet.parts(study.rules.model)],
-        "tips": [[tip.topic, tip.text, tip.rivals] for tip in game.tips],
+        "course_bots": (game.probes.cards or game.mechanics.redeal) and listed(_labels(cast.for_course)),
+        "sheet": game.probes.sheet and [list(part) for part in game.probes.sheet.parts(study.rules.model)],
+        "tips": [[tip.topic, tip.text, tip.rivals] for tip in game.probes.tips],
     }
 
     def plan(part: Part) -> Plan:
@@ -91,7 +91,7 @@ def analyse(
 
     first = Part("sheets", main_count(counts, game))
     manifest = study.manifest(plan(first), count, words, settings=settings, options={"playtests": tested})
-    if game.for_points:
+    if game.scoring.for_points:
         add_caveat(manifest, "The bots play for points, but these figures are about finishing first.")
     if left_out := sum(len(each["scores"]) not in counts for each in tested):
         add_caveat(
@@ -126,16 +126,16 @@ class Cast:
     @classmethod
     def of(cls, study: Study, bots: tuple[Bots, ...]) -> "Cast":
         game = study.game
-        plain, strong = study.line_up([game.playout_bot, game.strong_bot])
-        ladder = study.line_up(dict.fromkeys(game.ladder or ("random", game.playout_bot, game.strong_bot)))
-        strong, (fallible,) = strong if is_fast(strong) else plain, study.line_up([game.fallible_bot or plain])
+        plain, strong = study.line_up([game.bots.playout, game.bots.strong])
+        ladder = study.line_up(dict.fromkeys(game.bots.ladder or ("random", game.bots.playout, game.bots.strong)))
+        strong, (fallible,) = strong if is_fast(strong) else plain, study.line_up([game.bots.fallible or plain])
         return cls(study.line_up(bots, [strong.label]), strong, study.line_up([]), ladder, fallible)
 
     @property
     def styles(self) -> tuple[Bot, ...]:
         """A user's game has no bots that follow a plan, but for those that they name."""
-        if self.strong.adapt:
-            return strategies_of(self.strong) if self.strong.styles else self.players
+        if self.strong.learner:
+            return strategies_of(self.strong) if self.strong.learner.styles else self.players
         return tuple(filter(is_fast, self.casual)) or (self.strong,)
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.engine import loop
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.report.document import Plot, Section, Table, listed, number, numbered, percent
+from bigday_sim.present.document import Plot, Section, Table, listed, number, numbered, percent
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import SHARE_UNIT
 from bigday_sim.runs.stepped import SteppedPlan
@@ -25,7 +25,7 @@ RARE, SMALLEST_GROUP, MOST_NAMED = 0.01, 0.05, 6
 @dataclass(frozen=True)
 class SheetPlan(SteppedPlan):
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        runner, probe = self.loaded(grid, watch), self.rules.game.sheet
+        runner, probe = self.loaded(grid, watch), self.rules.game.probes.sheet
         self.begin(runner)
         states, turns = runner.blocks["state"], np.zeros_like(runner.blocks["state"]["live"], np.int64)
         while not (runner.blocks["status"] == loop.FINISHED).all():

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bigday_sim.rules.toml_text import inline
-from bigday_sim.runs.manifest import Manifest
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.measures import Measures
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from bigday_sim.runs.manifest import Manifest
 from bigday_sim.stats.intervals import ALPHA, Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.against import Difference, differences
 from bigday_sim.studies.balance.findings import FAILED, HELD, STRONG, UNTOLD, Component, Findings, Flag, Part
 from bigday_sim.studies.balance.flags import FAVOURS_STRATEGY

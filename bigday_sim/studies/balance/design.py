@@ -39,7 +39,7 @@ class Design:
         return [self.rules.with_values("--add", cards=[*self.deck, card]) for card in self.candidates]
 
     def first_part(self, players: int) -> Part:
-        return Part("roster" if self.rules.game.roster else "effects", players)
+        return Part("roster" if self.rules.game.probes.roster else "effects", players)
 
     def rules_for(self, part: Part) -> Rules:
         if part.kind == "together":

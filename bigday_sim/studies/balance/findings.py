@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from bigday_sim.report.document import numbered
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.present.document import numbered
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import ALPHA, Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.flags import Thresholds
 from bigday_sim.studies.common.experiments import fork_games
 

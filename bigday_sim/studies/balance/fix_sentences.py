@@ -3,7 +3,7 @@
 from typing import Any
 
 from bigday_sim.base.shell import command_line
-from bigday_sim.report.document import listed, number, percent, points
+from bigday_sim.present.document import listed, number, percent, points
 from bigday_sim.rules.toml_text import inline
 from bigday_sim.studies.balance.deck import DeckFindings
 from bigday_sim.studies.balance.findings import Component

@@ -31,8 +31,10 @@ class Thresholds:
     @classmethod
     def read(cls, given: Mapping[str, float | str], game: Game) -> dict[str, float]:
         """All those that apply to the game's roster, or to its deck."""
-        values = {name: value for name, value in asdict(cls()).items() if (name in FOR_ROSTERS) == bool(game.roster)}
-        for unused in ("dead", "tied") if game.zones else ("chosen",):
+        values = {
+            name: value for name, value in asdict(cls()).items() if (name in FOR_ROSTERS) == bool(game.probes.roster)
+        }
+        for unused in ("dead", "tied") if game.probes.zones else ("chosen",):
             values.pop(unused, None)
         for name, value in given.items():
             if plain(name) not in values:

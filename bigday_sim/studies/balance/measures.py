@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import TypeAlias
 
-from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import ALPHA, Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.findings import STRONG, STYLES, Part
 from bigday_sim.studies.balance.flags import DEAD, FAVOURS_SEAT, FAVOURS_STRATEGY, SWINGY, Thresholds
 from bigday_sim.studies.common.effects import Effects, Swing

@@ -10,14 +10,14 @@ import numpy as np
 from bigday_sim.base.errors import InputError
 from bigday_sim.core.luck import fresh_seed
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.report.document import numbered
+from bigday_sim.present.document import numbered
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.paired import PairedPlan
 from bigday_sim.runs.plan import SHARE_UNIT, Plan
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import ALPHA, Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.design import Design
 from bigday_sim.studies.common.optimise import part_name
 from bigday_sim.studies.common.result import entry

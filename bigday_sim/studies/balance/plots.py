@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bigday_sim.report.document import Plot, in_percent, seat_name
+from bigday_sim.present.document import Plot, in_percent, seat_name
 from bigday_sim.studies.balance.deck import DeckFindings
 from bigday_sim.studies.balance.flags import DEAD, FAVOURS_SEAT, FAVOURS_STRATEGY, SWINGY
 from bigday_sim.studies.balance.roster import RosterFindings

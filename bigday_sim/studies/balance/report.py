@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bigday_sim.report.document import Document, Table, listed, player_count
+from bigday_sim.present.document import Document, Table, listed, player_count
 from bigday_sim.rules.toml_text import inline
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.deck import DeckFindings
 from bigday_sim.studies.balance.findings import STRONG, Findings, Part, games_for
 from bigday_sim.studies.balance.plots import deck_plots, roster_plots

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bigday_sim.report.document import Document
+from bigday_sim.present.document import Document
 from bigday_sim.rules.document import Rules
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.deck import DeckFindings
 from bigday_sim.studies.balance.facts import deck_facts, roster_facts
 from bigday_sim.studies.balance.findings import Findings

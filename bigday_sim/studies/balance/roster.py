@@ -7,11 +7,11 @@ import numpy as np
 
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.runs.manifest import Manifest
 from bigday_sim.runs.plan import SHARE_UNIT, Plan
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import ALPHA, Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.findings import Component, Findings, Flag, Part
 from bigday_sim.studies.balance.flags import TOO_STRONG, TOO_WEAK, above
 
@@ -30,7 +30,7 @@ class RosterPlan(Plan):
         self.runner(Watch()).compile(standings=True)
 
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        roster, runner, results = self.rules.game.roster, self.runner(watch), self.empty_results(grid)
+        roster, runner, results = self.rules.game.probes.roster, self.runner(watch), self.empty_results(grid)
         assert roster
         runner.load(grid.jobs, self.players)
         runner.play()

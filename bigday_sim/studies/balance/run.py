@@ -9,11 +9,11 @@ from bigday_sim.base.errors import InputError, mapping, whole_number
 from bigday_sim.base.files import user_path, write_beside_others
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.luck import MAX_SEED
-from bigday_sim.engine.load_rules import load_rules
-from bigday_sim.engine.registry import BotLike, find_bot, installed_bots
+from bigday_sim.loading.load_rules import load_rules
+from bigday_sim.loading.registry import BotLike, find_bot, installed_bots
 from bigday_sim.rules.document import Rules, set_flags
-from bigday_sim.runs.manifest import MANIFEST, Manifest, read_manifest
 from bigday_sim.runs.summary import Summary
+from bigday_sim.store.manifest import MANIFEST, Manifest, read_manifest
 from bigday_sim.studies.balance.candidates import CardSource, change_candidates, read_candidates, swap_in
 from bigday_sim.studies.balance.deck import DeckFindings
 from bigday_sim.studies.balance.design import DOING, Design
@@ -66,8 +66,8 @@ def balance(
     rules, candidates = swap_in(study.rules, candidates, replace)
     if not all(card["copies"] for card in deck_of(rules)):
         rules = rules.changed({"cards": [card for card in deck_of(rules) if card["copies"]]})
-    roster = study.game.roster
-    line_up = study.line_up(bots, [study.game.playout_bot] if roster else study.game.casual_bots)
+    roster = study.game.probes.roster
+    line_up = study.line_up(bots, [study.game.bots.playout] if roster else study.game.bots.casual)
     counts = player_counts(study.game.usual_players if players is None else players, study.game)
     usual = USUAL_GAMES_FOR_A_ROSTER if roster else USUAL_GAMES * max(len(line_up), counts[0]) // counts[0]
     count = usual if games is None else game_count(games)
@@ -78,7 +78,7 @@ def balance(
     other = load_rules(against, study.game) if against else study.rules if replace or against_seed is not None else None
     other_seed = study.seed if against_seed is None else whole_number("--against-seed", against_seed, 0, MAX_SEED)
     strong, check_count = _strong_bot(study, check, check_games, out)
-    good_bot = find_bot(area_bot or study.game.playout_bot, study.game)
+    good_bot = find_bot(area_bot or study.game.bots.playout, study.game)
     design = Design(rules, candidates, line_up, strong, good_bot, [(other, other_seed)] if other else [], study.seed)
 
     words: list[object] = [*(bot.label for bot in line_up), "--players", ",".join(map(str, counts)), "--games", count]
@@ -93,7 +93,7 @@ def balance(
         "cards": [card["name"] for card in deck_of(rules)],
         "candidates": candidates,
         "against": other and {"source": other.source, "seed": other_seed, "rules": other.stored_values()},
-        "areas": list(study.game.areas),
+        "areas": list(study.game.probes.areas),
         "area_bot": good_bot.label,
         "has_cards": study.game.has_cards,
         "check": strong and strong.label,
@@ -105,8 +105,8 @@ def balance(
     extras: dict[str, Any] = {"thresholds": Thresholds.read(thresholds, study.game)}
     extras |= {"strong": [bot.label for bot in strategies_of(strong)]} if strong else {}
     extras |= {
-        "casual": all(bot.name in study.game.default_bots for bot in line_up),
-        "can_fix": bool(study.game.remedies),
+        "casual": all(bot.name in study.game.bots.usual for bot in line_up),
+        "can_fix": bool(study.game.probes.remedies),
     }
     extras |= {"pairs": len(pairs_to_try(design))} if pairs else {}
     manifest = study.manifest(next(iter(plans.values())), count, words, settings=settings, options=extras)
@@ -145,14 +145,14 @@ def _strong_bot(
 ) -> tuple[Bot | None, int | None]:
     """With its number of games, which is None if it plays as many as the others. A stored run keeps its own."""
     count = None if games is None else game_count(games, "--check-games")
-    if not check or study.game.roster:
+    if not check or study.game.probes.roster:
         return None, count or SLOW_CHECK_GAMES
     if check is True and out is not None and (user_path(out) / MANIFEST).is_file():
         stored = read_manifest(user_path(out)).settings
         if stored.get("check") in [bot.name for bot in installed_bots(study.game)]:
             check, count = stored["check"], count or stored["check_games"]
-    bot = find_bot(study.game.strong_bot if check is True else check, study.game)
-    return bot, count or (None if bot.adapt else SLOW_CHECK_GAMES)
+    bot = find_bot(study.game.bots.strong if check is True else check, study.game)
+    return bot, count or (None if bot.learner else SLOW_CHECK_GAMES)
 
 
 def _describe_cards(run: Manifest, design: Design) -> None:
@@ -176,7 +176,7 @@ def _search(study: Study, design: Design, run: Manifest, tables: Sequence[Findin
         run.found["pairs"] = [pair for found in tables for pair in clear_pairs(study, design, run, found.players)]
     if not design.strong:
         return None
-    remedies, decks = study.game.remedies, [found for found in tables if isinstance(found, DeckFindings)]
+    remedies, decks = study.game.probes.remedies, [found for found in tables if isinstance(found, DeckFindings)]
     fixes = [fix for found in decks if remedies for fix in Fixer(study, design, found, remedies).fixes()]
     run.found["fixes"] = fixes
     can_be_written = run.options.get("together") or not design.candidates[1:]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bigday_sim.report.document import in_words, listed, number, percent, points, seat_name
+from bigday_sim.present.document import in_words, listed, number, percent, points, seat_name
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.studies.balance.against import Difference, changed_rules
 from bigday_sim.studies.balance.deck import DeckFindings

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bigday_sim.report.document import Table, in_words, listed, number, percent, points, seat_name
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.present.document import Table, in_words, listed, number, percent, points, seat_name
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.against import changed_rules
 from bigday_sim.studies.balance.deck import DeckFindings
 from bigday_sim.studies.balance.findings import Component

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bigday_sim.base.errors import PlayError
-from bigday_sim.core.bot import Bot
+from bigday_sim.core.bot import Bot, Restriction
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.engine.registry import find_bot
+from bigday_sim.loading.registry import find_bot
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.paired import PairedPlan
 from bigday_sim.runs.plan import Plan
@@ -28,7 +28,7 @@ def without_card(rules: Rules, index: int, players: int) -> Rules:
     deck = deck_of(rules)
     deck[index]["copies"] = max(deck[index]["copies"] - 1, 0)
     fewer = rules.with_values(cards=deck)
-    if not rules.game.zones or _is_playable(fewer, players):
+    if not rules.game.probes.zones or _is_playable(fewer, players):
         return fewer
     deck[(index + 1) % len(deck)]["copies"] += 1
     return rules.with_values(cards=deck)
@@ -44,7 +44,7 @@ def _is_playable(rules: Rules, players: int) -> bool:
 
 def strategies_of(strong: Bot) -> tuple[Bot, ...]:
     """Its styles, and then itself."""
-    return *(strong.using(style=style) for style in strong.styles), strong
+    return *(strong.using(style=style) for style in (strong.learner.styles if strong.learner else ())), strong
 
 
 def fork_games(games: int, deck: Sequence[dict[str, Any]], swaps: bool) -> int:
@@ -66,7 +66,7 @@ class Experiments:
 
     @property
     def _own_dice(self) -> bool:
-        return self.alone and self.bots[0].adapts
+        return self.alone and self.bots[0].learns
 
     def effects(self, cards: Sequence[int], against: Sequence[tuple[Rules, int]] = ()) -> PairedPlan:
         """Versions 1 and on each lack one of `cards`. After them come those `against`: rules, and a seed."""
@@ -75,7 +75,7 @@ class Experiments:
         return PairedPlan(self.rules, self.bots, self.players, self.seed, variants, own_dice=self._own_dice)
 
     def forks(self, cards: Sequence[int]) -> Plan:
-        kind = SwapPlan if self.rules.game.zones else ForkPlan
+        kind = SwapPlan if self.rules.game.probes.zones else ForkPlan
         return kind(self.rules, self.bots, self.players, self.seed, tuple(cards), own_dice=self._own_dice)
 
     def areas(self, good_bot: Bot) -> PairedPlan:
@@ -85,7 +85,12 @@ class Experiments:
         field = self.bots[:ousted] + self.bots[ousted + 1 :] or self.bots
         field = (field * self.players)[: max(self.players - 1, len(field))]
         variants = tuple(
-            Plan(self.rules, (replace(good_bot, without=area), *field), self.players, self.seed)
-            for area in self.rules.game.areas
+            Plan(
+                self.rules,
+                (replace(good_bot, restriction=Restriction(area, self.rules.game.probes.areas[area])), *field),
+                self.players,
+                self.seed,
+            )
+            for area in self.rules.game.probes.areas
         )
         return PairedPlan(self.rules, (good_bot, *field), self.players, self.seed, variants)

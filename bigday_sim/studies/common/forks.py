@@ -25,9 +25,9 @@ class ForkPlan(SteppedPlan):
     needed_sums = ("rewarded",)
 
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        probe, runner = self.rules.game.cards, self.loaded(grid, watch)
+        probe, runner = self.rules.game.probes.cards, self.loaded(grid, watch)
         assert probe
-        runner.pause_before(probe.phases)
+        runner.context["pause_phases"] = sum(1 << phase for phase in probe.phases)
         leaders, totals = [], ForkTotals(grid, len(self.rules.model.cards))
         runner.play()
         while (runner.blocks["status"] == loop.PAUSED).any():
@@ -53,8 +53,8 @@ class ForkPlan(SteppedPlan):
         fork, grid = runner.fork(), totals.grid
         states = fork.blocks["state"]
         states["live"] = states["moving"] = forked
-        probe.void(states, due.slot)
-        fork.pause_before([])
+        probe.void(states, due.card)
+        fork.context["pause_phases"] = 0
         fork.play()
         groups = np.stack([due.winners, due.losers], axis=1)
         games, card, tied, rewarded, members = map(

@@ -14,8 +14,8 @@ from bigday_sim.core.view import Move, View
 from bigday_sim.engine import loop
 from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.engine.records import Step
-from bigday_sim.engine.registry import find_bot
+from bigday_sim.loading.registry import find_bot
+from bigday_sim.records.record import Step
 from bigday_sim.runs.plan import SHARE_UNIT
 from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.stats import intervals
@@ -35,8 +35,8 @@ def _sums(shares: Memory) -> Memory:
 
 
 def judging_bot(game: Game) -> Bot:
-    strong = find_bot(game.strong_bot, game)
-    return strong if strong.adapt else find_bot(game.playout_bot, game)
+    strong = find_bot(game.bots.strong, game)
+    return strong if strong.learner else find_bot(game.bots.playout, game)
 
 
 class MoveValues:
@@ -45,7 +45,7 @@ class MoveValues:
 
     def __init__(self, study: Study, bot: Bot, players: int, playouts: int, judges: bool) -> None:
         self._study, self._playouts, self._judges = study, playouts, judges
-        self._for_points, self._unit = study.rules.for_players(players).for_points, study.game.score_unit
+        self._for_points, self._unit = study.rules.for_players(players).for_points, study.game.scoring.unit
         self._bot = study.weights.taught(bot, [study.rules], players)
 
     def _shares(self, view: View, watch: Watch, look: int = 1, move: Move | None = None) -> Memory:
@@ -70,8 +70,12 @@ class MoveValues:
         return sorted(valued, key=lambda pair: -pair[1].value)
 
     def _glance(self, view: View) -> Memory:
-        assert self._bot.chances
-        return self._shares(view, Watch())[:, 0] * SHARE_UNIT if view.over else self._bot.chances(self._bot, view, 0)
+        assert self._bot.learner
+        return (
+            self._shares(view, Watch())[:, 0] * SHARE_UNIT
+            if view.over
+            else self._bot.learner.chances(self._bot, view, 0)
+        )
 
     def suspect(self, step: Step, watch: Watch) -> tuple[float, Move]:
         ranked = self.ranked_moves(step.before, watch, step.move)

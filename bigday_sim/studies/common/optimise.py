@@ -84,7 +84,7 @@ class Optimiser:
     def _played(self, plans: list[PairedPlan], games: int, name: str) -> list[Paired]:
         parts = (name + f"-{plan.players}" * bool(place) for place, plan in enumerate(plans))
         return [
-            Paired(self._study.play(plan, games, part), plan.rules.game.score_unit)
+            Paired(self._study.play(plan, games, part), plan.rules.game.scoring.unit)
             for plan, part in zip(plans, parts, strict=True)
         ]
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from bigday_sim.base.errors import InputError, suggest
 from bigday_sim.base.files import user_path, write_atomically, writing
-from bigday_sim.report.document import Document, Plot
-from bigday_sim.runs.csv_text import as_csv
-from bigday_sim.runs.export import check_export, exporting
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.present.document import Document, Plot
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.store.csv_text import as_csv
+from bigday_sim.store.export import check_export, exporting
+from bigday_sim.store.manifest import Manifest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -55,8 +55,8 @@ class Result(ABC):
 
     def save_report(self, folder: str | PathLike[str]) -> Path:
         """Write `report.html`, which needs no other file, with each plot as a PNG and `summary.json`."""
-        from bigday_sim.report.page import as_page
-        from bigday_sim.report.style import as_png
+        from bigday_sim.present.page import as_page
+        from bigday_sim.present.style import as_png
 
         folder, document = user_path(folder), self.document()
         self._add_to_page(document)
@@ -86,18 +86,18 @@ class Result(ABC):
         return [self._facts()]
 
     def __repr__(self) -> str:
-        from bigday_sim.report.terminal import as_text
+        from bigday_sim.present.terminal import as_text
 
         return as_text(self.document())
 
     def _repr_html_(self) -> str:
-        from bigday_sim.report.page import as_fragment
+        from bigday_sim.present.page import as_fragment
 
         return as_fragment(self.document())
 
 
 def _draw(plot: Plot) -> "Figure":
-    from bigday_sim.report import plots
+    from bigday_sim.present import plots
 
     return getattr(plots, plot.kind)(*plot.arguments)
 

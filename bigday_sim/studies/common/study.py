@@ -17,20 +17,20 @@ from bigday_sim.base.shell import command_line
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Game
 from bigday_sim.core.luck import MAX_SEED
-from bigday_sim.engine import registry
 from bigday_sim.engine.faults import BotFault
-from bigday_sim.engine.load_rules import load_rules
-from bigday_sim.engine.registry import BotLike
-from bigday_sim.report.progress import Advance, progress_bar
+from bigday_sim.loading import registry
+from bigday_sim.loading.load_rules import load_rules
+from bigday_sim.loading.registry import BotLike
+from bigday_sim.present.progress import Advance, progress_bar
 from bigday_sim.rules.card_files import Cards
 from bigday_sim.rules.document import Rules
-from bigday_sim.runs.directory import RunDirectory
-from bigday_sim.runs.learned import LearnedWeights
-from bigday_sim.runs.manifest import BotEntry, GameFacts, Manifest
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.repeats import UNREPEATABLE
 from bigday_sim.runs.runner import Runner
 from bigday_sim.runs.summary import Summary
+from bigday_sim.store.directory import RunDirectory
+from bigday_sim.store.learned import LearnedWeights
+from bigday_sim.store.manifest import BotEntry, GameFacts, Manifest
 from bigday_sim.studies.common.result import Result
 
 Bots: TypeAlias = BotLike | Iterable[BotLike]
@@ -79,7 +79,7 @@ class Study:
     def line_up(self, bots: Iterable[Bots], default: Sequence[str] = ()) -> tuple[Bot, ...]:
         """Bots may come one by one or in a list. With none, the game's own line-up plays."""
         named = [bot for each in registry.as_list(bots) for bot in registry.as_list(each)]
-        return tuple(registry.find_bot(bot, self.game) for bot in named or default or self.game.default_bots)
+        return tuple(registry.find_bot(bot, self.game) for bot in named or default or self.game.bots.usual)
 
     def rivals(self, bots: Iterable[Bots], usual: Sequence[str], players: int | None) -> tuple[Bot, ...]:
         """For one seat. Solitaire needs none."""
@@ -122,7 +122,7 @@ class Study:
         with ExitStack() as stack:
             stack.callback(self.runner.close)
             self.runner.repeats.on_caveat = lambda caveat: self._add_late_caveat(manifest, caveat)
-            if out is not None and any(bot.adapts for plan in plans.values() for bot in plan.every_bot):
+            if out is not None and any(bot.learns for plan in plans.values() for bot in plan.every_bot):
                 with writing(user_path(out)):
                     RunDirectory(user_path(out)).stored_run(manifest)  # refuse it before learning, and not after
             self.weights.run_folder = None if out is None else user_path(out)

@@ -70,7 +70,7 @@ class SwapPlan(SteppedPlan):
     cards: tuple[int, ...] = ()
 
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        probe, start, size = self.rules.game.zones, self.loaded(grid, watch), len(self.rules.model.cards)
+        probe, start, size = self.rules.game.probes.zones, self.loaded(grid, watch), len(self.rules.model.cards)
         assert probe
         self.begin(start)
         runner = start.fork()

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bigday_sim.report.document import Document, Plot, Table, in_words, listed, number, numbered, percent
+from bigday_sim.present.document import Document, Plot, Table, in_words, listed, number, numbered, percent
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.toml_text import inline
-from bigday_sim.runs.manifest import Manifest
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.paired import Paired
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
 from bigday_sim.studies.rebalance.aims import Aim

@@ -8,7 +8,7 @@ from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import write_beside_others
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.luck import fresh_seed
-from bigday_sim.engine.registry import BotLike, find_bot
+from bigday_sim.loading.registry import BotLike, find_bot
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.studies.common.arguments import (
@@ -98,13 +98,13 @@ def rebalance(
 
 def _strong_bot(study: Study, check: BotLike | bool, line_up: tuple[Bot, ...]) -> Bot | None:
     """Unasked, only a bot of the fast, learning kind plays, and not if it did the searching."""
-    bot = find_bot(study.game.strong_bot if check is True else check, study.game) if check else None
-    is_needless = check is True and bot and (not bot.adapt or all(each.name == bot.name for each in line_up))
+    bot = find_bot(study.game.bots.strong if check is True else check, study.game) if check else None
+    is_needless = check is True and bot and (not bot.learner or all(each.name == bot.name for each in line_up))
     return None if is_needless else bot
 
 
 def _strong_play(study: Study, bot: Bot, rules: Rules, aims: list[Aim], players: int, games: int) -> StrongPlay:
-    seed, count = fresh_seed(study.seed, 3), min(2 * games, MAX_GAMES if bot.adapt else SLOW_CHECK_GAMES)
+    seed, count = fresh_seed(study.seed, 3), min(2 * games, MAX_GAMES if bot.learner else SLOW_CHECK_GAMES)
 
     def played(bots: tuple[Bot, ...]) -> Paired:
         plan = Experiments(rules, bots, players, seed, not bots[1:]).effects([])

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bigday_sim.report.document import numbered
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.present.document import numbered
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.effects import Effects, Swing, half_time_leader
 from bigday_sim.studies.common.paired import Paired
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from bigday_sim.report.document import Document, Plot, Table, listed, number, player_count
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.present.document import Document, Plot, Table, listed, number, player_count
 from bigday_sim.runs.summary import Summary
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.experiments import fork_games
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
 from bigday_sim.studies.sweep.measures import MEASURES, Series, measure_of

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any, Unpack
 
 from bigday_sim.base.errors import InputError, plain, suggest
-from bigday_sim.engine.registry import find_bot
+from bigday_sim.loading.registry import find_bot
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan
 from bigday_sim.studies.common.arguments import Count, game_count, path_of, values_text, varied
@@ -53,7 +53,7 @@ def sweep(
     def plan(kind: str, rules: Rules) -> Plan:
         experiments = Experiments(rules, line_up, seats, study.seed)
         if kind == "areas":
-            return experiments.areas(find_bot(study.game.playout_bot, study.game))
+            return experiments.areas(find_bot(study.game.bots.playout, study.game))
         chosen = list(cards.values())
         return experiments.forks(chosen) if kind == "forks" else experiments.effects(chosen * (kind == "effects"))
 
@@ -65,7 +65,7 @@ def sweep(
         "vary": [list(pair) for pair in values.items()],
         "measures": names,
         "cards": cards,
-        "areas": list(study.game.areas),
+        "areas": list(study.game.probes.areas),
     }
     manifest = study.manifest(Plan(study.rules, line_up, seats, study.seed), count, words, settings=settings)
     study.weights.learn_on = points
@@ -83,8 +83,8 @@ def _varied_cards(rules: Rules, keys: Iterable[str]) -> dict[str, int]:
 
 
 def _chosen_measures(asked: list[str], varies_a_card: bool, study: Study, players: int) -> list[str]:
-    has = {"games": True, "areas": bool(study.game.areas)}
-    for_points, swaps = study.rules.for_players(players).for_points, bool(study.game.zones)
+    has = {"games": True, "areas": bool(study.game.probes.areas)}
+    for_points, swaps = study.rules.for_players(players).for_points, bool(study.game.probes.zones)
     lacking = {"scores": not for_points, "chosen": not swaps, "half_time": swaps, "all_tied": swaps}
     offered = [name for name, each in MEASURES.items() if has.get(each.experiment, bool(deck_of(study.rules)))]
     offered = [name for name in offered if not lacking.get(name)]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from bigday_sim.report.document import Document, Plot, Table, listed, numbered, percent, seat_name
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.present.document import Document, Plot, Table, listed, numbered, percent, seat_name
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import Result, estimate_in, footnote_for, frame, new_document
 from bigday_sim.studies.tournament.result import TournamentResult
 

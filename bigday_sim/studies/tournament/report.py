@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bigday_sim.report.document import (
+from bigday_sim.present.document import (
     Document,
     Plot,
     Table,
@@ -15,8 +15,8 @@ from bigday_sim.report.document import (
     player_count,
     seat_name,
 )
-from bigday_sim.runs.manifest import Manifest
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import footnote_for, new_document
 from bigday_sim.studies.common.standings import Standings
 from bigday_sim.studies.tournament.league import League

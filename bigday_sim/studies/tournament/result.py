@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bigday_sim.base.errors import InputError, PlayError, suggest, whole_number
 from bigday_sim.core.bot import Bot
-from bigday_sim.engine.viewer import viewer
-from bigday_sim.report.document import Document, numbered
-from bigday_sim.runs.directory import WITH_ROWS, RunDirectory
-from bigday_sim.runs.manifest import Manifest
+from bigday_sim.present.document import Document, numbered
+from bigday_sim.records.viewer import viewer
 from bigday_sim.runs.summary import Summary
+from bigday_sim.store.directory import WITH_ROWS, RunDirectory
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import Result, entry, frame
 from bigday_sim.studies.common.standings import Standings
 from bigday_sim.studies.replay import replay
@@ -21,7 +21,7 @@ from bigday_sim.studies.tournament.report import Findings, report
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from bigday_sim.runs.stored_rows import StoredRows
+    from bigday_sim.store.stored_rows import StoredRows
 
 QUANTILES = (5, 25, 50, 75, 95)
 
@@ -80,7 +80,7 @@ class TournamentResult(Result):
     def rows(self, **wanted: Any) -> "DataFrame":
         """Stored rows, one for each player of each game. A keyword keeps those whose column has that
         value, or is in that list or range: `rows(bot="mcts", game=range(1000))`."""
-        from bigday_sim.runs.stored_rows import choices
+        from bigday_sim.store.stored_rows import choices
 
         wanted = {name: choices(value) for name, value in wanted.items()}
         for bot in wanted.get("bot", ()):
@@ -108,7 +108,7 @@ class TournamentResult(Result):
         return self._stored_rows().export(path)
 
     def _stored_rows(self) -> "StoredRows":
-        from bigday_sim.runs.stored_rows import StoredRows
+        from bigday_sim.store.stored_rows import StoredRows
 
         if not self._directory:
             raise InputError("This tournament kept no rows; run it with --out DIR (in Python, out=DIR).")

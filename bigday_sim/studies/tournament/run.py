@@ -6,10 +6,10 @@ from typing import Any, Unpack
 
 from bigday_sim.compiler.layout import round_up
 from bigday_sim.core.bot import Bot
-from bigday_sim.runs.directory import WITH_ROWS, folder_for
 from bigday_sim.runs.league import LeaguePlan
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.summary import Summary
+from bigday_sim.store.directory import WITH_ROWS, folder_for
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, fraction, game_count, main_count, player_counts
 from bigday_sim.studies.common.standings import Standings
 from bigday_sim.studies.common.study import Bots, Options, Study

@@ -4,7 +4,7 @@ from typing import Any
 
 from nicegui import events, ui
 
-from bigday_sim.report.document import Table
+from bigday_sim.present.document import Table
 from bigday_sim.workbench import deck
 from bigday_sim.workbench.deck import Reading, Row
 from bigday_sim.workbench.pages.widgets import button, note, table, tell, telling_errors, upload_button, watch

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nicegui import ui
 
-from bigday_sim.report.document import listed
+from bigday_sim.present.document import listed
 from bigday_sim.workbench.pages import cards, play, sheet, studies, verdict, versions
 from bigday_sim.workbench.pages.widgets import button, live, tell, warning, watch
 from bigday_sim.workbench.project import Project, State

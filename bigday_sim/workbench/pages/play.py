@@ -12,7 +12,7 @@ from bigday_sim.games.big_day.drawing import describe_cards
 from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.games.big_day.picture import FACES, sheet_html
 from bigday_sim.games.big_day.view import Die, DieMove
-from bigday_sim.report.document import Table, listed, percent
+from bigday_sim.present.document import Table, listed, percent
 from bigday_sim.studies.interactive import InteractiveGame
 from bigday_sim.workbench.human_game import HumanGame
 from bigday_sim.workbench.pages import widgets
@@ -45,7 +45,7 @@ def draw(bench: Workbench) -> None:
             ui.select(
                 [NOBODY] * (number > 1) + bench.bots,
                 label=f"Rival {number}",
-                value=NOBODY if number > 1 else BIG_DAY.strong_bot,
+                value=NOBODY if number > 1 else BIG_DAY.bots.strong,
             )
             for number in range(1, state.MAX_PLAYERS)
         ]

@@ -14,7 +14,7 @@ SCORES = "P1\tP2\tP3\tRounds\n52\t61\t44\t8\n58\t49\t50\t8"
 def draw_tournament(bench: Workbench) -> None:
     note("See how often each bot wins under your rules, and what it scores.")
     with ui.row().classes("actions").props('role=group aria-label="Bots"'):
-        picks = {bot: ui.checkbox(bot, value=bot in BIG_DAY.default_bots).props("dense") for bot in bench.bots}
+        picks = {bot: ui.checkbox(bot, value=bot in BIG_DAY.bots.usual).props("dense") for bot in bench.bots}
 
     def play() -> None:
         bench.run_tournament(

@@ -7,7 +7,7 @@ from typing import Any
 
 from nicegui import ui
 
-from bigday_sim.report.document import Table, listed
+from bigday_sim.present.document import Table, listed
 from bigday_sim.rules.toml_text import inline
 from bigday_sim.workbench.draft import Draft
 from bigday_sim.workbench.pages import widgets

@@ -4,7 +4,7 @@ from functools import partial
 
 from nicegui import ui
 
-from bigday_sim.report.document import listed
+from bigday_sim.present.document import listed
 from bigday_sim.workbench.draft import Draft, rules_in
 from bigday_sim.workbench.pages.cards import download_deck
 from bigday_sim.workbench.pages.widgets import button, heading, live, note, tell, telling_errors, upload_button

@@ -10,7 +10,7 @@ from nicegui import events, run, ui
 
 from bigday_sim.base.errors import InputError, PlayError
 from bigday_sim.base.files import MAX_FILE_SIZE
-from bigday_sim.report.document import Document, Plot, Table
+from bigday_sim.present.document import Document, Plot, Table
 from bigday_sim.studies.common.result import Result
 from bigday_sim.workbench.answers import Answer, report_of
 from bigday_sim.workbench.job import Job

@@ -14,14 +14,14 @@ from bigday_agents.learning.learning_bot import LearningBot
 from bigday_sim.compiler.layout import Ints
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.parameters import Range
-from bigday_sim.games.big_day.state import BigDay, Rules
+from bigday_sim.games.big_day.state import BigDay, PackedRules
 
 LEARNING_GAMES = 30_000
 
 
 def choose(
     game: BigDay,
-    rules: Rules,
+    rules: PackedRules,
     mind: BotContext,
     style: str = "",
     noise: Annotated[int, Range(0, 100, tuned=False)] = 0,

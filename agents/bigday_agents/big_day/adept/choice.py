@@ -39,7 +39,7 @@ from bigday_sim.games.big_day.state import (
     UP,
     BigDay,
     Field,
-    Rules,
+    PackedRules,
     Sheet,
 )
 
@@ -54,7 +54,7 @@ class Dice(Struct):
     worth: list[Ints] = array(DICE)
 
 
-def best_move(game: BigDay, rules: Rules, mind: BotContext) -> Ints:
+def best_move(game: BigDay, rules: PackedRules, mind: BotContext) -> Ints:
     work, answer = at(Workspace, mind.memory), local(Field)
     if not (game.attempt and work.keeps_prices and mind.ticket and mind.ticket == work.ticket):
         call(work.describe, work, game, rules, game.player)
@@ -73,7 +73,7 @@ def best_move(game: BigDay, rules: Rules, mind: BotContext) -> Ints:
     return move
 
 
-def explore(game: BigDay, rules: Rules, mind: BotContext, answer: Field) -> None:
+def explore(game: BigDay, rules: PackedRules, mind: BotContext, answer: Field) -> None:
     work = at(Workspace, mind.memory)
     log = at(Log, work.log)
     begin_decision(log, work, game, mind, MOST_OPTIONS)
@@ -81,7 +81,7 @@ def explore(game: BigDay, rules: Rules, mind: BotContext, answer: Field) -> None
     end_decision(log, answer.value)
 
 
-def appraise(work: Workspace, game: BigDay, rules: Rules, mind: BotContext) -> None:
+def appraise(work: Workspace, game: BigDay, rules: PackedRules, mind: BotContext) -> None:
     """All that stays the same for the whole turn."""
     sheet = game.sheets[game.player]
     find_prices(work, prices.FOR_USES if game.phase == LAST_DIE else prices.PRICES)
@@ -103,7 +103,7 @@ def appraise(work: Workspace, game: BigDay, rules: Rules, mind: BotContext) -> N
         weigh_faces(work, game, rules, mind, colour)
 
 
-def weigh_faces(work: Workspace, game: BigDay, rules: Rules, mind: BotContext, colour: int) -> None:
+def weigh_faces(work: Workspace, game: BigDay, rules: PackedRules, mind: BotContext, colour: int) -> None:
     """With the best use of every number known, a reroll or a nudge is a look-up."""
     sheet, is_last = game.sheets[game.player], game.phase == LAST_DIE
     room = open_uses(sheet, rules, colour) & (~at(Forbidden, mind.forbidden).words[0] if mind.forbidden else -1)
@@ -126,7 +126,7 @@ def for_face(game: BigDay, by_face: list[Ints], pips: Ints) -> Ints:
     return found
 
 
-def choose(log: Any, work: Workspace, game: BigDay, rules: Rules, mind: BotContext, from_tables: bool) -> Ints:
+def choose(log: Any, work: Workspace, game: BigDay, rules: PackedRules, mind: BotContext, from_tables: bool) -> Ints:
     dice, best = local(Dice), no_choice()
     first, second = best.worth, best.worth
     for die in range(DICE):
@@ -149,7 +149,7 @@ def with_die(
     log: Any,
     work: Workspace,
     game: BigDay,
-    rules: Rules,
+    rules: PackedRules,
     die: int,
     worth: Ints,
     best: Choice,
@@ -180,7 +180,7 @@ def for_card_as_it_stands(log: Any, work: Workspace) -> Ints:
     return as_ints(0) if log is None else for_card(log, work, as_ints(0)) - work.idle
 
 
-def for_reroll(log: Any, work: Workspace, sheet: Sheet, rules: Rules, colour: int) -> Ints:
+def for_reroll(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, colour: int) -> Ints:
     mean = work.mean_face[colour]
     has_spare = sheet.total_money >= (sheet.rerolls_used + 2 - sheet.rerolls_given) * rules.reroll_every
     spread = min(work.best_face[colour] - mean >> WORTH_BITS, 64)
@@ -196,7 +196,7 @@ def for_reroll(log: Any, work: Workspace, sheet: Sheet, rules: Rules, colour: in
     return worth + mean + for_card_as_it_stands(log, work)
 
 
-def for_taking(log: Any, work: Workspace, game: BigDay, rules: Rules, die: int, best_left: Ints) -> Ints:
+def for_taking(log: Any, work: Workspace, game: BigDay, rules: PackedRules, die: int, best_left: Ints) -> Ints:
     """What it is worth that this die leaves the table, whatever is done with it."""
     colour, pips, other = die >> 1, game.offer[die], game.offer[die ^ 1]
     worth = term(log, work, prices.ONLY_DIE, other == 0)
@@ -216,7 +216,7 @@ def for_taking(log: Any, work: Workspace, game: BigDay, rules: Rules, die: int, 
     return worth
 
 
-def rival_needs(game: BigDay, rules: Rules, side: int, pips: Ints, other: Ints) -> Ints:
+def rival_needs(game: BigDay, rules: PackedRules, side: int, pips: Ints, other: Ints) -> Ints:
     """How many services the next player could complete with this die, and could not with the other."""
     rival, count = game.sheets[game.player + 1 if game.player + 1 < game.players else 0], as_ints(0)
     for service in range(SERVICES):

@@ -9,14 +9,14 @@ from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
 from bigday_sim.compiler.layout import Ints
 from bigday_sim.compiler.pointers import address_of, at, clear, read_only
 from bigday_sim.games.big_day import measures
-from bigday_sim.games.big_day.state import GREEN, LAST_DIE, SERVICES, BigDay, Rules
+from bigday_sim.games.big_day.state import GREEN, LAST_DIE, SERVICES, BigDay, PackedRules
 
 CARD_TASTE = 30
 """It makes a point 12 in the heuristics' units, which leaves room for large stakes."""
 LARGEST_GAIN = 127
 
 
-def weigh_goals(work: Workspace, writable_game: BigDay, writable_rules: Rules, for_moves: int) -> None:
+def weigh_goals(work: Workspace, writable_game: BigDay, writable_rules: PackedRules, for_moves: int) -> None:
     game, rules = read_only(writable_game), read_only(writable_rules)
     goals, prices = at(Goals, work.goals), at(Prices, work.goal_prices)
     if not for_moves:
@@ -34,7 +34,7 @@ def weigh_goals(work: Workspace, writable_game: BigDay, writable_rules: Rules, f
         find_gains(work.gains[kind], goals, objectives if kind else live - objectives, game, rules, prices)
 
 
-def find_promises(work: Workspace, goals: Goals, game: BigDay, rules: Rules, prices: Prices) -> None:
+def find_promises(work: Workspace, goals: Goals, game: BigDay, rules: PackedRules, prices: Prices) -> None:
     clear(work.promises)
     live = goals.live[0]
     for number in range(prices.goal_count if rules.objectives else 0):
@@ -45,7 +45,7 @@ def find_promises(work: Workspace, goals: Goals, game: BigDay, rules: Rules, pri
             work.promises[seat] += where(game.objectives[goal.objective], worth * 5 >> 5, 0)
 
 
-def find_gains(gains: GoalGains, goals: Goals, chosen: int, game: BigDay, rules: Rules, prices: Prices) -> None:
+def find_gains(gains: GoalGains, goals: Goals, chosen: int, game: BigDay, rules: PackedRules, prices: Prices) -> None:
     clear(gains)
     for colour in range(3 if chosen else 0):
         gains.taking[colour] = tried(goals, chosen, game, rules, prices, measures.TAKING + colour, colour, 0)
@@ -61,7 +61,14 @@ def find_gains(gains: GoalGains, goals: Goals, chosen: int, game: BigDay, rules:
 
 
 def try_face(
-    gains: GoalGains, goals: Goals, chosen: int, game: BigDay, rules: Rules, prices: Prices, colour: int, pips: int
+    gains: GoalGains,
+    goals: Goals,
+    chosen: int,
+    game: BigDay,
+    rules: PackedRules,
+    prices: Prices,
+    colour: int,
+    pips: int,
 ) -> None:
     services, buying = 0 if colour == GREEN else rules.services_of[colour] + 0, as_ints(0)
     if services:  # goals that do not care which service is bought are tried on the first alone
@@ -75,7 +82,7 @@ def try_face(
 
 
 def tried(
-    goals: Goals, chosen: int, game: BigDay, rules: Rules, prices: Prices, action: int, colour: int, pips: int
+    goals: Goals, chosen: int, game: BigDay, rules: PackedRules, prices: Prices, action: int, colour: int, pips: int
 ) -> Ints:
     return as_amount(gain(goals, chosen & goals.by_action[action], game, rules, prices, action, colour, as_ints(pips)))
 

@@ -22,12 +22,12 @@ from bigday_sim.compiler.pointers import call
 from bigday_sim.games.big_day import measures
 from bigday_sim.games.big_day.scoring import half_points
 from bigday_sim.games.big_day.sheet import ANY_SERVICE
-from bigday_sim.games.big_day.state import BLUE, BOXES, GREEN, NEVER, PICKS, PINK, SERVICES, BigDay, Rules, Sheet
+from bigday_sim.games.big_day.state import BLUE, BOXES, GREEN, NEVER, PICKS, PINK, SERVICES, BigDay, PackedRules, Sheet
 
 Inputs = tuple[Ints, ...]
 
 
-def describe(work: Workspace, game: BigDay, rules: Rules, seat: int) -> None:
+def describe(work: Workspace, game: BigDay, rules: PackedRules, seat: int) -> None:
     sheet = game.sheets[seat]
     if work.weigh_goals:
         call(work.weigh_goals, work, game, rules, 0)
@@ -57,12 +57,12 @@ def clamp(value: Ints, reach: int) -> Ints:
     return max(min(value, reach), -reach)
 
 
-def guests_needed(sheet: Sheet, rules: Rules, side: int) -> Ints:
+def guests_needed(sheet: Sheet, rules: PackedRules, side: int) -> Ints:
     """To fill this side of the next row: negative if the side is further on, and 0 if no row is left."""
     return min(rules.chapel[side].next_end[sheet.chapel_rows], rules.chapel[side].circles) - sheet.guests[side]
 
 
-def race(work: Workspace, game: BigDay, rules: Rules, seat: int) -> Inputs:
+def race(work: Workspace, game: BigDay, rules: PackedRules, seat: int) -> Inputs:
     sheet, score, best_score = game.sheets[seat], as_ints(0), as_ints(-NEVER // 2)
     clock = as_ints(2 * min(rules.max_rounds - game.round, 100))
     for other in range(game.players):
@@ -82,7 +82,7 @@ def race(work: Workspace, game: BigDay, rules: Rules, seat: int) -> Inputs:
     )
 
 
-def turn(game: BigDay, rules: Rules, seat: int) -> Inputs:
+def turn(game: BigDay, rules: PackedRules, seat: int) -> Inputs:
     place = seat - game.starter + game.players * (seat < game.starter)
     back = 2 * game.players - 1 - place if rules.snake else place + game.players
     dice_to_come = int(game.turn <= place) + int(game.turn <= back < PICKS) + int(game.turn <= PICKS + place)
@@ -97,7 +97,7 @@ def turn(game: BigDay, rules: Rules, seat: int) -> Inputs:
     )
 
 
-def purse(work: Workspace, game: BigDay, rules: Rules, seat: int) -> Inputs:
+def purse(work: Workspace, game: BigDay, rules: PackedRules, seat: int) -> Inputs:
     sheet = game.sheets[seat]
     earned = sheet.total_money // rules.reroll_every
     work.rerolls = (
@@ -116,7 +116,7 @@ def purse(work: Workspace, game: BigDay, rules: Rules, seat: int) -> Inputs:
     )
 
 
-def chapel_and_party(work: Workspace, sheet: Sheet, rules: Rules) -> Inputs:
+def chapel_and_party(work: Workspace, sheet: Sheet, rules: PackedRules) -> Inputs:
     pink, blue = guests_needed(sheet, rules, PINK), guests_needed(sheet, rules, BLUE)
     work.needed[PINK], work.needed[BLUE] = pink, blue
     first, second = rules.party[PINK].circles - sheet.party[PINK], rules.party[BLUE].circles - sheet.party[BLUE]
@@ -130,7 +130,7 @@ def chapel_and_party(work: Workspace, sheet: Sheet, rules: Rules) -> Inputs:
     )
 
 
-def services(work: Workspace, sheet: Sheet, rules: Rules) -> Inputs:
+def services(work: Workspace, sheet: Sheet, rules: PackedRules) -> Inputs:
     ones, twos, paid_in_ones, paid_in_twos, complete, pink = 0, 0, 0, 0, 0, 0
     for service in range(SERVICES):
         boxes, paid = sheet.boxes[service], sheet.paid[service]
@@ -223,7 +223,7 @@ def margin_in(work: Workspace, race: int, reach: int) -> Ints:
     return between(work.to_come[race] * (clamp(work.over[race], reach) + reach) * (8 // reach) >> 2, -16, 32)
 
 
-def prospects(work: Workspace, game: BigDay, rules: Rules, seat: int) -> Inputs:
+def prospects(work: Workspace, game: BigDay, rules: PackedRules, seat: int) -> Inputs:
     """These and the dice help to judge who is winning, and not to choose a move."""
     hopes, best, second = as_ints(0), as_ints(-NEVER // 2), as_ints(-NEVER // 2)
     rivals_clock, total_clock, richest, sheet = as_ints(NEVER), as_ints(0), as_ints(0), game.sheets[seat]
@@ -256,7 +256,7 @@ def prospects(work: Workspace, game: BigDay, rules: Rules, seat: int) -> Inputs:
     )
 
 
-def under_way(sheet: Sheet, rules: Rules) -> Ints:
+def under_way(sheet: Sheet, rules: PackedRules) -> Ints:
     """A rough worth, in half points, of what is begun and not yet scored."""
     worth = (sheet.income[0] + sheet.income[1] + sheet.income[2]) * 4 + min(sheet.money, 12)
     for service in range(SERVICES):

@@ -18,11 +18,19 @@ from bigday_agents.big_day.adept.workspace import (
 from bigday_agents.learning.log import Choice, consider, note, term
 from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
 from bigday_sim.compiler.layout import Ints, Mask
-from bigday_sim.games.big_day.state import CHAPEL, DISCARD, GREEN, MONEY, PARTY, PINK, Rules, Sheet
+from bigday_sim.games.big_day.state import CHAPEL, DISCARD, GREEN, MONEY, PARTY, PINK, PackedRules, Sheet
 
 
 def best_use(
-    log: Any, work: Workspace, sheet: Sheet, rules: Rules, die: int, pips: Ints, legal: Ints, best: Choice, extra: Ints
+    log: Any,
+    work: Workspace,
+    sheet: Sheet,
+    rules: PackedRules,
+    die: int,
+    pips: Ints,
+    legal: Ints,
+    best: Choice,
+    extra: Ints,
 ) -> Choice:
     """`best`, or a better one among the `legal` uses of a die. `extra` is added to the worth of each."""
     colour, move = die >> 1, 16 * die
@@ -45,7 +53,7 @@ def best_use(
     return best
 
 
-def for_service(log: Any, work: Workspace, sheet: Sheet, rules: Rules, service: int, pips: Ints) -> Ints:
+def for_service(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, service: int, pips: Ints) -> Ints:
     if log is not None:
         service_base(log, work, sheet, rules, service)
         service_slope(log, work, sheet, service, pips)
@@ -56,7 +64,7 @@ def for_service(log: Any, work: Workspace, sheet: Sheet, rules: Rules, service: 
     return worth + for_goals(log, work, service, pips)
 
 
-def service_base(log: Any, work: Workspace, sheet: Sheet, rules: Rules, service: int) -> Ints:
+def service_base(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, service: int) -> Ints:
     boxes, paid, stake = sheet.boxes[service], sheet.paid[service], work.to_come[service]
     return (
         term(log, work, prices.SERVICE, 1)
@@ -87,7 +95,7 @@ def for_race(log: Any, work: Workspace, race: int, gain: Ints) -> Ints:
     return term(log, work, prices.OTHER_LEAD, change * work.to_come[race])
 
 
-def for_chapel(log: Any, work: Workspace, sheet: Sheet, rules: Rules, side: int, pips: Ints) -> Ints:
+def for_chapel(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, side: int, pips: Ints) -> Ints:
     mine, theirs = work.needed[side], work.needed[1 - side]
     guests, fills = min(pips, rules.chapel[side].circles - sheet.guests[side]), (pips >= mine) & (mine > 0)
     completes = fills & (theirs <= 0)
@@ -108,7 +116,7 @@ def for_chapel(log: Any, work: Workspace, sheet: Sheet, rules: Rules, side: int,
     return worth + for_goals(log, work, SEATING + side, pips)
 
 
-def for_party(log: Any, work: Workspace, sheet: Sheet, rules: Rules, side: int) -> Ints:
+def for_party(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, side: int) -> Ints:
     left, one = rules.party[side].circles - sheet.party[side], as_ints(1)
     return (
         term(log, work, prices.PARTY, 1)
@@ -122,7 +130,7 @@ def for_party(log: Any, work: Workspace, sheet: Sheet, rules: Rules, side: int) 
     )
 
 
-def for_money(log: Any, work: Workspace, sheet: Sheet, rules: Rules, pips: Ints) -> Ints:
+def for_money(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, pips: Ints) -> Ints:
     dollars, completes = min(pips, rules.money.circles - sheet.total_money), pips >= work.to_money_row
     worth = (
         term(log, work, prices.MONEY, 1)

@@ -12,7 +12,7 @@ from bigday_sim.games.big_day.cards import is_drawn, standing
 from bigday_sim.games.big_day.scoring import half_points
 from bigday_sim.games.big_day.sheet import rerolls_in_hand
 from bigday_sim.games.big_day.stakes import verdict
-from bigday_sim.games.big_day.state import BLUE, BOXES, DICE, NEVER, PICKS, PINK, SERVICES, BigDay, Rules, Sheet
+from bigday_sim.games.big_day.state import BLUE, BOXES, DICE, NEVER, PICKS, PINK, SERVICES, BigDay, PackedRules, Sheet
 
 SHEET_FEATURES, TABLE_FEATURES, OTHER_FEATURES = 61, DICE, 40
 FIRST_TABLE, FIRST_OTHER = SHEET_FEATURES, SHEET_FEATURES + TABLE_FEATURES
@@ -44,7 +44,7 @@ def clamp(value: Ints, reach: int) -> Ints:
     return max(min(value, reach), -reach)
 
 
-def survey(field: Field, game: BigDay, rules: Rules) -> None:
+def survey(field: Field, game: BigDay, rules: PackedRules) -> None:
     field.best_score, field.clock, field.best_standing, field.worst_standing = -NEVER, NEVER, -NEVER, NEVER
     for measure in range(MEASURES):
         field.most[measure], field.least[measure], field.to_come[measure] = 0, NEVER, 0
@@ -72,7 +72,7 @@ def put(features: Features, first: int, values: tuple[Ints, ...]) -> int:
     return first + len(values)
 
 
-def describe_sheet(features: Features, sheet: Sheet, game: BigDay, rules: Rules, field: Field) -> None:
+def describe_sheet(features: Features, sheet: Sheet, game: BigDay, rules: PackedRules, field: Field) -> None:
     place = put(features, 0, race(sheet, rules, field))
     place = put(features, place, purse(sheet, rules))
     for side in range(2):
@@ -82,7 +82,7 @@ def describe_sheet(features: Features, sheet: Sheet, game: BigDay, rules: Rules,
     put(features, place, cards(sheet, game, rules, field))
 
 
-def race(sheet: Sheet, rules: Rules, field: Field) -> tuple[Ints, ...]:
+def race(sheet: Sheet, rules: PackedRules, field: Field) -> tuple[Ints, ...]:
     score, clock = half_points(sheet, rules), min(sheet.empty_hearts, field.clock)
     lead = score - field.best_score
     next_cash = rules.heart_cash[sheet.hearts + 1] - rules.heart_cash[sheet.hearts]
@@ -91,26 +91,26 @@ def race(sheet: Sheet, rules: Rules, field: Field) -> tuple[Ints, ...]:
     return (score, clamp(lead, 16), ended, sheet.empty_hearts, next_cash, *clocks)
 
 
-def purse(sheet: Sheet, rules: Rules) -> tuple[Ints, ...]:
+def purse(sheet: Sheet, rules: PackedRules) -> tuple[Ints, ...]:
     to_row = min(rules.money.next_end[sheet.money_rows] - sheet.total_money, 20)
     room, rerolls = min(rules.money.circles - sheet.total_money, 15), rerolls_in_hand(sheet, rules)
     money = sheet.money, min(sheet.money, 6), min(sheet.money, 12), sheet.total_money
     return (*money, to_row, room, min(rerolls, 1), min(rerolls, 3), min(rerolls, 8))
 
 
-def guests_needed(sheet: Sheet, rules: Rules, side: int) -> Ints:
+def guests_needed(sheet: Sheet, rules: PackedRules, side: int) -> Ints:
     """To fill this side of the next row: negative if the side is further on, and 0 if no row is left."""
     return min(rules.chapel[side].next_end[sheet.chapel_rows], rules.chapel[side].circles) - sheet.guests[side]
 
 
-def chapel_and_party(sheet: Sheet, rules: Rules, side: int) -> tuple[Ints, ...]:
+def chapel_and_party(sheet: Sheet, rules: PackedRules, side: int) -> tuple[Ints, ...]:
     needed, room = guests_needed(sheet, rules, side), rules.chapel[side].circles - sheet.guests[side]
     left = rules.party[side].circles - sheet.party[side]
     chapel = max(needed, 0), min(needed, 0), max(min(needed, 0), -5), min(room, 6)
     return (*chapel, where(left > 0, sheet.party[side], 0), as_ints(left == 2), as_ints(left == 1), as_ints(left == 0))
 
 
-def services_of(sheet: Sheet, rules: Rules, side: int) -> tuple[Ints, ...]:
+def services_of(sheet: Sheet, rules: PackedRules, side: int) -> tuple[Ints, ...]:
     ones, twos, paid_in_ones, paid_in_twos, best_two, open_ones = 0, 0, 0, 0, 0, 0
     for service in range(SERVICES):
         boxes, paid = sheet.boxes[service], sheet.paid[service]
@@ -122,7 +122,7 @@ def services_of(sheet: Sheet, rules: Rules, side: int) -> tuple[Ints, ...]:
     return ones, twos, paid_in_ones, paid_in_twos, best_two, open_ones
 
 
-def across_sides(sheet: Sheet, rules: Rules) -> tuple[Ints, ...]:
+def across_sides(sheet: Sheet, rules: PackedRules) -> tuple[Ints, ...]:
     pink, blue = guests_needed(sheet, rules, PINK), guests_needed(sheet, rules, BLUE)
     to_row = max(pink, 0) + max(blue, 0)
     begun, best_one = as_ints(0), as_ints(0)
@@ -132,7 +132,7 @@ def across_sides(sheet: Sheet, rules: Rules) -> tuple[Ints, ...]:
     return sheet.chapel_rows, min(to_row, 4), as_ints(min(pink, blue) <= 0), max(begun - 1, 0), best_one
 
 
-def cards(sheet: Sheet, game: BigDay, rules: Rules, field: Field) -> tuple[Ints, ...]:
+def cards(sheet: Sheet, game: BigDay, rules: PackedRules, field: Field) -> tuple[Ints, ...]:
     card, mine = game.card, standing(game, rules, game.player, sheet)
     rewarded, punished = verdict(card, rules, mine, max(mine, field.best_standing), min(mine, field.worst_standing))
     lead, stakes = (clamp(mine - where(card.has_goal, card.goal, field.best_standing), 6), field.stakes[card.index])
@@ -160,7 +160,7 @@ def describe_table(features: Features, game: BigDay, taken: Ints) -> None:
         features.values[FIRST_TABLE + high + 1] = where(gone, 0, game.table[high + 1])
 
 
-def describe_rest(features: Features, game: BigDay, rules: Rules, field: Field) -> None:
+def describe_rest(features: Features, game: BigDay, rules: PackedRules, field: Field) -> None:
     for place in range(FIRST_OTHER, FEATURES):
         features.values[place] = 0
     features.values[FIRST_OTHER + game.turn] = 1

@@ -19,7 +19,7 @@ from bigday_sim.compiler.pointers import address_of, at, copy_bytes, size_of
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.games.big_day.rounds import drafting
 from bigday_sim.games.big_day.sheet import open_uses, rerolls_in_hand, use_die, uses_for_pips
-from bigday_sim.games.big_day.state import CHAPEL, DICE, DISCARD, PARTY, REROLL, SERVICES, BigDay, Rules, Sheet
+from bigday_sim.games.big_day.state import CHAPEL, DICE, DISCARD, PARTY, REROLL, SERVICES, BigDay, PackedRules, Sheet
 
 WORST = -1e9
 TIE_BREAK = 1e-10
@@ -37,7 +37,7 @@ class Sample(Struct):
     seat: int
 
 
-class Workspace(Struct):
+class Lookahead(Struct):
     network: Network
     field: Field
     exploration: Single
@@ -60,8 +60,8 @@ class Workspace(Struct):
     """For each face of a reroll, a bit for each use that it could take."""
 
 
-def best_move(game: BigDay, rules: Rules, mind: BotContext) -> Ints:
-    work = at(Workspace, mind.memory)
+def best_move(game: BigDay, rules: PackedRules, mind: BotContext) -> Ints:
+    work = at(Lookahead, mind.memory)
     size_up(work, game, rules)
     best, best_value, best_liking = as_ints(0), as_floats(WORST), as_floats(WORST)
     for colour in range(3):
@@ -94,11 +94,11 @@ def best_move(game: BigDay, rules: Rules, mind: BotContext) -> Ints:
     return best
 
 
-def add_features(target: Sums, start: Sums, work: Workspace, old: Features, among: range, wanted: Mask) -> None:
+def add_features(target: Sums, start: Sums, work: Lookahead, old: Features, among: range, wanted: Mask) -> None:
     add_changes(target, start, work.network, work.after, old, among, wanted, work.changes)
 
 
-def size_up(work: Workspace, game: BigDay, rules: Rules) -> None:
+def size_up(work: Lookahead, game: BigDay, rules: PackedRules) -> None:
     """What all of this turn's moves have in common."""
     survey(work.field, game, rules)
     describe_rest(work.after, game, rules, work.field)
@@ -110,7 +110,9 @@ def size_up(work: Workspace, game: BigDay, rules: Rules) -> None:
     copy_bytes(address_of(work.before), address_of(work.after), size_of(Features))
 
 
-def try_die(work: Workspace, game: BigDay, rules: Rules, colour: Ints, pips: Ints, use: Ints, rerolls: int) -> None:
+def try_die(
+    work: Lookahead, game: BigDay, rules: PackedRules, colour: Ints, pips: Ints, use: Ints, rerolls: int
+) -> None:
     copy_bytes(address_of(work.sheet), address_of(game.sheets[game.player]), size_of(Sheet))
     work.sheet.rerolls_used += rerolls
     use_die(work.sheet, rules, colour, pips, use)
@@ -118,13 +120,13 @@ def try_die(work: Workspace, game: BigDay, rules: Rules, colour: Ints, pips: Int
 
 
 def imagine(
-    work: Workspace, game: BigDay, rules: Rules, legal: Mask, colour: int, pips: Ints, use: int, rerolls: int
+    work: Lookahead, game: BigDay, rules: PackedRules, legal: Mask, colour: int, pips: Ints, use: int, rerolls: int
 ) -> None:
     try_die(work, game, rules, as_ints(colour), pips, where(legal, use, DISCARD), rerolls)
     add_features(work.sums, work.base, work, work.before, range(SHEET_FEATURES), legal)
 
 
-def value_faces(work: Workspace, game: BigDay, rules: Rules, colour: int) -> None:
+def value_faces(work: Lookahead, game: BigDay, rules: PackedRules, colour: int) -> None:
     """The best that each face would bring, after rerolling either die of this colour."""
     sheet, may = game.sheets[game.player], game.moving & (game.legal[2 * colour] & 1 << REROLL != 0)
     room = open_uses(sheet, rules, colour)
@@ -154,12 +156,12 @@ def reroll_value(faces: list[Floats], rerolls: Ints) -> Floats:
     return value
 
 
-def exploration_bonus(work: Workspace, mind: BotContext, use: int) -> Floats:
+def exploration_bonus(work: Lookahead, mind: BotContext, use: int) -> Floats:
     tie_break = mind.habits[use % SERVICES] * TIE_BREAK
     return tie_break + mind.habits[max(use - CHAPEL + 1, 0)] * work.exploration if use < DISCARD else as_floats(0)
 
 
-def note_sample(work: Workspace, game: BigDay, rules: Rules, move: Ints, value: Floats) -> None:
+def note_sample(work: Lookahead, game: BigDay, rules: PackedRules, move: Ints, value: Floats) -> None:
     work.sample_count += game.attempt == 0
     sample, pips = at(Sample, work.samples, work.sample_count - 1), as_ints(0)
     for die in range(DICE):

@@ -15,8 +15,8 @@ from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Setup
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.report.progress import Advance
-from bigday_sim.runs.checkpoint import Checkpoint
+from bigday_sim.present.progress import Advance
+from bigday_sim.store.checkpoint import Checkpoint
 
 SHARDS, GAMES_PER_SHARD = 4, 128
 BATCH = 1024

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from bigday_agents.big_day.expert.features import MAX_STAKES
-from bigday_agents.big_day.expert.lookahead import Workspace
+from bigday_agents.big_day.expert.lookahead import Lookahead
 from bigday_agents.big_day.expert.network import Network
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import read_bytes
@@ -112,7 +112,7 @@ def prepare_workspace(instance: BotInstance) -> Memory:
 
 def new_workspace(setup: Setup, weights: Weights) -> Memory:
     rules: Any = setup.rules
-    workspace = allocate(Workspace)
+    workspace = allocate(Lookahead)
     for name, values in weights.items():
         workspace["network"][name] = values
     heart = 1 + fmean(rules.happiness.cash) * rules.options.in_law_pays

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from bigday_sim.base.errors import InputError, plain, warn
 from bigday_sim.base.files import read_text
 from bigday_sim.core.game import Game
-from bigday_sim.engine import registry
+from bigday_sim.loading import registry
 from bigday_sim.rules.card_files import Cards, is_deck
 from bigday_sim.rules.document import Rules, default_rules
 

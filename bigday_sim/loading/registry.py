@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from importlib.metadata import EntryPoint
 from pathlib import Path
@@ -19,8 +20,8 @@ from bigday_sim.core.bot import Bot, Style, name_of
 from bigday_sim.core.game import Game
 from bigday_sim.core.scalar.lift import LiftedMechanics
 from bigday_sim.engine.faults import own_traceback
-from bigday_sim.engine.pickling import teach_pickle
-from bigday_sim.engine.user_folders import UserFolder, importing_from, user_folder
+from bigday_sim.loading.pickling import teach_pickle
+from bigday_sim.loading.user_folders import UserFolder, importing_from, user_folder
 
 DEFAULT_GAME = "big-day"
 BotLike: TypeAlias = str | Bot | Callable[..., Any]
@@ -114,7 +115,7 @@ def _named(written: str, game: Game) -> Bot:
         raise InputError(f"{written}: write a bot's settings as key=value, as in mcts:sims=200.")
     elif names_code(written):
         found, folder = _load(name)
-        bot = replace(_as_bot(found, name), folder=folder)
+        bot = replace(_as_bot(found, name), imports=partial(importing_from, folder))
     else:
         raise InputError(f"There is no bot {name!r}; {suggest(name, (bot.name for bot in installed_bots(game)))}")
     for setting in settings[1].split(",") if settings else ():

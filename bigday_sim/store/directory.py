@@ -6,8 +6,8 @@ from pathlib import Path
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import UNFINISHED, write_atomically, write_error
-from bigday_sim.runs.chunk_store import CHUNK_NAME, ChunkStore
-from bigday_sim.runs.manifest import MANIFEST, Manifest, read_manifest
+from bigday_sim.store.chunk_store import CHUNK_NAME, ChunkStore
+from bigday_sim.store.manifest import MANIFEST, Manifest, read_manifest
 
 LOCK = ".lock"
 WITH_ROWS = "games"

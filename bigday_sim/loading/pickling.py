@@ -16,7 +16,7 @@ from bigday_sim.base.plugins import GAMES, plugins
 from bigday_sim.compiler.fingerprint import is_library
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Game, Setup
-from bigday_sim.engine.user_folders import user_module_names
+from bigday_sim.loading.user_folders import user_module_names
 from bigday_sim.rules.document import Rules
 
 UNCHANGING = (Game, Setup, Rules, Bot)

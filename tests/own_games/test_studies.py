@@ -12,7 +12,7 @@ from leduc import leduc
 
 from bigday_sim import InputError, analyse, balance, compare, load, load_rules, replay, sweep, tournament, train
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
-from bigday_sim.engine.registry import find_bot
+from bigday_sim.loading.registry import find_bot
 from bigday_sim.studies.analyse import course
 from optimal_pig import optimal, solved
 from small_games import digging

@@ -4,8 +4,8 @@ from rich.console import Console
 from rich.text import Text
 
 from bigday_sim.core.view import View
-from bigday_sim.engine.records import Record, Step
-from bigday_sim.report.terminal import literal
+from bigday_sim.present.terminal import literal
+from bigday_sim.records.record import Record, Step
 
 
 def coloured(text: str, view: View, style: str = "") -> Text:

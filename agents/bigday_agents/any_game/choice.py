@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from bigday_agents.kit.numbers import CONSTANT, FRACTION, LARGEST, SHORT, STEPS_IN_ONE
+from bigday_agents.any_game.numbers import CONSTANT, FRACTION, LARGEST, SHORT, STEPS_IN_ONE
 from bigday_agents.learning.log import MOST_TERMS, Log, begin_decision, consider, end_decision, no_choice, term
 from bigday_agents.learning.network import find_prices, player_struct
 from bigday_sim.compiler.cpu import WIDTH

@@ -10,9 +10,9 @@ from bigday_sim.base.files import read_text
 from bigday_sim.core.game import Game
 from bigday_sim.core.notation import Written
 from bigday_sim.core.view import Move, View
-from bigday_sim.engine import registry
-from bigday_sim.engine.load_rules import RulesLike, load_rules
-from bigday_sim.engine.viewer import in_a_frame
+from bigday_sim.loading import registry
+from bigday_sim.loading.load_rules import RulesLike, load_rules
+from bigday_sim.records.viewer import in_a_frame
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.toml_text import parse_value
 

@@ -18,7 +18,7 @@ from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.core.view import View
 from bigday_sim.engine import batch_kernels, loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
-from bigday_sim.engine.load_rules import RulesLike, load_rules
+from bigday_sim.loading.load_rules import RulesLike, load_rules
 from bigday_sim.rules.document import Rules
 
 MAX_SIZE = 1_000_000
@@ -121,7 +121,7 @@ class Batch(CopiedWhole):
     @property
     def scores(self) -> Memory:
         """(size, players), as they stand."""
-        return self._standings(loop.SCORE) * float(self.rules.game.score_unit)
+        return self._standings(loop.SCORE) * float(self.rules.game.scoring.unit)
 
     @property
     def wins(self) -> Memory:

@@ -97,11 +97,8 @@ def user_module_names() -> set[str]:
 
 
 @contextmanager
-def importing_from(path: str | None) -> Iterator[None]:
+def importing_from(path: str) -> Iterator[None]:
     """Threads may enter and leave in any order. The last folder to be entered is the one in place."""
-    if path is None:
-        yield
-        return
     folder = user_folder(path)
     with _changing_places():
         _entered.append(folder)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bigday_sim.base.files import read_bytes, write_atomically, writing
 from bigday_sim.core.bot import Bot
+from bigday_sim.core.learning import Lesson
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan
 
@@ -27,7 +28,7 @@ class LearnedWeights:
     def adapted(self, plan: Plan) -> Plan:
         """All the versions of a plan share one set of weights, so that no difference between them comes from the
         luck of learning."""
-        if not any(bot.adapts for bot in plan.every_bot):
+        if not any(bot.learns for bot in plan.every_bot):
             return plan
         versions = tuple(self.learn_on or plan.versions)
         if (plan, versions) not in self._plans:
@@ -37,7 +38,7 @@ class LearnedWeights:
     def taught(self, bot: Bot, versions: Sequence[Rules], players: int) -> Bot:
         if bot.helper:
             return replace(bot, helper=self.taught(bot.helper, versions, players))
-        if not bot.adapt:
+        if not bot.learner:
             return bot
         about = [bot.name, bot.values, players, [rules.stored_values() for rules in versions]]
         name = f"{bot.name}-{sha256(json.dumps(about, sort_keys=True).encode()).hexdigest()[:16]}.json"
@@ -46,7 +47,7 @@ class LearnedWeights:
                 self._used[name] = read_bytes(path, limit=20_000_000)
             else:
                 setups = [rules.for_players(players) for rules in versions]
-                self._used[name] = bot.adapt(bot, setups, self._jobs, self._progress)
+                self._used[name] = bot.learner.adapt(bot, Lesson(setups, self._jobs, self._progress))
         return replace(bot, learned=self._used[name])
 
     def store(self) -> None:

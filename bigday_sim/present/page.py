@@ -8,8 +8,8 @@ from importlib.resources import files
 from jinja2 import Environment, Template
 
 from bigday_sim._version import __version__
-from bigday_sim.engine.viewer import POLICY
-from bigday_sim.report.document import Document
+from bigday_sim.present.document import Document
+from bigday_sim.records.viewer import POLICY
 
 
 @cache

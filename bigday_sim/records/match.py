@@ -8,7 +8,7 @@ from bigday_sim.core.view import Move, View
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.engine.records import Record
+from bigday_sim.records.record import Record
 from bigday_sim.rules.document import Rules
 
 

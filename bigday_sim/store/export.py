@@ -9,7 +9,7 @@ from pathlib import Path
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import numbered_names, replacing, writing
 from bigday_sim.core.turn import MAX_PLAYERS
-from bigday_sim.engine.load_rules import refuse_to_overwrite_a_deck
+from bigday_sim.loading.load_rules import refuse_to_overwrite_a_deck
 
 SPREADSHEET_ROWS = 1_048_575
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")

@@ -12,8 +12,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.probes import SheetPart
-from bigday_sim.report.document import percent
-from bigday_sim.report.style import DIVERGING, FLAGGED, INK, NEUTRAL, WIDEST_LABEL, colours, label, literal, new_figure
+from bigday_sim.present.document import percent
+from bigday_sim.present.style import DIVERGING, FLAGGED, INK, NEUTRAL, WIDEST_LABEL, colours, label, literal, new_figure
 from bigday_sim.stats.intervals import Estimate
 
 WIDTH = 7.5

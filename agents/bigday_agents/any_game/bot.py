@@ -3,8 +3,8 @@
 from functools import lru_cache, partial
 from typing import Annotated, Any
 
-from bigday_agents.kit.choice import MOST_PARTS, Source, kernels_for
-from bigday_agents.kit.numbers import find_encoding, numbers_of
+from bigday_agents.any_game.choice import MOST_PARTS, Source, kernels_for
+from bigday_agents.any_game.numbers import find_encoding, numbers_of
 from bigday_agents.learning.features import Encoding, Features
 from bigday_agents.learning.learning_bot import LearningBot
 from bigday_agents.learning.network import LARGEST, UNIT, Player

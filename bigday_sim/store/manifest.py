@@ -37,8 +37,16 @@ class GameFacts(BaseModel):
 
     @classmethod
     def of(cls, game: Game) -> Self:
-        names = cls.model_fields.keys() - {"card_verb"}
-        return cls(card_verb=game.zones.verb if game.zones else None, **{name: getattr(game, name) for name in names})
+        return cls(
+            name=game.name,
+            title=game.title,
+            notice=game.notice,
+            score_unit=game.scoring.unit,
+            score_parts=list(game.scoring.parts),
+            endings=list(game.scoring.endings),
+            for_points=game.scoring.for_points,
+            card_verb=game.probes.zones.verb if game.probes.zones else None,
+        )
 
     @property
     def swaps_cards(self) -> bool:

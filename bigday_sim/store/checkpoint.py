@@ -11,7 +11,7 @@ import numpy as np
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import write_atomically, writing
 from bigday_sim.compiler.layout import Memory
-from bigday_sim.runs.chunk_store import DAMAGE
+from bigday_sim.store.chunk_store import DAMAGE
 
 CHECKPOINT_FORMAT = 1
 

@@ -13,7 +13,7 @@ from bigday_sim.core.view import View
 from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.loop import WHOLE_WIN
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.engine.registry import find_bot
+from bigday_sim.loading.registry import find_bot
 
 PLAYOUTS, MOST_STEPS = 256, 1500
 Z = 1.96
@@ -40,7 +40,7 @@ def viewer(records: Mapping[str, Any]) -> str:
     data = json.dumps({"games": games, "pieces": list(pieces)}, separators=(",", ":"), ensure_ascii=False)
     game = next(iter(records.values())).rules.game
     note = (
-        f"Chances come from finishing each position {PLAYOUTS} times with {game.playout_bot} in every seat. "
+        f"Chances come from finishing each position {PLAYOUTS} times with {game.bots.playout} in every seat. "
         f"{game.notice}"
     )
     data = data.replace("<", "\\u003c")
@@ -63,7 +63,7 @@ def _steps(record: Any, pieces: dict[str, int]) -> list[dict[str, Any]]:
     lines = ["", *(step.text for step in record.steps)]
     movers = [None, *(step.before.to_move for step in record.steps)]
     game = record.rules.game
-    bot, steps = find_bot(game.playout_bot, game), []
+    bot, steps = find_bot(game.bots.playout, game), []
     for view, line, mover in list(zip(views, lines, movers, strict=True))[-MOST_STEPS:]:
         shares = endings(view, bot, 0, PLAYOUTS, Watch()).mean(axis=1) / WHOLE_WIN
         reaches = Z * (shares * (1 - shares) / PLAYOUTS + (Z / PLAYOUTS / 2) ** 2) ** 0.5 * (not view.over)

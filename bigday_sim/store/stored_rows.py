@@ -11,9 +11,9 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from bigday_sim.base.errors import InputError, suggest
-from bigday_sim.runs import export
-from bigday_sim.runs.chunk_store import ChunkStore
-from bigday_sim.runs.csv_text import as_text
+from bigday_sim.store import export
+from bigday_sim.store.chunk_store import ChunkStore
+from bigday_sim.store.csv_text import as_text
 
 
 class StoredRows:

@@ -1,0 +1,1 @@
+"""One game at a time: playing it, writing it down, reading it back and showing it."""
