@@ -48,7 +48,7 @@ def table(measured: dict[Any, dict[Any, Estimate]], outer: str, inner: str, valu
 
 
 def footnote(sample: str) -> str:
-    return f"{sample}, seed {SEED}; 95% intervals.\n{BIG_DAY.notice}"
+    return f"{sample}, seed {SEED}; 95% intervals.\n{BIG_DAY.notice(bigday_sim.load_rules().model)}"
 
 
 def publish(answer: Callable[[float], Answer]) -> None:

@@ -1,9 +1,9 @@
 """Compiles a kernel in another process, since Numba uses one core however many threads call it."""
 
-import atexit
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from importlib import import_module
 
@@ -18,20 +18,28 @@ def can_send(function: Callable[..., None]) -> bool:
 
 class CompilerProcess:
     def __init__(self, function: Callable[..., None], symbol: str) -> None:
-        script = f"from {function.__module__} import {function.__name__} as kernel\n"
+        script = f"from {__name__} import leave_with_parent\nleave_with_parent()\n"
+        script += f"from {function.__module__} import {function.__name__} as kernel\n"
         script += f"from {__package__}.native import print_compiled\nprint_compiled(kernel, {symbol!r})"
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", script],
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         )
-        atexit.register(self._abandon)
 
     def output(self) -> bytes:
-        return self._process.communicate()[0]
+        with self._process as process:
+            assert process.stdout
+            return process.stdout.read()
 
-    def _abandon(self) -> None:
-        with self._process:
-            self._process.kill()
+
+def leave_with_parent() -> None:
+    """However the parent ends, its end of this process's input is closed."""
+
+    def wait() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()

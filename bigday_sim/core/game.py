@@ -75,6 +75,8 @@ class Scoring:
     unit: float = 1
     """The kernels count scores in multiples of this."""
     parts: tuple[str, ...] = ()
+    areas: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each area of the game, the parts of the score that come from it."""
     endings: tuple[str, ...] = ("finished",)
 
 
@@ -105,8 +107,10 @@ class Game:
     notation: Notation
     observe: Callable[[Any], dict[str, Memory]]
     """Named arrays that describe many `Positions`, each from the side of its player to move."""
-    notice: str = ""
-    """Shown with every result, such as that the rules are a reconstruction."""
+    notice: Callable[[Any], str] = lambda model: ""
+    """What to say with every result about these rules, such as that they are a reconstruction."""
+    definition: tuple[Any, ...] = ()
+    """For a user's game, their own functions and declarations. A stored run notices when these change."""
     usual_players: int = 4
     """How many play when the number is not given and there are enough bots."""
     bots: Cast = field(default_factory=Cast)

@@ -39,6 +39,10 @@ class CardProbe(ABC):
     def void(self, states: Memory, cards: Memory) -> None:
         """Make a card of each game do nothing from now on, with all its copies. `cards` is (block, lane)."""
 
+    @abstractmethod
+    def blank(self, card: Mapping[str, Any]) -> dict[str, Any]:
+        """The values of a card that takes the same place in the deck, and does nothing."""
+
 
 class ZoneProbe(ABC):
     """For a game whose `cards` move between zones, and come to be a player's."""
@@ -61,6 +65,10 @@ class ZoneProbe(ABC):
     @abstractmethod
     def swap(self, states: Memory, games: tuple[Memory, Memory], zones: Memory, card: int, others: Memory) -> None:
         """In these (blocks, lanes), put other cards where this one would next be taken from. `redeal` must follow."""
+
+    def blank(self, card: Mapping[str, Any]) -> dict[str, Any]:
+        """The card with every column at its default."""
+        return {"name": card["name"], "copies": card["copies"]}
 
 
 Changes: TypeAlias = dict[str, Any]

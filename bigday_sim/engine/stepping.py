@@ -66,7 +66,8 @@ class Stepper:
 
     def keep_only(self, games: Memory) -> None:
         """Stop every game but these, given as (block, lane)."""
-        self.states["live"] = self.states["moving"] = games
+        for mask in self.states["live"], self.states["moving"]:
+            mask[~games] = 0
 
     def change_luck(self, keys: Memory, streams: Memory) -> None:
         """Give the games other dice and cards, and the bots other random numbers, as (block, seat, 2, lane)."""

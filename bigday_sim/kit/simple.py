@@ -104,6 +104,7 @@ def simple_game(
         view=KitView,
         notation=KitNotation(show),
         observe=observe,
+        definition=(*functions, drawn, revealed, state, moves, repr((options, columns, players, aim))),
         bots=Cast(
             strong="adept",
             casual=("adept:noise=5",),

@@ -9,7 +9,7 @@ from bigday_sim.base.errors import InputError, plain, warn
 from bigday_sim.base.files import read_text
 from bigday_sim.core.game import Game
 from bigday_sim.loading import registry
-from bigday_sim.rules.card_files import Cards, is_deck
+from bigday_sim.rules.card_files import Cards
 from bigday_sim.rules.document import Rules, default_rules
 
 RulesLike: TypeAlias = Rules | str | PathLike[str] | None
@@ -42,12 +42,6 @@ def load_rules(
 
 def rules_from(content: str | dict[str, Any], source: str, game: str | Game | None) -> Rules:
     return Rules(content, source, lambda named: _game_for(named, game, source))
-
-
-def refuse_to_overwrite_a_deck(path: Path) -> None:
-    """Decks and exports are both CSV, and one slip of the keyboard would lose the deck."""
-    if path.exists() and any(is_deck(path, registry.installed_game(name)) for name in registry.game_names()):
-        raise InputError(f"--export {path} would overwrite a deck of cards; name another file.")
 
 
 def _game_for(named: object, asked: str | Game | None, source: str) -> Game:

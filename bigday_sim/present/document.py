@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from bigday_sim.stats.intervals import Estimate
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+SKILLS = {"adept:noise=5": "a regular", "adept:noise=20": "a beginner", "mcts:sims=512,playout=adept": "a master"}
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Table:
     text_columns: Sequence[int] = (0,)
     """The rest hold numbers, and are aligned right."""
     in_terminal: bool = True
+    """A long table is only in the report."""
 
 
 @dataclass
@@ -29,9 +31,8 @@ class Plot:
     name: str
     """Its file's name, without `.png`."""
     caption: str
-    kind: str
-    """A function of `plots`, by name, so that Matplotlib is imported only when something is drawn."""
-    arguments: tuple[Any, ...]
+    draw: Callable[[], Any]
+    """It gives the Matplotlib figure."""
 
 
 @dataclass
@@ -60,6 +61,8 @@ class Document:
     viewer: str = ""
     """Games to step through. Unlike the rest, it is HTML."""
     method: list[str] = field(default_factory=list)
+    details: list[str] = field(default_factory=list)
+    """If there are any, the terminal shows the verdict alone, and these only with `--details`, as it does the rest."""
     timing: str = ""
     """For the terminal alone, so that a report is the same each time it is built."""
 
@@ -97,12 +100,14 @@ def in_percent(rows: Sequence[Sequence[Estimate]]) -> tuple[Any, float]:
     return 100 * np.array([[each.value for each in row] for row in rows]), 100 * reach
 
 
-def listed(words: Sequence[str]) -> str:
+def listed(words: Sequence[str], most: int | None = None) -> str:
+    if most and len(words) > most + 1:
+        words = [*words[:most], f"{len(words) - most} more"]
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def player_count(players: int) -> str:
-    return f"{players} player{'s' * (players > 1)}"
+    return f"{players} players" if players > 1 else "1 player"
 
 
 def seat_name(seat: int) -> str:
@@ -111,8 +116,17 @@ def seat_name(seat: int) -> str:
 
 
 def in_words(name: str) -> str:
-    """A bot's name as it is, and `seat 0` as `the first player`."""
-    return f"the {seat_name(int(name[-1]))}" if re.fullmatch(r"seat \d", name) else name
+    """What a designer would call a seat or one of `adept`'s settings. Any other name stays as it is."""
+    if seat := re.fullmatch(r"(.+: )?seat (\d)('s score)?", name):
+        return f"{seat[1] or ''}the {seat_name(int(seat[2]))}{seat[3] or ''}"
+    if style := re.fullmatch(r"adept:(?:learn=\d+,)?style=(\w+)( wins)?", name):
+        return f"the {style[1]} strategy{style[2] or ''}"
+    return SKILLS.get(name, name)
+
+
+def sentence(text: str) -> str:
+    """With a capital letter and a full stop."""
+    return f"{text[:1].upper()}{text[1:]}."
 
 
 def numbered(names: Sequence[str]) -> list[str]:

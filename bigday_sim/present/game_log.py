@@ -35,5 +35,5 @@ def print_game(record: Record, title: str, brief: bool) -> None:
                 console.print(coloured(drawn, after))
     console.print()
     console.print(coloured(str(record.position), record.position))
-    if record.rules.game.notice:
-        console.print(literal(record.rules.game.notice, "dim"))
+    if notice := record.rules.game.notice(record.rules.model):
+        console.print(literal(notice, "dim"))

@@ -1,20 +1,21 @@
 """The kinds of plot that results are drawn with. Each takes a title and a footnote on its sample."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.probes import SheetPart
 from bigday_sim.present.document import percent
 from bigday_sim.present.style import DIVERGING, FLAGGED, INK, NEUTRAL, WIDEST_LABEL, colours, label, literal, new_figure
 from bigday_sim.stats.intervals import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 WIDTH = 7.5
 LINE_STYLES = ("-", "--", "-.", ":")
@@ -64,9 +65,9 @@ def rate_bars(
             axes.text(1.03 * max(widest, fair), row, percent(each), va="center", fontsize=9)
         axes.set_xlim(0, 1.42 * max(widest, fair))
         axes.set_xticks([tick for tick in axes.get_xticks() if tick <= max(widest, fair)])
-        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.xaxis.set_major_formatter("{x:.0%}")
         _name_rows(axes, list(group), widest_name)
-    panels[-1].set_xlabel(f"win rate (dotted: a fair share{'; dashed: the threshold' * bool(limit)})")
+    panels[-1].set_xlabel("win rate (dotted: a fair share; dashed: the limit)" if limit else "win rate (dotted: a fair share)")
     return figure
 
 
@@ -112,8 +113,8 @@ def distributions(title: str, footnote: str, meaning: str, histograms: Mapping[s
         shares = np.histogram(values, edges, weights=counts)[0] / max(counts.sum(), 1)
         lines.append(axes.stairs(shares, edges, color=colour, linewidth=1.6, linestyle=LINE_STYLES[index // 8 % 4]))
     axes.set(xlabel=literal(meaning), ylabel="share of games" + (f", in steps of {step:g}" if step > 1 else ""))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
+    axes.locator_params("x", integer=True)
     if len(lines) > 1:
         axes.legend(lines, map(label, histograms), frameon=False, fontsize=9, ncols=1 + len(lines) // 12)
     return figure
@@ -144,6 +145,8 @@ def heat_map(
     flagged: Memory | None = None,
 ) -> Figure:
     """`cells` are printed to the nearest whole number, or tenth if all are small."""
+    from matplotlib.patches import Rectangle
+
     side = 0.5 if len(columns) <= 12 else 0.3
     size = max(3.6 + side * len(columns), WIDTH), 2.3 + 0.8 * side * len(rows)
     figure, (axes,) = new_figure(title, footnote, size)
@@ -195,7 +198,7 @@ def bands(
         if level is not None:
             axes.axhline(level, color=INK, linestyle=":", linewidth=1)
         if numeric:
-            axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+            axes.locator_params("x", integer=True)
         else:
             axes.set_xticks(places, [label(str(each), max(40 / columns / len(places), 6)) for each in positions])
         axes.sharey(all_axes[0])
@@ -212,9 +215,11 @@ def bands(
     return figure
 
 
-def score_sheet(title: str, footnote: str, parts: Sequence[Sequence[Any]], rates: Sequence[float]) -> Figure:
+def score_sheet(title: str, footnote: str, places: Sequence[SheetPart], rates: Sequence[float]) -> Figure:
     """The sheet, with each of its `SheetPart`s shaded by how often it is filled."""
-    places = [SheetPart(*part) for part in parts]
+    from matplotlib import colormaps
+    from matplotlib.patches import Rectangle
+
     width, rows = max(part.left + part.width for part in places), max(part.row for part in places) + 1
     figure, (axes,) = new_figure(title, footnote, (0.78 * width, 1.4 + 0.44 * rows))
     for part, rate in zip(places, rates, strict=True):

@@ -6,13 +6,14 @@ import warnings
 import zlib
 from collections.abc import Sequence
 from functools import cache
-
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
+from typing import TYPE_CHECKING
 
 from bigday_sim.base.errors import warn
+from bigday_sim.present.document import ORDINALS, seat_name
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, then Paul Tol's muted one.
 PALETTE = (
@@ -28,14 +29,21 @@ WIDEST_LABEL, WIDEST_WORD = 19, 36
 MISSING_GLYPH = re.compile(r"Glyph (\d+)")
 
 
-class Picture(Figure):
-    """A figure that shows itself in a notebook, with no need for pyplot."""
+@cache
+def _picture_class() -> type["Figure"]:
+    """Matplotlib takes a second to import, so that waits until a plot is drawn."""
+    from matplotlib.figure import Figure
 
-    def _repr_png_(self) -> bytes:
-        return as_png(self, dpi=90)
+    class Picture(Figure):
+        """A figure that shows itself in a notebook, with no need for pyplot."""
+
+        def _repr_png_(self) -> bytes:
+            return as_png(self, dpi=90)
+
+    return Picture
 
 
-def as_png(figure: Figure, dpi: int = 130) -> bytes:
+def as_png(figure: "Figure", dpi: int = 130) -> bytes:
     content = io.BytesIO()
     with warnings.catch_warnings(record=True, action="always") as caught:
         figure.savefig(content, format="png", dpi=dpi, metadata={"Software": None})
@@ -54,8 +62,7 @@ def as_png(figure: Figure, dpi: int = 130) -> bytes:
 def colours(names: Sequence[str]) -> list[str]:
     """A bot's colour comes from its name, so it keeps it in every plot, unless another has it there."""
     chosen = {name: PALETTE[BUILT_IN.index(name)] for name in names if name in BUILT_IN}
-    seats = (name for name in names if re.fullmatch(r"seat \d", name))
-    chosen |= {name: SEAT_COLOURS[int(name[-1])] for name in seats}
+    chosen |= {seat_name(seat): SEAT_COLOURS[seat] for seat in range(len(ORDINALS)) if seat_name(seat) in names}
     spare = PALETTE[len(BUILT_IN) :]
     for name in sorted(set(names) - set(chosen)):
         family, start = (name.split(":")[0].split(" ")[0], zlib.crc32(name.encode(errors="replace")) % len(spare))
@@ -86,14 +93,17 @@ def _width(text: str) -> float:
 
 @cache
 def _letter_width(letter: str) -> float:
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
     with warnings.catch_warnings(action="ignore"):  # `as_png` tells of a missing glyph
         return text_to_path.get_text_width_height_descent(letter, FontProperties(size=100), ismath=False)[0] / 100
 
 
 def new_figure(
     title: str, footnote: str, size: tuple[float, float], rows: int = 1, columns: int = 1
-) -> tuple[Picture, list[Axes]]:
-    figure = Picture(figsize=size, layout="constrained")
+) -> tuple["Figure", list["Axes"]]:
+    figure = _picture_class()(figsize=size, layout="constrained")
     figure.suptitle(
         " ".join(label(word, WIDEST_WORD) for word in title.split()),
         x=0.01,

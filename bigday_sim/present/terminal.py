@@ -19,34 +19,44 @@ def literal(text: str, style: str = "") -> Text:
     return Text(CONTROL.sub("?", text), style)
 
 
-def print_document(document: Document, console: Console | None = None) -> None:
+def print_document(document: Document, console: Console | None = None, in_full: bool = False) -> None:
     console = console or Console()
     if not console.is_terminal:
         console.width = max(console.width, PIPED_WIDTH)
     console.print(literal(document.title, "bold"))
     console.print(literal(document.subtitle, "dim"), end="\n\n")
-    if document.opening:
+    is_brief = bool(document.details) and not in_full
+    if document.opening and not is_brief:
         _print_table(document.opening, console)
         console.print()
     for sentence in document.verdict:
-        console.print(literal(sentence, "bold"), end="\n\n" if document.method or document.sections else "\n")
-    for table in document.tables:
-        if table.in_terminal:
-            console.print()
-            _print_table(table, console)
+        console.print(literal(sentence, "bold"), end="\n\n" if document.sections else "\n")
+    if not is_brief:
+        _print_details(document, console)
+    console.print()
+    for note in filter(None, [*document.notes, document.timing]):
+        console.print(literal(note, "dim"))
+
+
+def _print_details(document: Document, console: Console) -> None:
+    for paragraph in document.details:
+        console.print(literal(f"\n{paragraph}"))
+    _print_tables(document.tables, console)
     for section in document.sections:
         console.print(literal(f"\n{section.title}", "bold"))
         for sentence in section.sentences:
             console.print(literal(sentence))
-        for table in (table for table in section.tables if table.in_terminal):
-            console.print()
-            _print_table(table, console)
+        _print_tables(section.tables, console)
     if document.method:
         console.print(literal("\nMethod", "bold"))
         console.print(literal(" ".join(document.method), "dim"))
-    console.print()
-    for note in filter(None, [*document.notes, document.timing]):
-        console.print(literal(note, "dim"))
+
+
+def _print_tables(tables: list[Table], console: Console) -> None:
+    for table in tables:
+        if table.in_terminal:
+            console.print()
+            _print_table(table, console)
 
 
 def _print_table(table: Table, console: Console) -> None:

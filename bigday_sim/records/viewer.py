@@ -38,10 +38,11 @@ def viewer(records: Mapping[str, Any]) -> str:
         {"title": title, "names": list(each.names), "steps": _steps(each, pieces)} for title, each in records.items()
     ]
     data = json.dumps({"games": games, "pieces": list(pieces)}, separators=(",", ":"), ensure_ascii=False)
-    game = next(iter(records.values())).rules.game
+    rules = next(iter(records.values())).rules
+    game = rules.game
     note = (
         f"Chances come from finishing each position {PLAYOUTS} times with {game.bots.playout} in every seat. "
-        f"{game.notice}"
+        f"{game.notice(rules.model)}"
     )
     data = data.replace("<", "\\u003c")
     return (

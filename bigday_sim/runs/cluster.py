@@ -63,9 +63,10 @@ class Cluster(Workers):
         )
 
     def check(self) -> None:
-        """Dask would wait for ever for a worker to come back."""
+        """A cluster may grow. If it loses all its workers, Dask would wait for ever for one to come back."""
         try:
             self._client.wait_for_workers(1, timeout=3 * WORKER_SECONDS)
+            self.size = max(sum(self._client.nthreads().values()), 1)
         except Exception:
             raise PlayError(f"The cluster at {self._address} has lost its scheduler, or all its workers.") from None
 

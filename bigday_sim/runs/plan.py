@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Self
+from enum import StrEnum, auto
+from math import comb
+from typing import Self
 
 import numpy as np
 
 from bigday_sim.compiler.cpu import WIDTH
-from bigday_sim.compiler.layout import Memory, duplicate
+from bigday_sim.compiler.layout import Memory, duplicate, round_up
 from bigday_sim.core.bot import Bot, Style
-from bigday_sim.engine import loop
+from bigday_sim.core.game import Setup
 from bigday_sim.engine.block_runner import BlockRunner
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.records.match import Match
@@ -20,9 +22,19 @@ from bigday_sim.runs.summary import Summary, histogram
 
 MAX_GAMES = 4_000_000_000
 MOST_IN_A_CHUNK = 1 << 17
-SHARE_UNIT = 1 / loop.WHOLE_WIN
+FEW_ORDERS = 8
 SCORE_KEYS = 1 << 16
 """In the histogram of scores, a key is `bot * SCORE_KEYS + score + SCORE_KEYS // 2`."""
+
+
+class Seating(StrEnum):
+    EVERY_ORDER = auto()
+    """Each deal is played in every rotation of an order of the bots, and deals go through all the orders."""
+    FEW_ORDERS = auto()
+    """Deals go through every table, but only a few orders of each. A short run then fills its lanes."""
+    OWN_DICE = auto()
+    """Each rotation has dice of its own. It is for a table of one steady bot, which would repeat the same game, with
+    at most one other bot in the first place."""
 
 
 @dataclass
@@ -43,15 +55,22 @@ class Plan:
     bots: tuple[Bot, ...]
     players: int
     seed: int
-    own_dice: bool = field(default=False, kw_only=True)
-    """Whether each game of a deal has its own dice. One steady bot in every seat would repeat the same game."""
-    needed_sums: ClassVar[tuple[str, ...]] = ()
-    """A stored chunk that lacks one comes from a release that did not keep it, and is played again."""
+    seating: Seating = field(default=Seating.EVERY_ORDER, kw_only=True)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", self.rules.at(self.players))
+
+    @property
+    def setup(self) -> Setup:
+        return self.rules.for_players(self.players)
 
     @property
     def orders(self) -> Memory:
         orders = seating_orders(len(self.bots), self.players, self.seed)
-        return orders[:1] if self.own_dice and not self.bots[1:] else orders  # they are all alike, and one fills lanes
+        if self.seating is Seating.FEW_ORDERS:
+            tables = comb(len(self.bots), self.players % len(self.bots))
+            return orders[: round_up(FEW_ORDERS, tables)]
+        return orders[:1] if self.seating is Seating.OWN_DICE else orders
 
     @property
     def most_in_a_chunk(self) -> int:
@@ -61,8 +80,9 @@ class Plan:
     def least_in_a_chunk(self) -> int:
         """A chunk that plays each game many times takes as long with its lanes empty as full, so it must fill them,
         unless a bot is slow for each game."""
-        is_slow = self.needs_python or any(bot.consults for bot in self.every_bot)
-        return self.players * (1 if is_slow or self.plays_per_game == 1 else min(len(self.orders), 24) * WIDTH)
+        if self.plays_per_game == 1 or not all(bot.is_fast for bot in self.every_bot):
+            return self.players
+        return max(self.players * min(len(self.orders), 24) * WIDTH, 512)
 
     @property
     def plays_per_game(self) -> int:
@@ -70,7 +90,7 @@ class Plan:
 
     @property
     def needs_python(self) -> bool:
-        return any(bot.style is not Style.COMPILED for bot in self.bots)
+        return any(bot.style is not Style.COMPILED for bot in self.every_bot)
 
     @property
     def every_bot(self) -> tuple[Bot, ...]:
@@ -87,7 +107,7 @@ class Plan:
     def prepare(self) -> None:
         """Check and compile all that playing needs, before any clock starts or any file is written."""
         self.orders  # noqa: B018 - refuses a league that is too large
-        BlockRunner(self.rules.for_players(self.players), self.bots, self.seed).compile()
+        BlockRunner(self.setup, self.bots, self.seed).compile()
 
     def play(self, span: range, watch: Watch, keep_rows: bool = False) -> Chunk:
         results, summary = self.summarise(Grid(self.orders, len(self.bots), span), watch)
@@ -102,29 +122,28 @@ class Plan:
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
         results = self.results(grid, watch)
         summary = tally(results)
-        if self.rules.for_players(self.players).for_points:
+        if self.setup.for_points:
             summary.sums["seat scores"] = grid.game_sums(results.score)
         return results, summary
 
     def results(self, grid: Grid, watch: Watch) -> Results:
-        results, runner = self.empty_results(grid), self.runner(watch)
+        results, runner = Results(grid, self.setup), self.runner(watch)
         self.load(runner, grid, results.memory)
         runner.play()
         results.decisions = runner.decisions
         return results
 
     def load(self, runner: BlockRunner, grid: Grid, results: Memory | None = None) -> None:
-        jobs = duplicate(grid.jobs) if self.own_dice else grid.jobs
-        if self.own_dice:
-            jobs["first_deal"] = jobs["first_deal"] * self.players + jobs["rotation"]
-            jobs["deal_step"], jobs["rotation"] = jobs["deal_step"] * self.players, 0
-        runner.load(jobs, 1 if self.own_dice else self.players, results)
-
-    def empty_results(self, grid: Grid) -> Results:
-        return Results(grid, self.rules.for_players(self.players))
+        if self.seating is not Seating.OWN_DICE:
+            runner.load(grid.jobs, self.players, results)
+            return
+        jobs = duplicate(grid.jobs)
+        jobs["first_deal"] = jobs["first_deal"] * self.players + jobs["rotation"]
+        jobs["deal_step"], jobs["rotation"] = jobs["deal_step"] * self.players, 0
+        runner.load(jobs, 1, results)
 
     def runner(self, watch: Watch) -> BlockRunner:
-        return BlockRunner(self.rules.for_players(self.players), self.bots, self.seed, watch)
+        return BlockRunner(self.setup, self.bots, self.seed, watch)
 
     def match(self, game: int, watch: Watch | None = None) -> Match:
         seats = [self.bots[index] for index in seating_of(game, self.orders)]

@@ -10,8 +10,10 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import lru_cache
+from multiprocessing import resource_tracker
 
 from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky.backend import resource_tracker as loky_tracker
 
 from bigday_sim.base.errors import InputError, may_end_process
 from bigday_sim.engine.bot_instance import StopFlag
@@ -59,6 +61,10 @@ def play_pickled(pickled: bytes, task: Task) -> Played:
 class Processes(Workers):
     def __init__(self, size: int) -> None:
         self.size, self._plans = size, PickledPlans()
+        if sys.platform != "win32":
+            # Starting a resource tracker unblocks Ctrl-C, so that must be over before any worker starts.
+            resource_tracker.ensure_running()
+            loky_tracker.ensure_running()
         self._executor = ProcessPoolExecutor(size, initializer=_start_worker, initargs=(os.getpid(),), env=ONE_THREAD)
 
     def submit(self, plan: Plan, task: Task) -> "Future[Played]":

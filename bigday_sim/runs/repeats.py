@@ -58,5 +58,4 @@ class RepeatCheck:
             return False
 
     def _traces(self, plan: Plan, span: range) -> list[int]:
-        chunks = sorted(self._play(plan, span), key=lambda chunk: chunk.span.start)
-        return [trace for chunk in chunks for trace in chunk.traces.tolist()]
+        return [trace for chunk in self._play(plan, span) for trace in chunk.traces.tolist()]

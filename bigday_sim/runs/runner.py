@@ -2,36 +2,52 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
-from typing import Any, TypeVar
-
-import numpy as np
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Protocol
 
 from bigday_sim.base.errors import InputError, PlayError
-from bigday_sim.engine.python_bots import Watch
+from bigday_sim.engine.faults import BotFault
 from bigday_sim.runs.chunk_size import ChunkSize
 from bigday_sim.runs.plan import Chunk, Plan
 from bigday_sim.runs.repeats import RepeatCheck
 from bigday_sim.runs.summary import Summary
-from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.runs.workers import Played, Task, Threads, Workers
 
-ChunkStore = Any
-Value = TypeVar("Value")
 POLL_SECONDS = 0.1
-QUIET_SECONDS = 5
-"""With no chunk for this long, the workers are asked whether they are still there."""
-PROBE_SECONDS, PROBE_GAMES = 1.0, 20_000
+CHECK_SECONDS = 2
+"""This often, the workers are asked how many of them there are."""
+
+
+class Store(Protocol):
+    keeps_rows: bool
+
+    def sound_chunks(self, wanted: range, players: int) -> Iterator[Chunk]: ...
+
+    def put(self, chunk: Chunk) -> None: ...
+
+
+@dataclass(eq=False)
+class Work:
+    """Some games of a plan. The runner adds each chunk to its `total`."""
+
+    plan: Plan
+    games: range
+    store: Store | None = None
+    total: Summary = field(default_factory=Summary)
 
 
 class Runner:
     def __init__(self, jobs: int, cluster: str | None, move_timeout: float) -> None:
         self._jobs, self._cluster, self._move_timeout = jobs, cluster, move_timeout
         self._workers: dict[bool, Workers] = {}
-        self._chunk_size: ChunkSize | None = None
+        self._chunk_sizes: dict[int, ChunkSize] = {}
         self.seconds, self.games_played = 0.0, 0
-        self.repeats = RepeatCheck(self._play_again)
+        self.repeats = RepeatCheck(self.play_again)
+        self.explain: Callable[[BotFault, Plan], BotFault] = lambda fault, plan: fault
+        """It may add to a bot's fault how to reproduce it."""
 
     def close(self) -> None:
         while self._workers:
@@ -52,89 +68,97 @@ class Runner:
                 self._workers[remote] = Threads(self._jobs)
         return self._workers[remote]
 
-    def total(
-        self, plan: Plan, games: range, store: ChunkStore | None, advance: Callable[[int, bool], None]
-    ) -> Summary:
-        """The summary of these games. `advance(games, played_now)` is told of each chunk."""
-        total, gaps, reached = Summary(), [], games.start
-        for chunk in store.sound_chunks(games, plan.players, plan.needed_sums) if store else ():
-            total.add(chunk.summary)
-            advance(len(chunk.span), False)
-            gaps.append(range(reached, chunk.span.start))
-            reached = chunk.span.stop
-        # A deal that is cut short gets a chunk of its own, so that extending the run replays only that.
-        whole = max(games.stop // plan.players * plan.players, reached)
-        gaps += [range(reached, whole), range(whole, games.stop)]
-
-        keep_rows = bool(store and store.rows)
-        if keep_rows:
-            import bigday_sim.runs.rows  # noqa: F401 - before the clock starts
-        if not self._chunk_size or self._chunk_size.plan is not plan:
-            self._chunk_size = ChunkSize(plan)
-        started, largest = None, None
-        for chunk, seconds in self._play(self._chunk_size, deque(filter(None, gaps)), keep_rows):
+    def play(self, works: Sequence[Work], advance: Callable[[int, bool], None]) -> None:
+        """Play whatever is not stored. `advance(games, played_now)` is told of each chunk."""
+        gaps = deque((work, gap) for work in works for gap in _take_stored(work, advance))
+        if any(work.store and work.store.keeps_rows for work in works):
+            import bigday_sim.runs.rows  # noqa: F401 - this is slow, so it comes before the clock starts
+        # A plan that is played in several looks keeps what was learned of its speed.
+        sizes = self._chunk_sizes
+        self._chunk_sizes = {id(work.plan): sizes.get(id(work.plan)) or ChunkSize(work.plan) for work in works}
+        started = None
+        unchecked: dict[Work, Chunk] = {}
+        for work, chunk, seconds in self._play(gaps, self._chunk_sizes):
             started = started or time.perf_counter() - seconds
-            if store:
-                store.put(chunk)
-            total.add(chunk.summary)
+            if work.store:
+                work.store.put(chunk)
+            work.total.add(chunk.summary)
             advance(len(chunk.span), True)
             self.games_played += len(chunk.span)
-            if plan.needs_python and self.repeats.is_ample(plan, chunk):  # a long run should hear of it early
-                self.repeats.check(plan, chunk)
-            elif plan.needs_python and (not largest or len(chunk.span) >= len(largest.span)):
-                largest = chunk
-        self.seconds += time.perf_counter() - started if started else 0
-        if largest:
-            self.repeats.check(plan, largest)
-        return total
+            if not work.plan.needs_python:
+                continue
+            if self.repeats.is_ample(work.plan, chunk):  # a long run should hear of it early
+                self.repeats.check(work.plan, chunk)
+            elif len(chunk.span) >= len(unchecked.get(work, chunk).span):
+                unchecked[work] = chunk
+        if started:
+            self.seconds += time.perf_counter() - started
+        for work, chunk in unchecked.items():
+            self.repeats.check(work.plan, chunk)
 
-    def plays_as_stored(self, plan: Plan, store: ChunkStore) -> bool:
-        """Replay the first stored games for a moment, to see that the bots still make the same moves."""
-        started, watch = time.perf_counter(), Watch()
-
-        def same(chunk: Chunk) -> bool:
-            again = with_watchdog(lambda: plan.play(chunk.span, watch), watch, self._move_timeout)
-            return np.array_equal(again.traces, chunk.traces)
-
-        for span in store.spans():
-            if span.start > PROBE_GAMES or time.perf_counter() - started > PROBE_SECONDS:
-                break
-            if (chunk := store.get(span, check_rows=False)) and not same(chunk):
-                return False
-        return True
-
-    def _play_again(self, plan: Plan, span: range) -> list[Chunk]:
+    def play_again(self, plan: Plan, span: range) -> list[Chunk]:
+        """These games in order, without storing or counting them."""
         at_once = ChunkSize(plan)
         at_once.note(len(span), seconds=0)
-        return [chunk for chunk, _ in self._play(at_once, deque([span]), keep_rows=False)]
+        played = self._play(deque([(Work(plan, span), span)]), {id(plan): at_once})
+        return sorted((chunk for _, chunk, _ in played), key=lambda chunk: chunk.span.start)
 
-    def _play(self, chunk_size: ChunkSize, gaps: deque[range], keep_rows: bool) -> Iterator[Played]:
+    def _play(self, gaps: deque[tuple[Work, range]], sizes: dict[int, ChunkSize]) -> Iterator[tuple[Work, Chunk, float]]:
         """Only a few tasks are out at a time, which keeps memory flat."""
-        plan, workers = chunk_size.plan, self.workers_for(chunk_size.plan)
-        pending: set[Future[Played]] = set()
-        last_news = time.perf_counter()
+        pending: dict[Future[Played], Work] = {}
+        checked = time.perf_counter()
         while gaps or pending:
-            while gaps and len(pending) < workers.size + (workers.size + 1) // 2:
-                size, gap = chunk_size.next_size(sum(map(len, gaps)), workers.size), gaps.popleft()
-                gaps.extendleft(filter(None, [gap[size:]]))
-                pending.add(_from_workers(workers.submit, plan, Task(gap[:size], keep_rows, self._move_timeout)))
-            done, pending = wait(pending, POLL_SECONDS, FIRST_COMPLETED)
+            while gaps and len(pending) < _most_pending(workers := self.workers_for(gaps[0][0].plan)):
+                games_left = sum(len(gap) for _, gap in gaps)
+                work, gap = gaps.popleft()
+                size = sizes[id(work.plan)].next_size(games_left, workers.size)
+                if gap[size:]:
+                    gaps.appendleft((work, gap[size:]))
+                task = Task(gap[:size], bool(work.store and work.store.keeps_rows), self._move_timeout)
+                with self._explaining_failures(work.plan):
+                    pending[workers.submit(work.plan, task)] = work
+            done, _ = wait(pending, POLL_SECONDS, FIRST_COMPLETED)
+            # A failure comes last, so that the chunks which arrived with it are kept.
             for future in sorted(done, key=lambda each: each.cancelled() or each.exception() is not None):
-                chunk, seconds = _from_workers(future.result)
-                chunk_size.note(len(chunk.span), seconds)
-                last_news = time.perf_counter()
-                yield chunk, seconds
-            if time.perf_counter() - last_news > QUIET_SECONDS:
-                workers.check()
-                last_news = time.perf_counter()
+                work = pending.pop(future)
+                with self._explaining_failures(work.plan):
+                    chunk, seconds = future.result()
+                sizes[id(work.plan)].note(len(chunk.span), seconds)
+                yield work, chunk, seconds
+            if time.perf_counter() - checked > CHECK_SECONDS:
+                for workers in self._workers.values():
+                    workers.check()
+                checked = time.perf_counter()
+
+    @contextmanager
+    def _explaining_failures(self, plan: Plan) -> Iterator[None]:
+        try:
+            yield
+        except BotFault as fault:
+            raise self.explain(fault, plan) from None
+        except (InputError, PlayError) as error:
+            raise error from None
+        except (Exception, CancelledError) as error:
+            died = type(error).__name__ in ("TerminatedWorkerError", "KilledWorker", "BrokenProcessPool")
+            reason = "it was killed, ran out of memory, or a bot crashed or froze it" if died else repr(error)
+            raise PlayError(f"A worker failed: {reason}.") from error
 
 
-def _from_workers(action: Callable[..., Value], *arguments: object) -> Value:
-    try:
-        return action(*arguments)
-    except (InputError, PlayError) as error:
-        raise error from None
-    except (Exception, CancelledError) as error:
-        died = type(error).__name__ in ("TerminatedWorkerError", "KilledWorker", "BrokenProcessPool")
-        reason = "it was killed, ran out of memory, or a bot crashed or froze it" if died else repr(error)
-        raise PlayError(f"A worker failed: {reason}.") from error
+def _most_pending(workers: Workers) -> int:
+    """Half as many again as there are workers, so that none waits for its next task."""
+    return workers.size + (workers.size + 1) // 2
+
+
+def _take_stored(work: Work, advance: Callable[[int, bool], None]) -> list[range]:
+    """Add the stored chunks to the total, and return the games that are still to be played."""
+    games, players = work.games, work.plan.players
+    gaps, reached = [], games.start
+    for chunk in work.store.sound_chunks(games, players) if work.store else ():
+        work.total.add(chunk.summary)
+        advance(len(chunk.span), False)
+        gaps.append(range(reached, chunk.span.start))
+        reached = chunk.span.stop
+    # A deal that is cut short gets a chunk of its own, so that extending the run replays only that.
+    whole_deals = max(games.stop // players * players, reached)
+    gaps += [range(reached, whole_deals), range(whole_deals, games.stop)]
+    return [gap for gap in gaps if gap]

@@ -38,7 +38,7 @@ class Workers(ABC):
     def submit(self, plan: Plan, task: Task) -> "Future[Played]": ...
 
     def check(self) -> None:  # noqa: B027 - local workers report their own deaths
-        """Raise PlayError if no task will ever finish."""
+        """Bring `size` up to date, and raise PlayError if no task will ever finish."""
 
     @abstractmethod
     def close(self) -> None:

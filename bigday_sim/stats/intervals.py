@@ -10,8 +10,10 @@ import numpy as np
 from scipy.special import stdtrit
 
 from bigday_sim.compiler.layout import Memory
+from bigday_sim.engine.loop import WHOLE_WIN
 
 ALPHA = 0.05
+SHARE_UNIT = 1 / WHOLE_WIN
 DEALS, COUNT, TOTAL, COUNT_SQUARED, TOTAL_BY_COUNT, TOTAL_SQUARED = range(6)
 
 
@@ -36,6 +38,21 @@ class Estimate(NamedTuple):
 
     def less(self, amount: float) -> "Estimate":
         return Estimate(self.value - amount, self.low - amount, self.high - amount, self.games)
+
+    def widened_to(self, reach: float) -> "Estimate":
+        """At least this far on each side."""
+        return self._replace(low=min(self.low, self.value - reach), high=max(self.high, self.value + reach))
+
+
+class Rate(Estimate):
+    """An estimate that lies from 0 to 1."""
+
+    def widened_to(self, reach: float) -> Estimate:
+        wider = super().widened_to(reach)
+        return wider._replace(low=max(wider.low, 0), high=min(wider.high, 1))
+
+
+UNKNOWN = Estimate(np.nan, -np.inf, np.inf, 0)
 
 
 class Counts:
@@ -95,7 +112,7 @@ def rate(sums: Memory, unit: float = 1, alpha: float = ALPHA) -> Estimate:
     centre = (value + spread / 2) / (1 + spread)
     reach = (spread * value * (1 - value) + spread**2 / 4) ** 0.5 / (1 + spread)
     low, high = max(min(centre - reach, value), 0.0), min(max(centre + reach, value), 1.0)
-    return Estimate(value, float(low), float(high), int(sums[COUNT]))
+    return Rate(value, float(low), float(high), int(sums[COUNT]))
 
 
 def difference(sums: Memory, unit: float = 1, alpha: float = ALPHA) -> Estimate:

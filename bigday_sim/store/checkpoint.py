@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.base.files import write_atomically, writing
+from bigday_sim.base.files import read_bytes, write_atomically, writing
 from bigday_sim.compiler.layout import Memory
-from bigday_sim.store.chunk_store import DAMAGE
+from bigday_sim.store.sums import DAMAGE
 
 CHECKPOINT_FORMAT = 1
+LARGEST_FILE = 1_000_000_000
 
 
 class Checkpoint:
@@ -21,14 +22,21 @@ class Checkpoint:
         """`about` is all that decides the outcome. Another training's checkpoint is refused, unless `overwrite`."""
         self._path, self._about = path, {"format": CHECKPOINT_FORMAT, **about}
         self.arrays: dict[str, Memory] = {}
-        """As last saved. A damaged file counts as none."""
+        """As last saved."""
+        if not path.exists():
+            return
+        content = read_bytes(path, LARGEST_FILE)
         try:
-            with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as file:
+            with np.load(io.BytesIO(content), allow_pickle=False) as file:
                 arrays = dict(file)
             stored = dict(json.loads(str(arrays.pop("about"))))
         except (*DAMAGE, TypeError):
-            return
-        differing = [key for key, value in self._about.items() if stored.get(key) != value]
+            if b"about.npy" in content:  # it is a damaged checkpoint, which is of no use to anyone
+                return
+            raise InputError(
+                f"{path} is not a checkpoint, and training would overwrite it; move it, or name another file with --out."
+            ) from None
+        differing = [key for key, value in self._about.items() if stored.get(key, value) != value]
         if differing and not overwrite:
             raise InputError(
                 f"{path} holds an unfinished training that differs in its {' and '.join(differing)}; run that command "

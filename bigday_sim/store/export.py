@@ -1,38 +1,37 @@
-"""Where an export goes: only over the file that was named, and whole or not at all."""
+"""Where an export goes: only over an earlier export, and whole or not at all."""
 
-import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import islice, takewhile
 from pathlib import Path
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import numbered_names, replacing, writing
-from bigday_sim.core.turn import MAX_PLAYERS
-from bigday_sim.loading.load_rules import refuse_to_overwrite_a_deck
+from bigday_sim.store.outputs import is_ours, note_as_ours, refuse_an_input, refuse_to_replace
 
 SPREADSHEET_ROWS = 1_048_575
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
-FIRST_ROW = re.compile(rb'\xef\xbb\xbfgame,seat,bot,score,win,rounds(?:,entry)?\n(\d+),0,"')
+SEQUEL = "rows after those of "
 
 
-def check_export(path: Path) -> None:
-    suffix = path.suffix.casefold()
-    if suffix in WORKBOOKS or (suffix != ".csv" and path.exists()):
+def check_export(path: Path, inputs: Iterable[Path] = ()) -> None:
+    if path.suffix.casefold() in WORKBOOKS:
         raise InputError(f"--export {path} must be a file name that ends in .csv, since an export is CSV.")
     if path.is_dir():
         raise InputError(f"--export {path} is a folder; name a file.")
-    refuse_to_overwrite_a_deck(path)
+    refuse_an_input("--export", path, inputs)
+    refuse_to_replace("--export", path)
 
 
 @contextmanager
 def exporting(path: Path, files: int = 1) -> Iterator[dict[Path, Path]]:
     """Gives `rows.csv`, `rows-2.csv` and so on, each with the file to write in its stead. Once all are written,
-    they replace the earlier export to this name."""
+    they replace the earlier export to this name, with all its parts."""
     with writing(path):
-        names, earlier = list(islice(numbered_names(path), files)), _later_parts(path)
+        names, role = list(islice(numbered_names(path), files)), SEQUEL + path.name
+        earlier_parts = list(takewhile(lambda name: is_ours(name, role), islice(numbered_names(path), 1, None)))
         for name in names[1:]:
-            if name.exists() and name not in earlier:
+            if name.exists() and name not in earlier_parts:
                 raise InputError(
                     f"--export {path} needs {files} files, and would overwrite {name}; move that, or use another name."
                 )
@@ -41,17 +40,7 @@ def exporting(path: Path, files: int = 1) -> Iterator[dict[Path, Path]]:
             # The named file is the first to be replaced, as it is the likeliest to be open in a spreadsheet.
             unfinished = {name: stack.enter_context(replacing(name)) for name in reversed(names)}
             yield {name: unfinished[name] for name in names}
-        for name in earlier.difference(names):
+        for name in names:
+            note_as_ours(name, "" if name == path else role)
+        for name in earlier_parts[files - 1 :]:
             name.unlink()
-
-
-def _later_parts(path: Path) -> set[Path]:
-    """Known by their first rows. A copy that a spreadsheet saved, or a whole export, starts otherwise."""
-    found = set()
-    for other in path.parent.iterdir() if path.parent.is_dir() else ():
-        if name := re.fullmatch(rf"{re.escape(path.stem)}-([2-9]|[1-9]\d+){re.escape(path.suffix)}", other.name):
-            starts = [(int(name[1]) - 1) * (SPREADSHEET_ROWS // players) for players in range(2, MAX_PLAYERS + 1)]
-            with suppress(OSError), other.open("rb") as file:
-                if (row := FIRST_ROW.match(file.read(100))) and int(row[1]) in starts:
-                    found.add(other)
-    return found

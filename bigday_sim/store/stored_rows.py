@@ -12,12 +12,12 @@ import pyarrow.parquet as pq
 
 from bigday_sim.base.errors import InputError, suggest
 from bigday_sim.store import export
-from bigday_sim.store.chunk_store import ChunkStore
+from bigday_sim.store.sums import StoredChunks
 from bigday_sim.store.csv_text import as_text
 
 
 class StoredRows:
-    def __init__(self, store: ChunkStore, players: int) -> None:
+    def __init__(self, store: StoredChunks, players: int) -> None:
         self._store, self._players = store, players
 
     def tables(self, games: range | None = None, columns: list[str] | None = None) -> Iterator[pa.Table]:
@@ -46,12 +46,14 @@ class StoredRows:
             # `to_numpy` would import pandas.
             games, scores, rounds = (np.from_dlpack(column.combine_chunks()) for column in table.columns)
             ranked = np.sort(scores.reshape(-1, self._players), axis=1)
-            facts = (games[:: self._players], rounds[:: self._players], ranked[:, -1], ranked[:, -1] - ranked[:, -2])
+            margins = ranked[:, -1] - ranked[:, -min(2, self._players)]
+            facts = games[:: self._players], rounds[:: self._players], ranked[:, -1], margins
             best = np.vstack([best, np.column_stack(facts)])
             best = best[np.unique(np.concatenate(list(_leaders(best, count).values())))]
         return [
             {"kind": kind, "game": int(game), "rounds": int(rounds), "top_score": top, "margin": margin}
             for kind, rows in _leaders(best, count).items()
+            if kind != "closest" or self._players > 1
             for game, rounds, top, margin in best[rows].tolist()
         ]
 

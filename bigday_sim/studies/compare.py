@@ -1,8 +1,12 @@
 """Which of two bots is better, in as few games as it takes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
+
+import numpy as np
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import round_up
@@ -10,32 +14,69 @@ from bigday_sim.core.scalar.rules import MAX_SCORE
 from bigday_sim.engine.loop import WHOLE_WIN
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.loading.registry import BotLike
+from bigday_sim.present import plots
 from bigday_sim.present.document import Document, Plot, number, numbered, percent, player_count
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.summary import Summary, histogram
-from bigday_sim.stats.intervals import Estimate
+from bigday_sim.stats import intervals
+from bigday_sim.stats.intervals import ALPHA, Estimate
 from bigday_sim.stats.sequential import betting_interval
 from bigday_sim.store.manifest import Manifest
-from bigday_sim.studies import compare_points
 from bigday_sim.studies.common.arguments import Count, fraction, game_count
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
 from bigday_sim.studies.common.study import Options, Study
-from bigday_sim.studies.compare_points import PointsDuelPlan
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-FIRST_LOOK, GROWTH = 12, 1.2
-"""In deals. Looks come at fixed counts, so the verdict does not depend on the workers."""
+
+class Verdict(StrEnum):
+    FIRST = auto()
+    SECOND = auto()
+    EQUAL = auto()
+    UNDECIDED = auto()
 
 
 @dataclass(frozen=True)
 class DuelPlan(Plan):
+    """It measures the first bot's share of the wins. Looks come at fixed numbers of deals, so that the verdict does not
+    depend on the workers."""
+
+    first_look: ClassVar[int] = 12
+    growth: ClassVar[float] = 1.2
+    fewest_deals: ClassVar[int] = 0
+    even: ClassVar[float] = 0.5
+
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
         results = self.results(grid, watch)
         won = (results.share * (grid.seated == 0)[..., None]).sum(axis=(0, 1))
         return results, Summary(counts={"won": histogram(won[grid.played[0]])})
+
+    def estimate(self, summary: Summary, look: int) -> Estimate:
+        won, counts = summary.counts["won"]
+        shares, deals = won / (WHOLE_WIN * self.players), int(counts.sum())
+        return Estimate(float(shares @ counts / deals), *betting_interval(shares, counts), deals * self.players)
+
+
+@dataclass(frozen=True)
+class PointsDuelPlan(DuelPlan):
+    """It measures the first bot's lead. Scores have no useful bounds, so the test leans on their mean being nearly
+    normal, and needs many deals."""
+
+    first_look = fewest_deals = 400
+    growth, even = 2, 0
+
+    def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
+        """Each game is played again with the bots exchanged, which pairs them even in solitaire."""
+        results, exchanged = self.results(grid, watch), replace(self, bots=self.bots[::-1]).results(grid, watch)
+        leads = (results.score.astype(int) - exchanged.score) * np.where(grid.seated == 0, 1, -1)[..., np.newaxis]
+        return results, Summary({"lead": grid.game_sums(leads.sum(axis=0), self.players * grid.played)})
+
+    def estimate(self, summary: Summary, look: int) -> Estimate:
+        """Look N spends 6 / (π² N²) of the 5% allowed for error, and those shares add up to 1."""
+        lead = intervals.mean(summary.sums["lead"], self.rules.game.scoring.unit, ALPHA * 6 / (np.pi * look) ** 2)
+        return lead._replace(games=lead.games // self.players)
 
 
 def compare(
@@ -55,53 +96,43 @@ def compare(
     seats = study.table_size(players, 2)
     for_points = study.rules.for_players(seats).for_points
     plan = (PointsDuelPlan if for_points else DuelPlan)(study.rules, study.line_up([first, second]), seats, study.seed)
-    first_look = compare_points.FIRST_LOOK if for_points else FIRST_LOOK
-    budget, margin = (
-        game_count(games) // plan.players,
-        fraction("--margin", margin, 0, MAX_SCORE if for_points else 0.5),
-    )
-    cycle = len(plan.orders)  # the test is exact at whole cycles of the seating orders
-    if budget < cycle:
-        raise InputError(f"--games must be at least {cycle * plan.players:,}, to play every seating once.")
-    words = [*plan.names, "--players", plan.players, "--games", budget * plan.players, "--margin", margin]
-    manifest = study.manifest(plan, budget * plan.players, words)
+    margin = fraction("--margin", margin, 0, MAX_SCORE if for_points else 0.5)
+    most_deals, cycle = game_count(games) // seats, len(plan.orders)  # the test is exact at whole cycles of the orders
+    if most_deals < cycle:
+        raise InputError(f"--games must be at least {cycle * seats:,}, to play every seating once.")
+    words = [*plan.names, "--players", seats, "--games", most_deals * seats, "--margin", margin]
+    manifest = study.manifest(plan.bots, seats, most_deals * seats, words)
     looks: list[Estimate] = []
-    summary, deals, verdict = Summary(), 0, "undecided"
-    with study.running(manifest, {"duel": plan}, out), study.bar("Comparing, at most", manifest.games):
-        study.aim_for(manifest)
-        while verdict == "undecided" and deals + cycle <= budget:
-            target = min(
-                round_up(max(first_look, int(deals * (2 if for_points else GROWTH))), cycle), budget // cycle * cycle
-            )
-            summary.add(study.play(plan, range(deals * plan.players, target * plan.players), "duel"))
+    summary, deals, verdict = Summary(), 0, Verdict.UNDECIDED
+    with study.running(manifest, out, plan), study.lab.bar("Comparing, at most", manifest.games):
+        plan = study.lab.prepare(plan)
+        while verdict is Verdict.UNDECIDED and deals + cycle <= most_deals:
+            wanted = round_up(max(plan.first_look, int(deals * plan.growth)), cycle)
+            target = min(wanted, most_deals // cycle * cycle)
+            summary.add(study.lab.play(plan, range(deals * seats, target * seats)))
             deals = target
-            if for_points:
-                looks.append(compare_points.lead_at(len(looks) + 1, summary, seats, study.game.scoring.unit))
-            else:
-                won, counts = summary.counts["won"]
-                shares = won / (WHOLE_WIN * plan.players)
-                rate = float(shares @ counts / deals)
-                looks.append(Estimate(rate, *betting_interval(shares, counts), deals * plan.players))
-            verdict = (
-                judge(looks[-1], margin, 0 if for_points else 0.5) if deals >= first_look or not for_points else verdict
-            )
+            looks.append(plan.estimate(summary, look=len(looks) + 1))
+            if deals >= plan.fewest_deals:
+                verdict = judge(looks[-1], margin, plan.even)
         return study.finish(Comparison(manifest, verdict, looks, margin))
 
 
-def judge(share: Estimate, margin: float, even: float = 0.5) -> str:
-    if share.low > even or share.high < even:
-        return "first" if share.low > even else "second"
-    return "equal" if share.low >= even - margin and share.high <= even + margin else "undecided"
+def judge(figure: Estimate, margin: float, even: float = 0.5) -> Verdict:
+    if figure.low > even:
+        return Verdict.FIRST
+    if figure.high < even:
+        return Verdict.SECOND
+    return Verdict.EQUAL if even - margin <= figure.low and figure.high <= even + margin else Verdict.UNDECIDED
 
 
 class Comparison(Result):
     """`verdict` is `first`, `second`, `equal` or `undecided`. `win_rate` is the first bot's share of the wins. Where
     points are the aim it is None, and `lead` is by how many the first bot outscores the second."""
 
-    def __init__(self, manifest: Manifest, verdict: str, looks: list[Estimate], margin: float) -> None:
+    def __init__(self, manifest: Manifest, verdict: Verdict, looks: list[Estimate], margin: float) -> None:
         super().__init__(manifest)
         self._looks, self._margin = looks, margin
-        self.verdict, self.games = verdict, looks[-1].games
+        self.verdict, self.games = verdict.value, looks[-1].games
         self._measure = "lead" if manifest.is_for_points() else "win_rate"
         figures = dict.fromkeys(("win_rate", "win_rate_ci", "lead", "lead_ci")) | entry(**{self._measure: looks[-1]})
         self.win_rate, self.win_rate_ci, self.lead, self.lead_ci = figures.values()
@@ -142,5 +173,6 @@ class Comparison(Result):
         title, footnote = f"{first} against {second}", footnote_for(self._manifest, sample)
         caption = f"The first bot's {'lead' if for_points else 'share of the wins'} as games were added."
         series = {"": {first: self._looks}}
-        document.plots = [Plot("looks", caption, "bands", (title, footnote, axes, games, series, scale, even))]
+        draw = partial(plots.bands, title, footnote, axes, games, series, scale, level=even)
+        document.plots = [Plot("looks", caption, draw)]
         return document

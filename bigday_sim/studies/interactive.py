@@ -25,7 +25,7 @@ class InteractiveGame:
         self._seats = [*others[: self.seat], None, *others[self.seat :]]
         self._moves: list[Move] = []
         self.hint_bot = judging_bot(study.game)
-        self._seats = [bot and study.weights.taught(bot, [study.rules], seats) for bot in self._seats]
+        self._seats = [bot and study.lab.teacher.taught(bot, [study.rules], seats) for bot in self._seats]
         self._restart()
 
     @property

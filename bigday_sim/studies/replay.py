@@ -8,6 +8,8 @@ from typing import Unpack
 from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.base.files import user_path
 from bigday_sim.core.bot import Bot
+from bigday_sim.engine.faults import BotFault
+from bigday_sim.runs.identity import code_of_game
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.loading import registry
 from bigday_sim.loading.load_rules import rules_from
@@ -17,8 +19,9 @@ from bigday_sim.records.record import Record, read_record
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.watchdog import with_watchdog
-from bigday_sim.store.directory import WITH_ROWS, RunDirectory, folder_for
-from bigday_sim.store.manifest import BotEntry, Manifest, read_manifest
+from bigday_sim.store.directory import folder_for, open_run
+from bigday_sim.store.sums import ROWS
+from bigday_sim.store.manifest import BotEntry, Manifest, has_changed
 from bigday_sim.studies.common.study import Options, Study
 
 
@@ -52,19 +55,22 @@ def replay(
 
 def _play(study: Study, plan: Plan, number: int) -> Match:
     watch = Watch()
-    match = study.weights.adapted(plan).match(number, watch)
-    with study.explaining_faults(plan):
+    match = study.lab.teacher.ready(plan).match(number, watch)
+    try:
         with_watchdog(match.play_on, watch, study.move_timeout)
+    except BotFault as fault:
+        raise study.with_command(fault, plan) from None
     return match
 
 
 def _stored_game(folder: Path, number: int, named: Sequence[BotLike], options: Options) -> Record:
     from bigday_sim.store.stored_rows import StoredRows
 
-    run, store = read_manifest(folder), RunDirectory(folder).store(WITH_ROWS)
+    stored = open_run(folder)
+    run, store = stored.manifest, stored.sums.of(ROWS)
     if run.study != "tournament":
         raise InputError(f"{folder} holds a {run.study} run, and only a tournament keeps its games.")
-    if run.settings.get("players"):
+    if run.request.get("players"):
         inner = folder_for(folder, run.players)
         raise InputError(f"{folder} has a tournament for each number of players; name one, such as {inner}.")
     if options.get("rules") or options.get("changes") or options.get("cards") is not None:
@@ -77,8 +83,10 @@ def _stored_game(folder: Path, number: int, named: Sequence[BotLike], options: O
         raise store.damaged(span)
 
     rules = rules_from(run.rules, f"{folder}'s rules", options.get("game"))
-    study = Study("replay", options | {"rules": rules, "seed": run.seed})
-    study.weights.run_folder = folder
+    if has_changed(run.game.code, code_of_game(rules.game)):
+        raise _changed(f"the code of {run.game.name} has changed")
+    study = Study("replay", options | {"seed": run.seed}, rules)
+    study.lab.teacher.run_folder = folder
     match = _play(
         study, Plan(rules, _same_bots(run, study.line_up(named) if named else (), rules), run.players, run.seed), number
     )
@@ -99,7 +107,7 @@ def _same_bots(run: Manifest, named: Sequence[Bot], rules: Rules) -> tuple[Bot, 
             bot = _installed(stored.name, stored, rules)
         bot = bot.using(**{name: value for name, value in stored.values.items() if bot.values.get(name) != value})
         bot = _installed(bot, stored, rules)
-        if BotEntry.of(bot).has_other_code_than(stored):
+        if has_changed(stored.code, BotEntry.of(bot).code):
             raise _changed(f"the code of {stored.name} has changed")
         bots.append(bot)
     return tuple(bots)

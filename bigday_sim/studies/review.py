@@ -1,5 +1,6 @@
 """One game under the glass: each player's chance of winning over time, and the moves that cost most."""
 
+from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
@@ -8,7 +9,8 @@ import numpy as np
 from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.core.view import Move
 from bigday_sim.loading.registry import BotLike
-from bigday_sim.present.document import Document, Plot, Table, number, percent, seat_name
+from bigday_sim.present import plots
+from bigday_sim.present.document import ORDINALS, Document, Plot, Table, number, percent, seat_name
 from bigday_sim.records.record import Record, Step
 from bigday_sim.runs.plan import Plan
 from bigday_sim.stats.intervals import Estimate
@@ -42,7 +44,7 @@ def review(
     does for The Big Day, plays out only the moves that look best. Otherwise, or if `playouts` is given, every legal
     move is played out that many times (by default 1,000)."""
     game = record if isinstance(record, Record) else replay(record, **options)
-    study = Study("replay", options | {"rules": game.rules, "changes": None, "cards": None})
+    study = Study("replay", options, game.rules)
     line_up = study.line_up([bot or (judging_bot(study.game) if playouts is None else study.game.bots.playout)])
     judges = playouts is None and bool(line_up[0].learner and line_up[0].learner.judges_positions)
     plan = Plan(game.rules, line_up, game.position.players, study.seed)
@@ -52,8 +54,9 @@ def review(
         raise InputError("This record has no move to review yet.")
     source = "RECORD" if isinstance(record, Record) else record
     words = [source, "--review", "--review-bot", *plan.names, *(() if judges else ("--playouts", count))]
-    manifest = study.manifest(plan, count, words)
-    study.prepare(plan, manifest)
+    manifest = study.manifest(line_up, plan.players, count, words)
+    study.lab.on_caveat = partial(study.add_caveat, manifest)
+    study.lab.prepare(plan)
 
     valuer = MoveValues(study, line_up[0], plan.players, count, judges)
     chances = valuer.each("Reviewing", valuer.chances, [*(step.before for step in moves), game.position])
@@ -120,46 +123,46 @@ class Review(Result):
             f"The {seat_name(seat)} began with {what} of {shown(self._chances[0][seat])}."
             for seat in self._record.position.winners
         ]
-        document = new_document(
-            self._manifest, "review", sample, verdict + ["No move was clearly a mistake."] * (not self._mistakes)
-        )
+        if not self._mistakes:
+            verdict.append("No move was clearly a mistake.")
+        document = new_document(run, "review", sample, verdict)
+        series = {seat_name(seat): [row[seat] for row in self._chances] for seat in seats}
+        if for_points:
+            title, caption, unit = "Expected scores", "Each player's expected score, move by move.", "points"
+        else:
+            title, caption = "Who was winning", "Each player's chance of winning, move by move."
+            unit = "chance of winning, %"
+            document.tables.append(_sparklines(series))
+        moves, footnote = range(len(self._chances)), footnote_for(run, sample)
+        draw = partial(plots.bands, title, footnote, ("moves played", unit), moves, {"": series}, scale)
+        document.plots = [Plot("chances", caption, draw)]
+        if self._mistakes:
+            document.tables.append(self._mistakes_table(scale))
+        return document
+
+    def _mistakes_table(self, scale: float) -> Table:
         rows = [
             [
-                str(turn),
-                str(step.before.rounds),
-                str(step.before.to_move),
-                str(step.move),
-                str(better),
-                number(cost, scale),
+                str(each.turn),
+                str(each.step.before.rounds),
+                ORDINALS[each.step.before.to_move or 0],
+                str(each.step.move),
+                str(each.better),
+                number(each.cost, scale),
             ]
-            for turn, step, better, cost in self._mistakes
+            for each in self._mistakes
         ]
-        unit = "points" if for_points else "percentage points of the player's chance"
-        note = f"Cost is in {unit}, from {SECOND_LOOK * run.games:,} new playouts."
-        columns = ["move", "round", "seat", "played", "better", "cost"]
-        document.tables = [Table("The moves that cost most", columns, rows, note, (3, 4))] * bool(rows)
-        series = {"": {f"seat {seat}": [row[seat] for row in self._chances] for seat in seats}}
-        footnote, moves = footnote_for(self._manifest, sample), range(len(self._chances))
-        if for_points:
-            arguments = "Expected scores", footnote, ("moves played", "points"), moves, series, 1
-            document.plots = [Plot("chances", "Each player's expected score, move by move.", "bands", arguments)]
-            return document
-        lines = [[f"seat {seat}", _sparkline([row[seat].value for row in self._chances])] for seat in seats]
-        reach = 100 * max(each.reach for row in self._chances for each in row)
-        document.tables.insert(
-            0,
-            Table(
-                "Chance of winning",
-                ["", "from the first move to the last"],
-                lines,
-                f"A full bar is 100%; each is ±{reach:.1f} or better.",
-                (0, 1),
-            ),
-        )
-        axes = "moves played", "chance of winning, %"
-        caption = "Each player's chance of winning, move by move."
-        document.plots = [Plot("chances", caption, "bands", ("Who was winning", footnote, axes, moves, series, 100))]
-        return document
+        unit = "points" if self._manifest.is_for_points() else "percentage points of the player's chance"
+        note = f"Cost is in {unit}, from {SECOND_LOOK * self._manifest.games:,} new playouts."
+        columns = ["move", "round", "player", "played", "better", "cost"]
+        return Table("The moves that cost most", columns, rows, note, text_columns=(2, 3, 4))
+
+
+def _sparklines(series: dict[str, list[Estimate]]) -> Table:
+    rows = [[name, _sparkline([each.value for each in chances])] for name, chances in series.items()]
+    reach = 100 * max(each.reach for chances in series.values() for each in chances)
+    note = f"A full bar is 100%; each is ±{reach:.1f} or better."
+    return Table("Chance of winning", ["", "from the first move to the last"], rows, note, text_columns=(0, 1))
 
 
 def _sparkline(chances: list[float], width: int = 64) -> str:

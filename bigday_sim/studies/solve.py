@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from bigday_sim.base.errors import InputError
 from bigday_sim.core.probes import Solution
 from bigday_sim.loading import registry
-from bigday_sim.present.document import Document, Table
+from bigday_sim.present.document import Document, Table, seat_name
 from bigday_sim.runs.plan import Plan
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import Result, frame, new_document
@@ -22,8 +22,7 @@ def solve(players: int = 2, **options: Unpack[Options]) -> "Solved":
         solvable = [name for name in registry.game_names() if registry.installed_game(name).probes.solve]
         raise InputError(f"{study.game.title} has no exact solution; try --game {' or '.join(solvable)}.")
     solution = study.game.probes.solve(study.rules.for_players(players))
-    plan = Plan(study.rules, study.line_up([study.game.bots.strong]), players, study.seed)
-    return Solved(study.manifest(plan, 1, ["--players", players]), solution)
+    return Solved(study.manifest(study.line_up([study.game.bots.strong]), players, 1, ["--players", players]), solution)
 
 
 class Solved(Result):
@@ -61,7 +60,7 @@ class Solved(Result):
             [f"{solution.meanings[k]} is {v:.8f}." for k, v in self.figures.items()],
         )
         document.subtitle = f"{self._manifest.players} players. Every figure is exact, not sampled."
-        seats = [[f"seat {seat}", f"{rate:.6%}"] for seat, rate in enumerate(solution.seats)]
+        seats = [[seat_name(seat), f"{rate:.6%}"] for seat, rate in enumerate(solution.seats)]
         document.tables = [
             Table("Seats", ["seat", "chance of winning"], seats),
             Table(solution.title, solution.columns, solution.rows, solution.note),

@@ -1,13 +1,17 @@
 """Teaching a learning bot other rules."""
 
+import json
 from os import PathLike
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Unpack
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.base.files import user_path, write_atomically, writing
+from bigday_sim.base.files import read_bytes, user_path, write_atomically, writing
 from bigday_sim.loading.registry import BotLike, find_bot, installed_bots
-from bigday_sim.store.checkpoint import Checkpoint
+from bigday_sim.store.checkpoint import LARGEST_FILE, Checkpoint
+from bigday_sim.store.outputs import refuse_an_input
+from bigday_sim.runs.identity import code_of_game
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, player_counts
 from bigday_sim.studies.common.study import Options, Study
 
@@ -42,6 +46,10 @@ def train(
     path = path if path.suffix else path / f"{learner.name}-weights.json"
     if path.is_dir():
         raise InputError(f"--out {path} is a folder; name a file in it, as in {path / 'weights.json'}.")
+    study.note_inputs(learner.values.get("weights") or None)
+    refuse_an_input("--out", path, study.inputs)
+    if path.exists() and not _holds_weights(path):
+        raise InputError(f"--out {path} would overwrite a file that holds no weights; name another file.")
     if path.exists() and not overwrite:
         raise InputError(f"{path} exists already; name another file with --out, or add --overwrite.")
     if "," in str(path):
@@ -56,10 +64,19 @@ def train(
         "games": count,
         "seed": study.seed,
     }
+    if code := code_of_game(study.game):
+        about["game's code"] = code
     checkpoint = Checkpoint(user_path(f"{path}.checkpoint"), about, overwrite)
-    with study.bar("Training", count * len(setups)) as advance:
+    with study.lab.bar("Training", count * len(setups)) as advance:
         weights = learner.trainer.train(learner, setups, count, study.seed, study.jobs, advance, checkpoint)
     with writing(path):
         write_atomically(path, weights)
         checkpoint.remove()
     return learner.using(weights=str(path)).label
+
+
+def _holds_weights(path: Path) -> bool:
+    try:
+        return {"format", "bot"} <= json.loads(read_bytes(path, LARGEST_FILE)).keys()
+    except (ValueError, AttributeError, RecursionError):
+        return False

@@ -13,8 +13,8 @@ from bigday_sim.present.document import Document, Table, listed, number, percent
 from bigday_sim.runs.plan import Plan
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.arguments import Count, bounds, game_count, refuse_dotted_thousands
-from bigday_sim.studies.common.optimise import Interval, Optimiser, Space, Values, part_name, trial_count
-from bigday_sim.studies.common.paired import Paired
+from bigday_sim.sampling.optimise import Interval, Optimiser, Space, Values, trial_count
+from bigday_sim.stats.paired import Paired
 from bigday_sim.studies.common.result import Result, entry, frame, new_document
 from bigday_sim.studies.common.study import Bots, Options, Study
 
@@ -52,12 +52,15 @@ def tune(
     words = [*first.names, "--players", seats, "--games", count, "--trials", trials]
     for key, span in (vary or {}).items():
         words += ["--vary", "{}={:g}..{:g}".format(key, *bounds(key, span))]
-    manifest = study.manifest(first, count, words)
-    with study.running(manifest, {part_name(study.seed, before): first}, out):
-        study.aim_for(manifest)
-        search = Optimiser(study, space, plan, lambda _, tables: -tables[0].aimed_at("bots")[0].value, count)
+    manifest = study.manifest(first.bots, seats, count, words)
+    with study.running(manifest, out, first):
+        search = Optimiser(study.lab, study.seed, space, plan, _cost, count)
         best = search.best(before, trials)
         return study.finish(Tuning(manifest, _with(start, best), before, search.confirm(before, best)[0]))
+
+
+def _cost(values: Values, tables: list[Paired]) -> float:
+    return -tables[0].estimate(tables[0].aim).value
 
 
 def _with(bot: Bot, values: Values) -> Bot:
@@ -103,9 +106,8 @@ class Tuning(Result):
     def __init__(self, manifest: Manifest, bot: Bot, before: Values, confirmed: Paired) -> None:
         super().__init__(manifest)
         self.bot, self.name, self._before = bot, bot.label, before
-        self._after_rate, self._before_rate = (confirmed.aimed_at("bots", version)[0] for version in (0, 1))
-        self._for_points = confirmed.has_points
-        self._gain = (confirmed.points("bots", 1, True) if self._for_points else confirmed.rate_changes("bots", 1))[0]
+        self._after_rate, self._before_rate = (confirmed.estimate(confirmed.aim, version=each) for each in (0, 1))
+        self._for_points, self._gain = manifest.is_for_points(), confirmed.change(confirmed.aim)
         self.improved = self._gain.low > 0
 
     @property
@@ -131,11 +133,11 @@ class Tuning(Result):
         )
         change = f"it {verb} {shown(self._after_rate)}, against {shown(self._before_rate)} before"
         verdict = [self.name, f"On {self._gain.games:,} fresh games {change}: {gain}."]
-        verdict += [] if self.improved else ["That is no clear gain; try more --trials or --games."]
-        sample = (
-            f"{run.games:,} games a trial at {player_count(run.players)}"
-            + f", against {listed(run.names[1:])}" * bool(run.names[1:])
-        )
+        if not self.improved:
+            verdict.append("That is no clear gain; try more --trials or --games.")
+        sample = f"{run.games:,} games a trial at {player_count(run.players)}"
+        if rivals := run.names[1:]:
+            sample += f", against {listed(rivals)}"
         document = new_document(self._manifest, f"tuning {run.names[0]}", sample, verdict)
         rows = [list(map(str, row.values())) for row in self._main_entries()]
         document.tables = [Table("Parameters", ["parameter", "before", "after"], rows)]

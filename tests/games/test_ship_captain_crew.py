@@ -10,7 +10,7 @@ from bigday_sim.games.ship_captain_crew.solution import variants_of
 from bigday_sim.games.ship_captain_crew.turn_odds import SCORES, Variants, arrivals, best_turn
 from bigday_sim.loading.registry import find_bot
 from bigday_sim.runs.plan import Plan
-from bigday_sim.studies.common.standings import Standings
+from bigday_sim.sampling.standings import Standings
 from bigday_sim.studies.common.study import Study
 from support import legal, next_move, position
 

@@ -14,16 +14,34 @@ from bigday_sim.games.big_day.remedies import InLawRemedies
 from bigday_sim.games.big_day.sheet_probe import ScoreSheet
 from bigday_sim.games.big_day.tips import TIPS
 from bigday_sim.games.big_day.view import BigDayView, observe
+from bigday_sim.rules.document import default_rules
+
+SHEET = ("happiness", "services", "chapel", "party", "money")
 
 
 def _moves_for(*uses: int) -> frozenset[int]:
     return frozenset(move for move in range(state.MOVES) if move % MOVES_PER_WORD in uses)
 
 
-BIG_DAY = Game(
+def _notice(model: BigDayModel) -> str:
+    """Only what is still our default is a reconstruction."""
+    default = default_rules(BIG_DAY).model
+    # A sheet that was typed in from the box may share a section with ours by chance, but hardly most of them.
+    our_sheet = sum(getattr(model, section) == getattr(default, section) for section in SHEET) > len(SHEET) / 2
+    our_cards = any(card in model.cards for card in default.cards)
+    if our_sheet and our_cards:
+        return "The default score sheet and in-law cards are a reconstruction: the publisher gives neither."
+    if our_sheet:
+        return "The default score sheet is a reconstruction: the publisher does not give it."
+    if our_cards:
+        return "The default in-law cards are a reconstruction: the publisher does not give them."
+    return ""
+
+
+BIG_DAY: Game = Game(
     name="big-day",
     title="The Big Day",
-    notice="The default score sheet and in-law cards are a reconstruction: the publisher gives neither.",
+    notice=_notice,
     players=range(2, state.MAX_PLAYERS + 1),
     default_rules=files(__package__).joinpath("default.toml").read_text(encoding="utf-8"),
     model=BigDayModel,
@@ -51,6 +69,7 @@ BIG_DAY = Game(
     scoring=Scoring(
         unit=0.5,
         parts=scoring.PARTS,
+        areas={"services": ("services",), "chapel": ("chapel",), "party": ("party",), "money": ("money rows", "unspent")},
         endings=("a die filled the last heart", "a card took the last heart", "the round limit"),
     ),
     chance=Chance(names={state.TURNING_CARD: "cards", state.DEALING: "cards"}, round_phase=state.ROLLING),

@@ -1,6 +1,6 @@
 """The in-law cards and the objectives, for `balance`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ class InLawProbe(CardProbe):
             verdicts = after["verdicts"][:, slot]
             rewarded, punished = (verdicts[:, np.newaxis] >> first + seats & 1 == 1 for first in (0, state.MAX_PLAYERS))
             if slot != state.ROUND_CARD and rules.objectives[slot].when == "first":
-                punished[:] = False
+                punished = ~rewarded  # it punishes nobody, but those who miss it lose by a rival's gain
             due, all_tied = (verdicts & flag != 0 for flag in (state.RESOLVED, state.TIED))
             count = np.where(verdicts & state.ALL_REWARDED, len(seats), rewarded.sum(axis=1))
             count[verdicts & state.NONE_REWARDED != 0] = 0
@@ -37,3 +37,6 @@ class InLawProbe(CardProbe):
 
     def void(self, states: Memory, cards: Memory) -> None:
         states["voided"] = cards + 1
+
+    def blank(self, card: Mapping[str, Any]) -> dict[str, Any]:
+        return {**card, **dict.fromkeys(state.STAKES, 0), "each_round": False}

@@ -14,6 +14,7 @@ from bigday_sim.games.dice_duel.notation import DuelNotation
 from bigday_sim.games.dice_duel.view import DuelView, observe
 
 ENDINGS = ("enough rounds won", "the round limit")
+from bigday_sim.rules.document import default_rules
 
 
 class Fighters(RosterProbe):
@@ -26,10 +27,16 @@ class Fighters(RosterProbe):
         return states["games"]["fighters"]["number"].transpose(0, 2, 1)
 
 
-DICE_DUEL = Game(
+def _notice(model: DuelModel) -> str:
+    if any(fighter in model.roster for fighter in default_rules(DICE_DUEL).model.roster):
+        return "The default roster is our own, so results say nothing about published characters."
+    return ""
+
+
+DICE_DUEL: Game = Game(
     name="dice-duel",
     title="Dice Duel",
-    notice="The default roster is our own, so results say nothing about published characters.",
+    notice=_notice,
     players=range(2, 9),
     usual_players=2,
     default_rules=files(__package__).joinpath("default.toml").read_text(encoding="utf-8"),

@@ -9,14 +9,19 @@ import numpy as np
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.luck import fresh_seed
 from bigday_sim.core.view import Move, View
+from bigday_sim.engine import loop
 from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.present.document import Plot, Section, number
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.runs.plan import SHARE_UNIT, Plan
+from bigday_sim.runs.plan import Plan
+from bigday_sim.stats.intervals import SHARE_UNIT
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import intervals
-from bigday_sim.studies.analyse.evidence import Answer, Evidence
+from bigday_sim.present import plots
+from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
+from bigday_sim.studies.analyse.request import Kind
+from functools import partial
 from bigday_sim.studies.common.result import entry
 
 ONE_IN, RANKING_PLAYOUTS, MEASURING_PLAYOUTS = 6, 128, 1024
@@ -56,7 +61,16 @@ class ChoicePlan(Plan):
         choices = [(view, moves) for view in turns if len(moves := _distinct_moves(view)) > 1]
         seed = fresh_seed(self.seed, game)
         sample = choices[seed % ONE_IN :: ONE_IN]
-        return len(turns), len(choices), ONE_IN * sum(self._gap(*each, seat, seed, watch) > AT_STAKE for each in sample)
+        at_stake = AT_STAKE * self._whole_win(match.record.steps[0].before, seed, watch)
+        matter = sum(self._gap(view, moves, seat, seed, watch) > at_stake for view, moves in sample)
+        return len(turns), len(choices), ONE_IN * matter
+
+    def _whole_win(self, start: View, seed: int, watch: Watch) -> float:
+        """In a solitaire, two standard deviations of the score stand for it."""
+        assert self.judge
+        if self.players > 1:
+            return loop.WHOLE_WIN
+        return 2 * float(endings(start, self.judge, seed, RANKING_PLAYOUTS, watch, of=loop.SCORE).std())
 
     def _gap(self, view: View, options: list[Move], seat: int, seed: int, watch: Watch) -> float:
         """Between the best move and the median one. It is measured on new dice, since the best-looking has been
@@ -64,7 +78,8 @@ class ChoicePlan(Plan):
 
         def chance(move: Move, look: int, playouts: int) -> float:
             assert self.judge
-            return endings(view, self.judge, fresh_seed(seed, look), playouts, watch, move)[seat].mean() * SHARE_UNIT
+            aim = loop.SHARE if self.players > 1 else loop.SCORE
+            return endings(view, self.judge, fresh_seed(seed, look), playouts, watch, move, aim)[seat].mean()
 
         ranked = sorted(options, key=lambda move: -chance(move, 1, RANKING_PLAYOUTS))
         best, median = (chance(move, 2, MEASURING_PLAYOUTS) for move in (ranked[0], ranked[len(ranked) // 2]))
@@ -76,36 +91,28 @@ def _distinct_moves(view: View) -> list[Move]:
 
 
 def answer(evidence: Evidence) -> Answer:
-    moves, choices, matter = map(intervals.mean, evidence.summary("choices").sums["counts"])
-    lengths = [evidence.summary("sheets", play).sums for play in evidence.plays]
-    rounds, turns = ([intervals.mean(sums[key]) for sums in lengths] for key in ("rounds", "turns"))
+    moves, choices, matter = map(intervals.mean, evidence.sums(Kind.CHOICES)["counts"])
+    rounds, turns = (intervals.mean(evidence.sums(Kind.SHEETS)[key]) for key in ("rounds", "turns"))
     summary = f"A player has {number(choices)} real choices in a game, and {number(matter)} of them matter."
-    casual = f" Among casual players it is {number(rounds[-1])} rounds and {number(turns[-1])} moves."
+    length = f"A game lasts {number(rounds)} rounds, in which the players make {number(turns)} moves in all."
+    if casual := evidence.casual_sums(Kind.SHEETS):
+        casual_rounds, casual_turns = (number(intervals.mean(casual[key])) for key in ("rounds", "turns"))
+        length += f" Among casual players it is {casual_rounds} rounds and {casual_turns} moves."
+    if evidence.players > 1:
+        is_better = f"wins over {100 * AT_STAKE:g} percentage points more often than a middling one"
+    else:
+        is_better = f"beats a middling one by over {2 * AT_STAKE:.0%} of the score's standard deviation"
     sentences = [
         f"{summary} That is out of {number(moves)} moves.",
-        "A choice has at least two moves that lead to different positions. It matters if its best move wins over "
-        f"{100 * AT_STAKE:g} percentage points more often than a middling one.",
-        f"A game lasts {number(rounds[0])} rounds, in which the players make {number(turns[0])} moves in all."
-        + casual * bool(lengths[1:]),
+        f"A choice has at least two moves that lead to different positions. It matters if its best move {is_better}.",
+        length,
     ]
-    names, panel = (
-        ["moves", "real choices", "choices that matter"],
-        {"for one player, in one game": [moves, choices, matter]},
-    )
-    arguments = "How many choices matter?", evidence.footnote(choices.games), names, panel
+    title, names = "How many choices matter?", ["moves", "real choices", "choices that matter"]
+    panel = {"for one player, in one game": [moves, choices, matter]}
+    draw = partial(plots.interval_rows, title, evidence.footnote(choices.games), names, panel)
     return Answer(
-        f"{summary} A game lasts {number(rounds[0])} rounds.",
-        Section(
-            "How many choices matter?",
-            sentences,
-            [Plot("choices", "One player's moves in a game.", "interval_rows", arguments)],
-        ),
-        entry(
-            choices=choices,
-            choices_that_matter=matter,
-            choice_games=choices.games,
-            mean_rounds=rounds[0],
-            mean_turns=turns[0],
-        ),
-        {"choices": (choices, False), "choices that matter": (matter, False), "rounds": (rounds[0], False)},
+        f"{summary} A game lasts {number(rounds)} rounds.",
+        Section(title, sentences, [Plot("choices", "One player's moves in a game.", draw)]),
+        entry(choices=choices, choices_that_matter=matter, choice_games=choices.games, mean_rounds=rounds, mean_turns=turns),
+        {"choices": Headline(choices), "choices that matter": Headline(matter), "rounds": Headline(rounds)},
     )

@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory
-from bigday_sim.engine import loop
-from bigday_sim.engine.block_runner import BlockRunner
+from bigday_sim.engine.loop import WHOLE_WIN
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.present.document import Plot, Section, listed, number, percent, seat_name
+from bigday_sim.engine.stepping import Stepper
+from bigday_sim.present import plots
+from bigday_sim.present.document import Plot, Section, in_words, listed, number, percent, seat_name
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.runs.stepped import SteppedPlan, reschedule
 from bigday_sim.runs.summary import Summary
+from bigday_sim.sampling.samples import Sums
+from bigday_sim.sampling.stepped import SteppedPlan
 from bigday_sim.stats import intervals
-from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.analyse.evidence import Answer, Evidence
-from bigday_sim.studies.analyse.imagining import Imaginer
+from bigday_sim.stats.intervals import SHARE_UNIT, Estimate
+from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
+from bigday_sim.studies.analyse.imagining import imagined_ends
+from bigday_sim.studies.analyse.request import Kind
 from bigday_sim.studies.common.result import entry
 
 PLAYOUTS, DECIDED, ROUNDS_KEPT = 128, 0.8, 40
@@ -25,129 +29,144 @@ THOUSANDTHS = 1000
 
 @dataclass(frozen=True)
 class CoursePlan(SteppedPlan):
+    playouts: int = PLAYOUTS
+
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        runner, probe = self.loaded(grid, watch), self.rules.game.probes.cards
-        self.begin(runner)
-        moments = _paused_at_rounds(runner, probe.phases[0]) if probe else _gathered_by_round(runner)
-        chances = [Imaginer(self, each, grid, PLAYOUTS).shares().mean(axis=0) / loop.WHOLE_WIN for each in moments]
-        real = self.standings(runner, grid)
-        return real, Summary(_sums(real, np.array([*chances, real.share / loop.WHOLE_WIN])))
+        games, probe = self.begin(grid, watch), self.rules.game.probes.cards
+        halves = []
+        for moment in _paused_at_rounds(games, probe.phases[0]) if probe else _gathered_by_round(games):
+            ends = imagined_ends(self, moment, grid, self.playouts)
+            halves.append(ends.reshape(2, -1, *ends.shape[1:]).mean(axis=1))
+        real = self.standings(games, grid)
+        by_half = np.array([*halves, [real.share, real.share]]).swapaxes(0, 1) / WHOLE_WIN
+        return real, Summary(_sums(real, by_half))
 
 
-def _paused_at_rounds(runner: BlockRunner, phase: int) -> Iterator[BlockRunner]:
+def _paused_at_rounds(games: Stepper, phase: int) -> Iterator[Stepper]:
     """For games that end their rounds together."""
-    runner.context["single_step"] = False
-    runner.context["pause_phases"] = 1 << phase
-    while (runner.blocks["status"] == loop.PAUSED).any():
-        yield runner
-        runner.play()
+    while not games.is_over:
+        yield games
+        games.play_until([phase])
 
 
-def _gathered_by_round(runner: BlockRunner) -> Iterator[BlockRunner]:
+def _gathered_by_round(games: Stepper) -> Iterator[Stepper]:
     """For games that go at their own pace: copies that hold each game as a round began, or else as it ended."""
-    games, copies = runner.blocks["state"]["games"], [runner.fork()]
-    begun = np.ones(games.shape, int)
-    while not (runner.blocks["status"] == loop.FINISHED).all():
-        runner.play()
-        reached = np.where(games["over"], ROUNDS_KEPT, np.minimum(games["rounds"], ROUNDS_KEPT))
-        copies += [copies[-1].fork() for _ in range(min(games["rounds"].max(), ROUNDS_KEPT) - len(copies))]
+    fields, copies = games.states["games"], [games.fork()]
+    begun = np.ones(fields.shape, int)
+    while not games.is_over:
+        games.step()
+        reached = np.where(fields["over"], ROUNDS_KEPT, np.minimum(fields["rounds"], ROUNDS_KEPT))
+        copies += [copies[-1].fork() for _ in range(min(fields["rounds"].max(), ROUNDS_KEPT) - len(copies))]
         for nth, copy in enumerate(copies[1:], 2):
-            due = (begun < nth) & (nth <= reached) | (games["over"] != 0) & (games["rounds"] < nth)
-            copy.blocks["state"]["games"][due] = games[due]
+            has_begun_it = (begun < nth) & (nth <= reached)
+            ended_before_it = (fields["over"] != 0) & (fields["rounds"] < nth)
+            copy.states["games"][has_begun_it | ended_before_it] = fields[has_begun_it | ended_before_it]
         begun = np.maximum(begun, np.minimum(reached, len(copies)))
     for copy in copies:
-        reschedule(copy, range(len(copy.blocks)))
+        copy.reschedule(range(len(copy.states)))
         yield copy
 
 
-def _sums(real: Results, chances: Memory) -> dict[str, Memory]:
-    """`chances` is (round, seat, ...): at the start, after each round, and at the end."""
-    grid, won, rounds = real.grid, real.share > 0, np.arange(len(chances)).reshape(-1, 1, 1, 1)
+def _sums(real: Results, by_half: Memory) -> dict[str, Memory]:
+    """`by_half` is (half of the playouts, moment, seat, ...). The moments are the start, each round's end and the end."""
+    grid, won, chances = real.grid, real.share > 0, by_half.mean(axis=0)
     winners = (chances * won).sum(axis=1) / np.maximum(won.sum(axis=0), 1)
     middle = np.take_along_axis(chances, np.minimum(real.rounds // 2, len(chances) - 1)[np.newaxis, np.newaxis], 0)[0]
-    trailed, is_long = middle < 0.5 / grid.players, (real.rounds >= 2) & grid.played
-    leader, changes = chances[0].argmax(axis=0), np.zeros(grid.shape, np.int64)
-    for now in chances[1:]:
-        passed = now.max(axis=0) > np.take_along_axis(now, leader[np.newaxis], 0)[0]
-        leader, changes = np.where(passed, now.argmax(axis=0), leader), changes + passed
-    decided = np.clip(((winners <= DECIDED) * (rounds + 1)).max(axis=0), 1, np.maximum(real.rounds, 1)) * grid.played
+    has_half_time = (real.rounds >= 2) & grid.played
+    comebacks = real.share * (middle < 0.5 / grid.players) * has_half_time
+    last_open = ((winners <= DECIDED) * np.arange(1, len(chances) + 1).reshape(-1, 1, 1, 1)).max(axis=0)
+    decided = np.clip(last_open, 1, np.maximum(real.rounds, 1)) * grid.played
     kept = np.minimum(np.arange(ROUNDS_KEPT + 1), len(chances) - 1)
+    # Noise adds changes of lead, and twice as many with half the playouts. So that difference is taken off again.
+    twice_the_changes = 4 * _lead_changes(chances) - _lead_changes(by_half[0]) - _lead_changes(by_half[1])
     return {
-        "comebacks": grid.game_sums(real.share * trailed * is_long, is_long),
-        "lead changes": grid.game_sums(changes * grid.played),
+        "comebacks": grid.game_sums(comebacks, has_half_time),
+        "any comeback": grid.game_sums(comebacks.sum(axis=0), has_half_time),
+        "lead changes": intervals.ratio_sums(grid.by_deal(twice_the_changes * grid.played) / 2, grid.by_deal(grid.played)),
         "decided": grid.game_sums(decided),
         "decided by": grid.game_sums((decided <= np.arange(ROUNDS_KEPT + 1).reshape(-1, 1, 1, 1)) & grid.played),
         "winner": grid.game_sums(np.rint(THOUSANDTHS * winners[kept]) * grid.played),
         "start": grid.game_sums(np.rint(THOUSANDTHS * chances[0]) * grid.played),
         "rounds": grid.game_sums(real.rounds),
-        "any comeback": grid.game_sums((real.share * trailed * is_long).sum(axis=0), is_long),
     }
+
+
+def _lead_changes(chances: Memory) -> Memory:
+    leader = chances[0].argmax(axis=0)
+    changes = np.zeros(leader.shape, np.int64)
+    for now in chances[1:]:
+        is_passed = now.max(axis=0) > np.take_along_axis(now, leader[np.newaxis], 0)[0]
+        leader, changes = np.where(is_passed, now.argmax(axis=0), leader), changes + is_passed
+    return changes
+
+
+@dataclass(frozen=True)
+class Course:
+    comebacks: Estimate
+    lead_changes: Estimate
+    decided: Estimate
+    rounds: Estimate
+    winners_chance: list[Estimate]
+    """By round, as is the next."""
+    games_decided: list[Estimate]
+
+    @classmethod
+    def of(cls, sums: Sums) -> "Course":
+        return cls(
+            comebacks=intervals.rate(sums["any comeback"], SHARE_UNIT),
+            lead_changes=intervals.mean(sums["lead changes"]),
+            decided=intervals.mean(sums["decided"]),
+            rounds=intervals.mean(sums["rounds"]),
+            winners_chance=[intervals.rate(each, 1 / THOUSANDTHS) for each in sums["winner"]],
+            games_decided=[intervals.rate(each) for each in sums["decided by"]],
+        )
 
 
 def answer(evidence: Evidence) -> Answer:
-    found = [evidence.summary("course", play).sums for play in evidence.plays]
-    comebacks = [intervals.rate(sums["any comeback"], 1 / loop.WHOLE_WIN) for sums in found]
-    changes, decided, rounds = (
-        [intervals.mean(sums[key]) for sums in found] for key in ("lead changes", "decided", "rounds")
+    course, casual_sums = Course.of(evidence.sums(Kind.COURSE)), evidence.casual_sums(Kind.COURSE)
+    casual = Course.of(casual_sums) if casual_sums else None
+    summary = f"On average a game is decided by round {number(course.decided)}, of {number(course.rounds)}"
+    decided = f"{summary}. From then on its winner's chance stays over {DECIDED:.0%}."
+    changes = f"The likeliest winner changes {number(course.lead_changes)} times in a game."
+    if casual:
+        decided += f" Among casual players it is round {number(casual.decided)}, of {number(casual.rounds)}."
+        changes += f" Among casual players it is {number(casual.lead_changes)}."
+    sentences = [decided, changes]
+    figures = {"changes of lead": Headline(course.lead_changes), "decided by round": Headline(course.decided)}
+    if course.comebacks.games:  # a game of one round has no half-time
+        summary += f", and {percent(course.comebacks)} of games are won from far behind"
+        comebacks = f"The winner comes back from under half a fair chance at half-time in {percent(course.comebacks)} of games."
+        if casual and casual.comebacks.games:
+            comebacks += f" Among casual players it is {percent(casual.comebacks)}."
+        sentences += [comebacks, *_late_starters(evidence.sums(Kind.COURSE), evidence.players)]
+        figures = {"comebacks": Headline(course.comebacks, is_rate=True), **figures}
+    facts = entry(
+        comeback_rate=course.comebacks,
+        lead_changes=course.lead_changes,
+        decided_by_round=course.decided,
+        course_games=course.decided.games,
     )
-    casual = [
-        f" Among casual players it is {each}." if found[1:] else ""
-        for each in (percent(comebacks[-1]), number(changes[-1]))
-    ]
-    summary = f"On average a game is decided by round {number(decided[0])}, of {number(rounds[0])}"
-    sentences = [
-        f"{summary}. From then on its winner's chance stays over {DECIDED:.0%}."
-        + f" Among casual players it is round {number(decided[-1])}, of {number(rounds[-1])}." * bool(found[1:]),
-        f"The winner comes back from under half a fair chance at half-time in {percent(comebacks[0])} of "
-        f"games.{casual[0]}",
-        *_late_starters(found[0], evidence.players),
-        f"The likeliest winner changes {number(changes[0])} times in a game.{casual[1]}",
-    ]
-    last = min(int(1.3 * max(each.value for each in rounds)) + 1, ROUNDS_KEPT)
-    names = [evidence.run.settings["course_bots"], "casual players"]
+    return Answer(f"{summary}.", Section("Is it over early?", sentences, [_plot(evidence, course, casual)]), facts, figures)
+
+
+def _plot(evidence: Evidence, course: Course, casual: Course | None) -> Plot:
+    bots = in_words(evidence.request.course_bots or "")
+    courses = {bots: course, "casual players": casual} if casual else {bots: course}
+    shown = min(int(1.3 * max(each.rounds.value for each in courses.values())) + 1, ROUNDS_KEPT) + 1
     panels = {
-        title: {
-            name: [intervals.rate(each, unit) for each in sums[key][: last + 1]]
-            for name, sums in zip(names, found, strict=False)
-        }
-        for title, key, unit in (
-            ("the winner's mean chance", "winner", 1 / THOUSANDTHS),
-            ("games decided", "decided by", 1),
-        )
+        "the winner's mean chance": {name: each.winners_chance[:shown] for name, each in courses.items()},
+        "games decided": {name: each.games_decided[:shown] for name, each in courses.items()},
     }
-    arguments = (
-        "Is it over early?",
-        evidence.footnote(decided[0].games, names[0]),
-        ("after round", "%"),
-        range(last + 1),
-        panels,
-        100,
-    )
-    plot = Plot(
-        "course", "The winner's chance after each round, and the share of games decided by then.", "bands", arguments
-    )
-    return Answer(
-        f"{summary}, and {percent(comebacks[0])} of games are won from far behind.",
-        Section("Is it over early?", sentences, [plot]),
-        entry(
-            comeback_rate=comebacks[0],
-            lead_changes=changes[0],
-            decided_by_round=decided[0],
-            course_games=decided[0].games,
-        ),
-        {
-            "comebacks": (comebacks[0], True),
-            "changes of lead": (changes[0], False),
-            "decided by round": (decided[0], False),
-        },
-    )
+    footnote = evidence.footnote(course.decided.games, bots)
+    draw = partial(plots.bands, "Is it over early?", footnote, ("after round", "%"), range(shown), panels, scale=100)
+    return Plot("course", "The winner's chance after each round, and the share of games decided by then.", draw)
 
 
-def _late_starters(sums: dict[str, Memory], players: int) -> list[str]:
+def _late_starters(sums: Sums, players: int) -> list[str]:
     starts = [intervals.rate(each, 1 / THOUSANDTHS) for each in sums["start"]]
-    behind: dict[int, Estimate] = {seat: rate for seat, rate in enumerate(starts) if rate.high < 0.5 / players}
+    behind = {seat: rate for seat, rate in enumerate(starts) if rate.high < 0.5 / players}
     if not behind:
         return []
     seats = listed([f"the {seat_name(seat)}, at {percent(rate)}" for seat, rate in behind.items()])
-    shares = listed([percent(intervals.rate(sums["comebacks"][seat], 1 / loop.WHOLE_WIN)) for seat in behind])
+    shares = listed([percent(intervals.rate(sums["comebacks"][seat], SHARE_UNIT)) for seat in behind])
     return [f"The seats alone start some that far behind: {seats}. Their comebacks are {shares} of games."]

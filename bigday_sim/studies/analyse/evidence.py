@@ -1,38 +1,16 @@
-"""The games behind an analysis, and the form of an answer. An answer reads only the manifest and the summaries."""
+"""The games behind an analysis, and the form of an answer. An answer reads only the request and the sums."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from bigday_sim.present.document import Section, listed
+from bigday_sim.present.document import Section, in_words, listed, player_count
 from bigday_sim.runs.summary import Summary
+from bigday_sim.sampling.samples import Sums
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.store.manifest import Manifest
+from bigday_sim.studies.analyse.request import CASUAL, Kind, Part, Request
 from bigday_sim.studies.common.result import footnote_for
-
-SHARES = {"course": 1 / 20, "luck": 1 / 32, "choices": 1 / 240, "habits": 1 / 12, "tip": 1 / 2, "rung": 1 / 2}
-"""Of `--games`. The first three play many further games from each position."""
-SLOW_RUNG = 1 / 50
-CASUAL = "casual"
-
-
-class Part(NamedTuple):
-    kind: str
-    players: int
-    which: int | str = ""
-    """A rung, a tip, or CASUAL for the game's own line-up."""
-    other: bool = False
-    """Whether it plays the rules that these are set against."""
-
-    @property
-    def name(self) -> str:
-        return "-".join(str(each) for each in (self.kind, self.players, self.which, "other" * self.other) if each != "")
-
-
-def games_for(part: Part, run: Manifest) -> int:
-    """Whole deals, and at least two."""
-    is_slow = part.kind == "ladder" and run.settings["ladder"][int(part.which)] in run.settings["slow"]
-    return max(round(run.games * (SLOW_RUNG if is_slow else SHARES.get(part.kind, 1)) / part.players), 2) * part.players
 
 
 @dataclass(frozen=True)
@@ -40,24 +18,36 @@ class Evidence:
     """For one number of players, and one version of the rules."""
 
     run: Manifest
+    request: Request
     players: int
-    fetch: Callable[[Part], Summary]
+    summary_of: Callable[[Part], Summary]
+    playtests: Sequence[Any] = ()
     other: bool = False
 
-    def summary(self, kind: str, which: int | str = "") -> Summary:
-        return self.fetch(Part(kind, self.players, which, self.other))
+    def summary(self, kind: Kind, which: int | str = "") -> Summary:
+        return self.summary_of(Part(kind, self.players, which, self.other))
+
+    def sums(self, kind: Kind, which: int | str = "") -> Sums:
+        return self.summary(kind, which).sums
+
+    def casual_sums(self, kind: Kind) -> Sums | None:
+        return self.sums(kind, CASUAL) if self.compares_casual_play else None
+
+    @property
+    def compares_casual_play(self) -> bool:
+        return self.request.casual != self.run.names and not self.other and self.players > 1
 
     def footnote(self, games: int, bots: str = "") -> str:
-        return footnote_for(self.run, f"{games:,} games of {bots or self.bots} at {self.players} players")
+        return footnote_for(self.run, f"{games:,} games of {bots or self.bots} at {player_count(self.players)}")
 
     @property
     def bots(self) -> str:
-        return listed(self.run.names)
+        return listed([in_words(name) for name in self.run.names])
 
-    @property
-    def plays(self) -> list[str]:
-        """The bots that were named, and then casual players for comparison, unless they are the same."""
-        return [""] + [CASUAL] * (self.run.settings["casual"] != self.run.names and not self.other)
+
+class Headline(NamedTuple):
+    estimate: Estimate
+    is_rate: bool = False
 
 
 @dataclass
@@ -65,5 +55,5 @@ class Answer:
     summary: str
     section: Section
     facts: dict[str, Any]
-    figures: dict[str, tuple[Estimate, bool]] = field(default_factory=dict)
-    """The headline figures, each with whether it is a rate."""
+    """Its part of the JSON."""
+    figures: dict[str, Headline] = field(default_factory=dict)

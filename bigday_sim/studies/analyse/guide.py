@@ -10,12 +10,16 @@ from bigday_sim.engine import loop
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.present.document import Plot, Section, Table, listed, number, percent
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.runs.plan import SHARE_UNIT
-from bigday_sim.runs.stepped import SteppedPlan
+from bigday_sim.stats.intervals import SHARE_UNIT
+from bigday_sim.sampling.stepped import SteppedPlan
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import intervals
-from bigday_sim.stats.intervals import ALPHA
-from bigday_sim.studies.analyse.evidence import Answer, Evidence
+from bigday_sim.stats.intervals import ALPHA, Estimate
+from bigday_sim.present import plots
+from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
+from bigday_sim.studies.analyse.request import Kind, TipText
+from bigday_sim.sampling.samples import Sums
+from functools import partial
 from bigday_sim.studies.common.result import entry
 
 USUALLY = 0.5
@@ -37,22 +41,20 @@ class HabitPlan(SteppedPlan):
         return 1024  # nearly all of its time is NumPy's, for each step
 
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        runner, tips = self.loaded(grid, watch), self.rules.game.probes.tips
-        runner.context["single_step"] = True
-        runner.play()
-        states = runner.blocks["state"]
-        counts = np.zeros((len(states), 2, len(tips), states["live"].shape[1]), np.int64)
-        while not (runner.blocks["status"] == loop.FINISHED).all():
-            blocks = np.flatnonzero(states["seat"] >= 0)
-            before = runner.states(blocks)
-            runner.play()
-            word, bit = np.divmod(runner.blocks["event"]["values"][blocks, :1], 16)
+        games, tips = self.begin(grid, watch), self.rules.game.probes.tips
+        followed, met = np.zeros((2, len(games.states), len(tips), games.moving.shape[1]), np.int64)
+        while not games.is_over:
+            blocks = np.flatnonzero(games.states["seat"] >= 0)
+            before = games.copy_of_states(blocks)
+            games.step()
+            word, bit = np.divmod(games.last_moves[blocks, np.newaxis], 16)
             for place, tip in enumerate(tips if len(blocks) else ()):
                 advised, applies = _advised(tip, before)
                 follows = np.take_along_axis(advised, np.clip(word, 0, advised.shape[1] - 1), 1) >> bit & 1
-                counts[blocks, :, place] += np.stack([follows[:, 0] * applies, applies], axis=1)
-        followed, met = grid.by_deal(grid.from_blocks(counts))
-        return self.standings(runner, grid), Summary({"follows": intervals.ratio_sums(followed, met)})
+                followed[blocks, place] += follows[:, 0] * applies
+                met[blocks, place] += applies
+        sums = intervals.ratio_sums(grid.by_deal(grid.from_blocks(followed)), grid.by_deal(grid.from_blocks(met)))
+        return self.standings(games, grid), Summary({"follows": sums})
 
 
 @dataclass(frozen=True)
@@ -62,74 +64,72 @@ class TipPlan(SteppedPlan):
     tip: int = 0
 
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        runner, tip = self.loaded(grid, watch), self.rules.game.probes.tips[self.tip]
-        runner.context["single_step"] = True
-        runner.play()
-        states, seats = runner.blocks["state"], np.arange(self.players)
-        while not (runner.blocks["status"] == loop.FINISHED).all():
-            if len(blocks := np.flatnonzero(states["seat"] == grid.jobs["rotation"])):
-                advised, applies = _advised(tip, runner.states(blocks))
-                states["legal"][blocks] &= ~(advised * applies[:, np.newaxis])
-            runner.play()
-        free, bound = self.results(grid, watch), self.standings(runner, grid)
+        games, tip, seats = self.begin(grid, watch), self.rules.game.probes.tips[self.tip], np.arange(self.players)
+        while not games.is_over:
+            if len(blocks := np.flatnonzero(games.states["seat"] == grid.jobs["rotation"])):
+                advised, applies = _advised(tip, games.copy_of_states(blocks))
+                games.states["legal"][blocks] &= ~(advised * applies[:, np.newaxis])
+            games.step()
+        free, bound = self.results(grid, watch), self.standings(games, grid)
         return free, Summary({"cost": grid.game_sums(free.share[seats, seats] - bound.share[seats, seats])})
 
 
-def answer(evidence: Evidence) -> Answer:
+def followed_tips(tips: list[TipText], habits: Sums) -> list[int]:
     """Tips are chosen by how often they are followed, and not by their cost, which is therefore not flattered."""
-    tips, bot = evidence.run.settings["tips"], evidence.run.settings["strong"]
-    follows = [intervals.rate(each) for each in evidence.summary("habits").sums["follows"]]
+    follows, chosen = [intervals.rate(each) for each in habits["follows"]], []
+    for place, tip in enumerate(tips):
+        rivals = [other for other, each in enumerate(tips) if each.rivals == tip.rivals and follows[other].games]
+        if tip.rivals and rivals:
+            is_followed = place == max(rivals, key=lambda other: follows[other].value)
+        else:
+            is_followed = follows[place].value >= USUALLY
+        if is_followed:
+            chosen.append(place)
+    return chosen
 
-    def is_chosen(place: int) -> bool:
-        rivals = [
-            each for each, tip in enumerate(tips) if tips[place][2] and tip[2] == tips[place][2] and follows[each].games
-        ]
-        return place == max(rivals, key=lambda each: follows[each].value) if rivals else follows[place].value >= USUALLY
 
-    sums = {place: evidence.summary("tip", place).sums["cost"] for place in filter(is_chosen, range(len(tips)))}
-    clear = [place for place, each in sums.items() if intervals.difference(each, SHARE_UNIT, ALPHA / len(sums)).low > 0]
-    costs = {place: intervals.difference(sums[place], SHARE_UNIT) for place in clear}
-    title, ranked = "How should I play?", sorted(costs, key=lambda place: -costs[place].value)
+def _clear_costs(evidence: Evidence) -> dict[int, Estimate]:
+    places = followed_tips(evidence.request.tips, evidence.sums(Kind.HABITS))
+    sums = {place: evidence.sums(Kind.TIP, place)["cost"] for place in places}
+    clear = [place for place in places if intervals.difference(sums[place], SHARE_UNIT, ALPHA / len(places)).low > 0]
+    return {place: intervals.difference(sums[place], SHARE_UNIT) for place in clear}
+
+
+def answer(evidence: Evidence) -> Answer:
+    tips, bot, title = evidence.request.tips, evidence.request.strong, "How should I play?"
+    follows, costs = [intervals.rate(each) for each in evidence.sums(Kind.HABITS)["follows"]], _clear_costs(evidence)
     if not costs:
         sentence = f"None of the {len(tips)} tips tried is both followed by {bot} and clearly costly to ignore."
         return Answer(sentence, Section(title, [sentence]), {"tips": []})
-    games = costs[ranked[0]].games
+    ranked = sorted(costs, key=lambda place: -costs[place].value)
+    best_tip, best_cost = tips[ranked[0]], costs[ranked[0]]
     sentences = [
-        f"These are habits of {bot}. A tip's cost is how much less often it wins when it is never allowed to "
-        "follow that "
-        f"tip, in percentage points from the fair {1 / evidence.players:.0%}. Each was played in {games:,} games."
+        f"These are habits of {bot}. A tip's cost is how much less often it wins when it is never allowed to follow "
+        f"that tip, in percentage points from the fair {1 / evidence.players:.0%}. Each was played in "
+        f"{best_cost.games:,} games."
     ]
-    seldom = [
-        f'"{tip[1]}" ({percent(rate)})'
-        for tip, rate in zip(tips, follows, strict=True)
-        if rate.value < USUALLY and not tip[2]
-    ]
-    sentences += [f"It follows this advice in under half of the cases where it could: {listed(seldom)}."] * bool(seldom)
-    rows = [[*tips[place][:2], percent(follows[place]), number(cost, 100)] for place, cost in costs.items()]
-    table = Table("Tips", ["about", "tip", "how often it does, when it can", "cost of ignoring it"], rows, "", (0, 1))
-    panel = {"percentage points of win rate": [costs[place] for place in ranked]}
-    arguments = (
+    rates = zip(tips, follows, strict=True)
+    if seldom := [f'"{tip.text}" ({percent(rate)})' for tip, rate in rates if rate.value < USUALLY and not tip.rivals]:
+        sentences.append(f"It follows this advice in under half of the cases where it could: {listed(seldom)}.")
+    rows = [[tips[n].topic, tips[n].text, percent(follows[n]), number(cost, 100)] for n, cost in costs.items()]
+    columns = ["about", "tip", "how often it does, when it can", "cost of ignoring it"]
+    draw = partial(
+        plots.interval_rows,
         "What ignoring each tip costs",
-        evidence.footnote(games, bot),
-        [tips[place][1] for place in ranked],
-        panel,
-        100,
-        None,
-        None,
-        36,
+        evidence.footnote(best_cost.games, bot),
+        [tips[place].text for place in ranked],
+        {"percentage points of win rate": [costs[place] for place in ranked]},
+        scale=100,
+        widest_name=36,
     )
+    plot = Plot("tips", "The win rate lost by ignoring each tip.", draw)
     facts = [
-        entry(text=tips[place][1], topic=tips[place][0], games=games, cost=costs[place], follow_rate=follows[place])
-        for place in ranked
+        entry(text=tips[n].text, topic=tips[n].topic, games=costs[n].games, cost=costs[n], follow_rate=follows[n])
+        for n in ranked
     ]
     return Answer(
-        f"The tip that matters most is: {tips[ranked[0]][1]} Ignoring it costs {number(costs[ranked[0]], 100)} "
-        "percentage points of win rate.",
-        Section(
-            title,
-            sentences,
-            [Plot("tips", "The win rate lost by ignoring each tip.", "interval_rows", arguments)],
-            [table],
-        ),
+        f"The tip that matters most is: {best_tip.text} Ignoring it costs {number(best_cost, 100)} percentage points of "
+        "win rate.",
+        Section(title, sentences, [plot], [Table("Tips", columns, rows, text_columns=(0, 1))]),
         {"tips": facts},
     )

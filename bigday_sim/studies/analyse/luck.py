@@ -4,118 +4,139 @@ A player's chance of winning is a martingale, so the variance of the result is t
 """
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.game import Game
 from bigday_sim.core.turn import CHANCE
-from bigday_sim.engine import loop
+from bigday_sim.engine.loop import WHOLE_WIN
 from bigday_sim.engine.python_bots import Watch
-from bigday_sim.present.document import Plot, Section, Table, listed, percent
+from bigday_sim.present import plots
+from bigday_sim.present.document import Plot, Section, Table, in_words, listed, number, percent
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.runs.plan import SHARE_UNIT
-from bigday_sim.runs.stepped import SteppedPlan
 from bigday_sim.runs.summary import Summary
+from bigday_sim.sampling.standings import Standings
+from bigday_sim.sampling.stepped import SteppedPlan
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.analyse.evidence import Answer, Evidence
-from bigday_sim.studies.analyse.imagining import Imaginer
+from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
+from bigday_sim.studies.analyse.imagining import imagined_ends
+from bigday_sim.studies.analyse.request import Kind
 from bigday_sim.studies.common.result import entry
 
-PLAYOUTS, SCALE = 8, 10_000
-SEAT, DICE, CHOICES = "seat", "dice", "choices"
+PLAYOUTS, SCALE, MOST_PHASES = 8, 10_000, 64
 
 
 def sources_of(game: Game) -> list[str]:
-    return [SEAT, *[DICE] * game.chance.has_dice, *dict.fromkeys(game.chance.names.values()), CHOICES]
+    dice = ["dice"] if game.chance.has_dice else []
+    return ["seat", *dice, *dict.fromkeys(game.chance.names.values()), "choices"]
 
 
 @dataclass(frozen=True)
 class LuckPlan(SteppedPlan):
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
-        runner, sources, game = self.loaded(grid, watch), sources_of(self.rules.game), self.rules.game
-        by_phase = np.array([sources.index(game.chance.names.get(phase, sources[1])) for phase in range(64)])
-        self.begin(runner)
-        imaginer, states = Imaginer(self, runner, grid, PLAYOUTS), runner.blocks["state"]
-        totals, before = np.zeros((len(sources), *grid.shape)), imaginer.shares()
-        totals[0] = _squared_mean(before - loop.WHOLE_WIN // self.players)
-        while not (runner.blocks["status"] == loop.FINISHED).all():
-            source = np.where(states["seat"] == CHANCE, by_phase[states["phase"]], len(sources) - 1)
-            source = grid.from_blocks(np.broadcast_to(source[:, np.newaxis], states["live"].shape))
-            runner.play()
-            after = imaginer.shares()
-            totals += (source == np.arange(len(sources)).reshape(-1, 1, 1, 1)) * _squared_mean(after - before)
+        games, sources, names = self.begin(grid, watch), sources_of(self.rules.game), self.rules.game.chance.names
+        by_phase = np.array([sources.index(names.get(phase, sources[1])) for phase in range(MOST_PHASES)])
+        unit = WHOLE_WIN if self.players > 1 else 1
+        totals, before = np.zeros((len(sources), *grid.shape)), imagined_ends(self, games, grid, PLAYOUTS)
+        if self.players > 1:
+            totals[0] = _squared_mean(before - WHOLE_WIN // self.players, unit)
+        while not games.is_over:
+            source = np.where(games.states["seat"] == CHANCE, by_phase[games.states["phase"]], len(sources) - 1)
+            source = grid.from_blocks(np.broadcast_to(source[:, np.newaxis], games.moving.shape))
+            games.step()
+            after = imagined_ends(self, games, grid, PLAYOUTS)
+            totals += (source == np.arange(len(sources)).reshape(-1, 1, 1, 1)) * _squared_mean(after - before, unit)
             before = after
-        by_deal = grid.by_deal(np.rint(SCALE * totals) * grid.played)
+        by_deal = (np.rint(SCALE * totals) * grid.played).sum(axis=1).reshape(len(sources), -1)
         sums = np.array([intervals.ratio_sums(each, by_deal.sum(axis=0)) for each in by_deal])
         sums[:, intervals.DEALS] = np.count_nonzero(grid.by_deal(grid.played))
-        return self.standings(runner, grid), Summary({"sources": sums})
+        return self.standings(games, grid), Summary({"sources": sums})
 
 
-def _squared_mean(changes: Memory) -> Memory:
-    """Summed over seats. It multiplies only different playouts, so that their own noise drops out on average."""
+def _squared_mean(changes: Memory, unit: int) -> Memory:
+    """It is summed over the seats. Only different playouts are multiplied, so their own noise drops out on average."""
     products = changes.sum(axis=0) ** 2 - (changes**2).sum(axis=0)
-    return products.sum(axis=0) / (len(changes) * (len(changes) - 1) * loop.WHOLE_WIN**2)
+    return products.sum(axis=0) / (len(changes) * (len(changes) - 1) * unit**2)
+
+
+class Ladder(NamedTuple):
+    sentence: str
+    table: Table
+    plot: Plot
+    facts: list[dict[str, object]]
 
 
 def answer(evidence: Evidence) -> Answer:
-    run, fair = evidence.run, 1 / evidence.players
-    rungs, sums = run.settings["ladder"], evidence.summary("luck").sums
-    steps = {
-        (bot, rungs[rung - 1]): intervals.rate(evidence.summary("ladder", rung).sums["wins"][0], SHARE_UNIT)
-        for rung, bot in enumerate(rungs)
-        if rung
-    }
-    shares = {
-        name: _share(each, int(sums["games"]))
-        for name, each in zip(run.settings["sources"], sums["sources"], strict=True)
-    }
-    clear = sum(rate.low > fair for rate in steps.values())
-    split = listed([f"{percent(share)} from the {name}" for name, share in shares.items()])
-    skill = f"Skill wins clearly more than the fair {fair:.0%} on {clear} of the {len(steps)} steps up a ladder of bots"
-    among = f"Among players like {run.settings['fallible']}, the result comes {split}."
-    among += " That bot never slips, so its choices add nothing." * (not sums["sources"][-1, intervals.TOTAL_SQUARED])
+    ladder = _ladder_of_wins(evidence) if evidence.players > 1 else _ladder_of_scores(evidence)
+    sums, fallible = evidence.sums(Kind.LUCK), in_words(evidence.request.fallible)
+    games = int(sums["games"])
+    shares = {name: _share(each, games) for name, each in zip(evidence.request.sources, sums["sources"], strict=True)}
+    if evidence.players == 1:
+        del shares["seat"]
+    shown = [ladder.plot]
+    if all(share.games for share in shares.values()):
+        split = listed([f"{percent(share)} from the {name}" for name, share in shares.items()])
+        among = f"Among players like {fallible}, the result comes {split}."
+        if not sums["sources"][-1, intervals.TOTAL_SQUARED]:
+            among += " That bot never slips, so its choices add nothing."
+        footnote, panel = evidence.footnote(games, fallible), {"% of the result": list(shares.values())}
+        draw = partial(plots.interval_rows, "What decides a game", footnote, list(shares), panel, scale=100)
+        shown.append(Plot("luck", "Each source's share of the variation in the result.", draw))
+    else:
+        among = f"In {games:,} games of {fallible} the result hardly varied, so it cannot be split into luck and skill."
     sentences = [
-        f"{skill}, from {rungs[0]} to {rungs[-1]}.",
+        ladder.sentence,
         among,
         "Choices add to the result only when they vary, so bots that never slip would put that share at 0. The ladder "
         "shows what a lasting difference in skill is worth.",
     ]
-    rows = [[bot, lower, f"{rate.games:,}", percent(rate)] for (bot, lower), rate in steps.items()]
-    bars = {f"{bot} against {lower}": rate for (bot, lower), rate in steps.items()}
-    ladder = (
-        "Each step up in skill",
-        evidence.footnote(run.games, "each step, and fewer for a search,"),
-        [bars],
-        fair,
-        None,
-        (),
-        46,
-    )
-    sources = "What decides a game", evidence.footnote(int(sums["games"]), run.settings["fallible"]), list(shares)
-    plots = [
-        Plot("ladder", "How often one bot wins at a table of the rung below.", "rate_bars", ladder),
-        Plot(
-            "luck",
-            "Each source's share of the variation in who wins.",
-            "interval_rows",
-            (*sources, {"% of the result": list(shares.values())}, 100),
-        ),
-    ]
-    facts = {
-        "ladder": [
-            entry(bot=bot, against=lower, games=rate.games, win_rate=rate) for (bot, lower), rate in steps.items()
-        ],
-        "luck": [entry(source=name, games=share.games, share=share) for name, share in shares.items()],
-    }
-    table = Table("The ladder", ["one", "against a table of", "games", "wins"], rows, "", (0, 1))
-    figures = {f"the result's share from the {name}": (share, True) for name, share in shares.items()}
+    luck = [entry(source=name, games=share.games, share=share) for name, share in shares.items()]
     return Answer(
-        f"{skill}. {among}",
-        Section("Luck or skill?", sentences, plots, [table]),
+        f"{ladder.sentence} {among}",
+        Section("Luck or skill?", sentences, shown, [ladder.table]),
+        {"ladder": ladder.facts, "luck": luck},
+        {f"the result's share from the {name}": Headline(share, is_rate=True) for name, share in shares.items()},
+    )
+
+
+def _ladder_of_wins(evidence: Evidence) -> Ladder:
+    rungs, fair = evidence.request.ladder, 1 / evidence.players
+    rows, bars, facts = [], {}, []
+    for rung, (lower, bot) in enumerate(pairwise(rungs), 1):
+        rate = Standings(evidence.summary(Kind.LADDER, rung)).win_rates[0]
+        rows.append([in_words(bot), in_words(lower), f"{rate.games:,}", percent(rate)])
+        bars[f"{in_words(bot)} against {in_words(lower)}"] = rate
+        facts.append(entry(bot=bot, against=lower, games=rate.games, win_rate=rate))
+    clear = sum(rate.low > fair for rate in bars.values())
+    footnote = evidence.footnote(evidence.run.games, "each step, and fewer for a search,")
+    draw = partial(plots.rate_bars, "Each step up in skill", footnote, [bars], fair, widest_name=46)
+    return Ladder(
+        f"Skill wins clearly more than the fair {fair:.0%} on {clear} of the {len(bars)} steps up a ladder of bots, "
+        f"from {in_words(rungs[0])} to {in_words(rungs[-1])}.",
+        Table("The ladder", ["one", "against a table of", "games", "wins"], rows, text_columns=(0, 1)),
+        Plot("ladder", "How often one bot wins at a table of the rung below.", draw),
         facts,
-        figures,
+    )
+
+
+def _ladder_of_scores(evidence: Evidence) -> Ladder:
+    rungs, unit = evidence.request.ladder, evidence.run.game.score_unit
+    scores = [Standings(evidence.summary(Kind.LADDER, rung), unit).mean_score(0) for rung in range(len(rungs))]
+    names = [in_words(bot) for bot in rungs]
+    rows = [[name, f"{score.games:,}", number(score)] for name, score in zip(names, scores, strict=True)]
+    footnote = evidence.footnote(evidence.run.games, "each bot")
+    draw = partial(plots.interval_rows, "Each step up in skill", footnote, names, {"mean score": scores})
+    return Ladder(
+        f"Up a ladder of bots, the mean score goes from {number(scores[0])} for {names[0]} to {number(scores[-1])} for "
+        f"{names[-1]}.",
+        Table("The ladder", ["bot", "games", "mean score"], rows),
+        Plot("ladder", "The mean score of each bot.", draw),
+        [entry(bot=bot, games=score.games, mean_score=score) for bot, score in zip(rungs, scores, strict=True)],
     )
 
 
@@ -123,5 +144,6 @@ def _share(sums: Memory, games: int) -> Estimate:
     """The estimate is noisy enough to fall outside 0 to 1, where no true share lies."""
     if sums[intervals.COUNT] <= 0:
         return Estimate(np.nan, 0, 1, 0)
-    value, low, high = (float(np.clip(each, 0, 1)) for each in intervals.mean(sums, 1.0)[:3])
+    found = intervals.mean(sums, 1.0)
+    value, low, high = np.clip([found.value, found.low, found.high], 0, 1).tolist()
     return Estimate(value, low, high, games)

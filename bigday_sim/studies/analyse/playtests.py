@@ -12,7 +12,10 @@ from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.summary import Summary, histogram
 from bigday_sim.stats.intervals import ALPHA, Estimate
-from bigday_sim.studies.analyse.evidence import CASUAL, Answer, Evidence
+from bigday_sim.studies.analyse.evidence import Answer, Evidence
+from bigday_sim.studies.analyse.request import CASUAL, Kind
+from bigday_sim.present import plots
+from functools import partial
 
 FEWEST_GAMES, SAMPLES, WHOLE_WIN = 5, 20_000, 840
 TITLE = "Do real people play like this?"
@@ -65,7 +68,7 @@ def _fit(seen: dict[str, Memory], simulated: Summary, units: dict[str, float], s
 
 def answer(evidence: Evidence) -> Answer:
     run, players = evidence.run, evidence.players
-    games = [game for game in run.options["playtests"] if len(game["scores"]) == players]
+    games = [game for game in evidence.playtests if len(game["scores"]) == players]
     facts: dict[str, Any] = {
         "games": len(games),
         "resembles": None,
@@ -82,11 +85,11 @@ def answer(evidence: Evidence) -> Answer:
     seen = _observed(games, players)
     units = dict.fromkeys(seen, 1 / WHOLE_WIN) | {"mean_margin": run.game.score_unit, "mean_rounds": 1}
     units["mean_score"] = run.game.score_unit / players
-    rungs = {name: place for place, name in enumerate(run.settings["ladder"]) if name not in run.settings["slow"]}
-    fits = {name: _fit(seen, evidence.summary("rung", place), units, run.seed) for name, place in rungs.items()}
+    rungs = {name: place for place, name in enumerate(evidence.request.ladder) if name not in evidence.request.slow}
+    fits = {name: _fit(seen, evidence.summary(Kind.RUNG, place), units, run.seed) for name, place in rungs.items()}
     if all(fit.differs for fit in fits.values()):  # a table of mixed strategies is on no one rung
-        mixed = _fit(seen, evidence.summary("rung", CASUAL), units, run.seed)
-        fits |= {} if mixed.differs else {listed(run.settings["casual"]): mixed}
+        mixed = _fit(seen, evidence.summary(Kind.RUNG, CASUAL), units, run.seed)
+        fits |= {} if mixed.differs else {listed(evidence.request.casual): mixed}
     best = min(fits, key=lambda name: (bool(fits[name].differs), fits[name].misfit))
     fit, others = fits[best], [name for name in fits if name != best and not fits[name].differs]
 
@@ -126,7 +129,7 @@ def answer(evidence: Evidence) -> Answer:
         }
         for name, values in seen.items()
     ]
-    plot = Plot("playtests", note, "interval_rows", arguments)
+    plot = Plot("playtests", note, partial(plots.interval_rows, *arguments))
     return Answer(
         " ".join(sentences[: 1 + bool(others)]), Section(TITLE, sentences, [plot], [table]), {"playtests": facts}
     )

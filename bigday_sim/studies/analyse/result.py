@@ -1,16 +1,21 @@
 """An analysis: its answers for each number of players, and its report."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from bigday_sim.present.document import Document, Section, Table, listed, number, percent, points
+from bigday_sim.present.document import Document, Section, Table, in_words, listed, player_count, number, percent, points
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.analyse import choices, course, guide, luck, playtests, sheets
-from bigday_sim.studies.analyse.evidence import Answer, Evidence, Part
-from bigday_sim.studies.common.result import Result, entry, frame, new_document
+from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
+from bigday_sim.studies.analyse.request import Part, Request
+from bigday_sim.store.directory import RunFolder
+from bigday_sim.stats.paired import Change
+from bigday_sim.present import changes
+from bigday_sim.studies.common.result import Result, change_entry, entry, frame, new_document
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -19,37 +24,50 @@ WIDENING = 1.5
 """A change is called clear only this far past its interval, which allows for the twenty or so that are tried."""
 
 
+def reopen(run: RunFolder) -> "Analysis":
+    request = Request.model_validate(run.manifest.request)
+
+    @cache
+    def summary_of(part: Part) -> Summary:
+        return run.finished(part.label, request.games_for(part, run.manifest.games))
+
+    return Analysis(run.manifest, summary_of, run.findings()["playtests"])
+
+
 def _answers(evidence: Evidence) -> Iterator[Answer]:
-    settings, own = evidence.run.settings, not evidence.other
+    request = evidence.request
     yield luck.answer(evidence)
-    if settings["course_bots"]:
+    if request.course_bots and evidence.players > 1:
         yield course.answer(evidence)
     yield choices.answer(evidence)
-    yield sheets.ways_to_win(evidence)
-    if settings["sheet"] and own:
+    if evidence.players > 1:
+        yield sheets.ways_to_win(evidence)
+    if evidence.other:
+        return
+    if request.sheet:
         yield sheets.never_used(evidence)
-    if settings["tips"] and own:
+    if request.tips:
         yield guide.answer(evidence)
-    if evidence.run.options.get("playtests") and own:
+    if evidence.playtests:
         yield playtests.answer(evidence)
 
 
 class Analysis(Result):
     """Each DataFrame has a `players` column, since a run may cover several table sizes."""
 
-    def __init__(self, manifest: Manifest, fetch: Callable[[Part], Summary]) -> None:
+    def __init__(self, manifest: Manifest, summary_of: Callable[[Part], Summary], tested: Sequence[Any]) -> None:
         super().__init__(manifest)
-        self._answers = {n: list(_answers(Evidence(manifest, n, fetch))) for n in manifest.settings["players"]}
-        for players, answers in self._answers.items() if manifest.settings["against"] else ():
-            others = _answers(Evidence(manifest, players, fetch, other=True))
-            answers.append(
-                _side_by_side(_figures(answers), _figures(list(others)), manifest.settings["against"]["source"])
-            )
-        self._tables = [
-            {"players": players, "playtests": None}
-            | {key: value for each in answers for key, value in each.facts.items()}
-            for players, answers in self._answers.items()
-        ]
+        request = Request.model_validate(manifest.request)
+        self._answers: dict[int, list[Answer]] = {}
+        self._tables = []
+        for players in request.players:
+            evidence = Evidence(manifest, request, players, summary_of, tested)
+            answers = self._answers[players] = list(_answers(evidence))
+            if request.against:
+                others = _figures(list(_answers(replace(evidence, other=True))))
+                answers.append(_side_by_side(_figures(answers), others, request.against.source))
+            facts = {key: value for answer in answers for key, value in answer.facts.items()}
+            self._tables.append({"players": players, "playtests": None} | facts)
 
     @property
     def verdict(self) -> list[str]:
@@ -81,9 +99,9 @@ class Analysis(Result):
 
     def _main_entries(self) -> list[dict[str, Any]]:
         return [
-            entry(measure=name, players=players, games=figure.games, value=figure)
+            entry(measure=name, players=players, games=figure.estimate.games, value=figure.estimate)
             for players, answers in self._answers.items()
-            for name, (figure, _) in _figures(answers).items()
+            for name, figure in _figures(answers).items()
         ]
 
     def _facts(self) -> dict[str, Any]:
@@ -92,62 +110,40 @@ class Analysis(Result):
 
     def document(self) -> Document:
         run, counts = self._manifest, list(self._answers)
-        sample = (
-            f"Up to {run.games:,} games of {listed(run.names)} for each question, at "
-            f"{listed(list(map(str, counts)))} players"
-        )
-        document = new_document(run, "analysis", sample, [])
+        sizes = listed([*map(str, counts[:-1]), player_count(counts[-1])])
+        bots = listed([in_words(name) for name in run.names])
+        document = new_document(run, "analysis", f"Up to {run.games:,} games of {bots} for each question, at {sizes}", [])
         for players, answers in self._answers.items():
-            tail, suffix = (f" ({players} players)", f"_{players}") if counts[1:] else ("", "")
+            tail, suffix = (f" ({player_count(players)})", f"_{players}") if counts[1:] else ("", "")
             for answer in answers:
                 plots = [replace(plot, name=plot.name + suffix) for plot in answer.section.plots]
                 document.sections.append(replace(answer.section, title=answer.section.title + tail, plots=plots))
                 document.plots += plots
-                document.verdict += [f"{answer.section.title}{tail} {answer.summary}"] * (players == run.players)
+                if players == run.players:
+                    document.verdict.append(f"{answer.section.title}{tail} {answer.summary}")
         if counts[1:]:
             columns = [_figures(answers) for answers in self._answers.values()]
-            rows = [[name, *(_shown(*each[name]) for each in columns)] for name in columns[0]]
-            document.opening = Table("By the number of players", ["measure", *(f"{n} players" for n in counts)], rows)
+            rows = [
+                [name, *(changes.figure(*each[name]) if name in each else "" for each in columns)] for name in columns[-1]
+            ]
+            document.opening = Table("By the number of players", ["measure", *map(player_count, counts)], rows)
         return document
 
 
-Figures = dict[str, tuple[Estimate, bool]]
-
-
-def _figures(answers: list[Answer]) -> Figures:
+def _figures(answers: list[Answer]) -> dict[str, Headline]:
     return {name: figure for answer in answers for name, figure in answer.figures.items()}
 
 
-def _shown(figure: Estimate, is_rate: bool) -> str:
-    return percent(figure) if is_rate else number(figure)
-
-
-def _side_by_side(these: Figures, others: Figures, source: str) -> Answer:
+def _side_by_side(these: dict[str, Headline], others: dict[str, Headline], source: str) -> Answer:
     """The two are taken as independent. They share their dice, so the intervals err wide."""
-    rows, facts, moves = [], [], []
+    found = []
     for name in (name for name in these if name in others):
-        (mine, is_rate), (theirs, _) = these[name], others[name]
-        gap, reach = mine.value - theirs.value, (mine.reach**2 + theirs.reach**2) ** 0.5
-        change, clear = Estimate(gap, gap - reach, gap + reach, mine.games), bool(abs(gap) > WIDENING * reach)
-        rows.append(
-            [
-                name,
-                _shown(theirs, is_rate),
-                _shown(mine, is_rate),
-                points(change) if is_rate else number(change, sign="+"),
-                "yes" * clear,
-            ]
-        )
-        facts.append(entry(measure=name, games=mine.games, these=mine, other=theirs, change=change, clear=clear))
-        moves += [f"{name} ({'up' if gap > 0 else 'down'} from {rows[-1][1]} to {rows[-1][2]})"] * clear
-    summary = (
-        "Going from those rules to these, "
-        f"{f'these figures clearly change: {listed(moves)}' if moves else 'nothing clearly changes'}."
-    )
-    table = Table(
-        "Side by side",
-        ["measure", "the other rules", "these rules", "change", "clear?"],
-        rows,
-        "A change in a share is in percentage points.",
-    )
-    return Answer(summary, Section(f"What differs from {source}?", [summary], [], [table]), {"differences": facts})
+        after, before = these[name].estimate, others[name].estimate
+        if after.games and before.games:
+            gap, reach = after.value - before.value, (after.reach**2 + before.reach**2) ** 0.5
+            change = Estimate(gap, gap - reach, gap + reach, after.games)
+            found.append(Change(name, these[name].is_rate, before, after, change, bool(abs(gap) > WIDENING * reach)))
+    summary = f"Going from those rules to these, {changes.what_changes(found)}."
+    table = changes.side_by_side("Side by side", found, "the other rules", "these rules")
+    section = Section(f"What differs from {source}?", [summary], tables=[table])
+    return Answer(summary, section, {"differences": list(map(change_entry, found))})

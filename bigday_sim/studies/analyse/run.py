@@ -12,35 +12,28 @@ from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.game import Game
 from bigday_sim.loading import registry
 from bigday_sim.loading.load_rules import load_rules
-from bigday_sim.present.document import listed
+from bigday_sim.present.document import listed, player_count
 from bigday_sim.rules.document import Rules
-from bigday_sim.runs.plan import Plan
+from bigday_sim.runs.plan import Plan, Seating
 from bigday_sim.runs.summary import Summary
 from bigday_sim.studies.analyse.choices import ChoicePlan
 from bigday_sim.studies.analyse.course import CoursePlan
-from bigday_sim.studies.analyse.evidence import CASUAL, Part, games_for
-from bigday_sim.studies.analyse.guide import HabitPlan, TipPlan
+from bigday_sim.studies.analyse.evidence import Evidence
+from bigday_sim.studies.analyse.request import CASUAL, Kind, OtherRules, Part, Request, TipText
+from bigday_sim.sampling.lab import Experiment
+from bigday_sim.loading.registry import find_bot
+from collections.abc import Sequence
+from bigday_sim.studies.analyse.guide import HabitPlan, TipPlan, followed_tips
 from bigday_sim.studies.analyse.luck import LuckPlan, sources_of
 from bigday_sim.studies.analyse.playtest_files import Playtest, read_playtests
 from bigday_sim.studies.analyse.playtests import SamplePlan
 from bigday_sim.studies.analyse.result import Analysis
 from bigday_sim.studies.analyse.sheets import SheetPlan
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, main_count, player_counts
-from bigday_sim.studies.common.experiments import strategies_of
-from bigday_sim.studies.common.study import Bots, Options, Study, add_caveat
+from bigday_sim.sampling.versions import strategies_of
+from bigday_sim.studies.common.study import Bots, Options, Study
 
 USUAL_GAMES, USUAL_GAMES_WITHOUT_LEARNING = 24_000, 6000
-DOING = {
-    "luck": "Splitting luck from skill",
-    "ladder": "Climbing the ladder",
-    "course": "Following the chances",
-    "choices": "Weighing choices",
-    "sheets": "Reading the final sheets",
-    "styles": "Playing the styles",
-    "habits": "Watching the strong bot",
-    "tip": "Ignoring a tip",
-    "rung": "Simulating playtests",
-}
 
 
 def analyse(
@@ -60,57 +53,81 @@ def analyse(
     study = Study("analyse", options)
     game, tested = study.game, read_playtests(user_path(playtests)) if playtests else []
     counts = player_counts(_usual_count(tested, game, playtests) if players is None else players, game)
-    if counts[0] == 1:
-        raise InputError("analyse is about who wins, so it needs --players 2 or more; for solitaire, use tournament.")
+    if counts[0] == 1 and playtests:
+        raise InputError("--playtests compares who wins, so it needs --players 2 or more.")
     cast = Cast.of(study, bots)
     usual = USUAL_GAMES if cast.strong.learner else USUAL_GAMES_WITHOUT_LEARNING
     count, other = usual if games is None else game_count(games), load_rules(against, game) if against else None
-    for rules in filter(None, (study.rules, other)):
+    versions = [study.rules, other] if other else [study.rules]
+    for rules in versions:
         rules.for_players(counts[-1])
+    study.note_inputs(against, playtests)
 
     words: list[object] = [*_labels(cast.players), "--players", ",".join(map(str, counts)), "--games", count]
-    words += ["--against", against if isinstance(against, str | PathLike) else "RULES.toml"] * bool(against)
-    words += ["--playtests", playtests] * bool(playtests)
-    settings: dict[str, Any] = {
-        "players": counts,
-        "against": other and {"source": other.source, "rules": other.stored_values()},
-        "strong": cast.strong.label,
-        "casual": _labels(cast.casual),
-        "styles": _labels(cast.styles),
-        "ladder": _labels(cast.ladder),
-        "slow": [bot.label for bot in cast.ladder if not is_fast(bot)],
-        "fallible": cast.fallible.label,
-        "sources": sources_of(game),
-        "course_bots": (game.probes.cards or game.mechanics.redeal) and listed(_labels(cast.for_course)),
-        "sheet": game.probes.sheet and [list(part) for part in game.probes.sheet.parts(study.rules.model)],
-        "tips": [[tip.topic, tip.text, tip.rivals] for tip in game.probes.tips],
-    }
-
-    def plan(part: Part) -> Plan:
-        return cast.plan(part, other if other and part.other else study.rules, study.seed)
-
-    first = Part("sheets", main_count(counts, game))
-    manifest = study.manifest(plan(first), count, words, settings=settings, options={"playtests": tested})
-    if game.scoring.for_points:
-        add_caveat(manifest, "The bots play for points, but these figures are about finishing first.")
+    if against:
+        words += ["--against", against if isinstance(against, str | PathLike) else "RULES.toml"]
+    if playtests:
+        words += ["--playtests", playtests]
+    request = Request(
+        players=counts,
+        against=OtherRules(source=other.source, rules=other.stored_values()) if other else None,
+        strong=cast.strong.label,
+        casual=_labels(cast.casual),
+        styles=_labels(cast.styles),
+        ladder=_labels(cast.ladder),
+        slow=[bot.label for bot in cast.ladder if not bot.is_fast],
+        fallible=cast.fallible.label,
+        sources=sources_of(game),
+        course_bots=listed(_labels(cast.for_course)) if game.probes.cards or game.mechanics.redeal else None,
+        sheet=game.probes.sheet.parts(study.rules.model) if game.probes.sheet else None,
+        tips=[TipText(tip.topic, tip.text, tip.rivals) for tip in game.probes.tips],
+    )
+    manifest = study.manifest(cast.players, main_count(counts, game), count, words, request.model_dump(mode="json"))
+    if game.scoring.for_points and counts[-1] > 1:
+        study.add_caveat(manifest, "The bots play for points, but these figures are about finishing first.")
     if left_out := sum(len(each["scores"]) not in counts for each in tested):
-        add_caveat(
+        study.add_caveat(
             manifest, f"{left_out:,} of the playtests had another number of players, and are left out; see --players."
         )
+    summaries: dict[Part, Summary] = {}
 
-    @cache
-    def fetch(part: Part) -> Summary:
-        return study.measure(manifest, plan(part), games_for(part, manifest), part.name, DOING[part.kind])
+    def play(parts: list[Part], doing: str) -> None:
+        experiments = []
+        for part in parts:
+            plan = study.lab.teacher.ready(cast.plan(part, versions[part.other], study.seed), versions)
+            experiments.append(Experiment(plan, range(request.games_for(part, count)), part.label))
+        summaries.update(zip(parts, study.lab.play_all(experiments, doing), strict=True))
 
-    study.weights.learn_on = list(filter(None, (study.rules, other)))
-    with study.running(manifest, {first.name: plan(first)}, out):
-        study.aim_for(manifest)
-        return study.finish(Analysis(manifest, fetch))
+    with study.running(manifest, out):
+        for size in counts:
+            evidence = Evidence(manifest, request, size, summaries.__getitem__, tested)
+            parts = [*_parts(evidence), *(_parts(replace(evidence, other=True)) if other else ())]
+            play(parts, f"Analysing {player_count(size)}")
+            if request.tips:
+                followed = followed_tips(request.tips, evidence.sums(Kind.HABITS))
+                play([Part(Kind.TIP, size, tip) for tip in followed], "Ignoring each tip")
+        if study.folder:
+            study.folder.write_findings({"playtests": tested})
+        return study.finish(Analysis(manifest, summaries.__getitem__, tested))
 
 
-def is_fast(bot: Bot) -> bool:
-    """Fast enough to finish each of thousands of positions a hundred times."""
-    return bot.style is Style.COMPILED and not bot.consults
+def _parts(evidence: Evidence) -> list[Part]:
+    """Every experiment but those of the tips, which are chosen by what the strong bot does."""
+    request, has_rivals = evidence.request, evidence.players > 1
+    plays = ["", CASUAL] if evidence.compares_casual_play else [""]
+    wanted: dict[Kind, Sequence[int | str]] = {
+        Kind.LUCK: [""],
+        Kind.LADDER: range(1 if has_rivals else 0, len(request.ladder)),
+        Kind.CHOICES: [""],
+        Kind.SHEETS: plays,
+        Kind.COURSE: plays if request.course_bots and has_rivals else [],
+        Kind.STYLES: [""] if has_rivals else [],
+    }
+    if request.tips and not evidence.other:
+        wanted[Kind.HABITS] = [""]
+    if evidence.playtests and not evidence.other:
+        wanted[Kind.RUNG] = [*(rung for rung, bot in enumerate(request.ladder) if bot not in request.slow), CASUAL]
+    return [Part(kind, evidence.players, which, evidence.other) for kind, each in wanted.items() for which in each]
 
 
 @dataclass(frozen=True)
@@ -126,9 +143,10 @@ class Cast:
     @classmethod
     def of(cls, study: Study, bots: tuple[Bots, ...]) -> "Cast":
         game = study.game
-        plain, strong = study.line_up([game.bots.playout, game.bots.strong])
-        ladder = study.line_up(dict.fromkeys(game.bots.ladder or ("random", game.bots.playout, game.bots.strong)))
-        strong, (fallible,) = strong if is_fast(strong) else plain, study.line_up([game.bots.fallible or plain])
+        plain, strong = (find_bot(name, game) for name in (game.bots.playout, game.bots.strong))
+        rungs = dict.fromkeys(game.bots.ladder or ("random", game.bots.playout, game.bots.strong))
+        ladder, fallible = tuple(find_bot(name, game) for name in rungs), find_bot(game.bots.fallible or plain, game)
+        strong = strong if strong.is_fast else plain
         return cls(study.line_up(bots, [strong.label]), strong, study.line_up([]), ladder, fallible)
 
     @property
@@ -136,33 +154,34 @@ class Cast:
         """A user's game has no bots that follow a plan, but for those that they name."""
         if self.strong.learner:
             return strategies_of(self.strong) if self.strong.learner.styles else self.players
-        return tuple(filter(is_fast, self.casual)) or (self.strong,)
+        return tuple(bot for bot in self.casual if bot.is_fast) or (self.strong,)
 
     @property
     def for_course(self) -> tuple[Bot, ...]:
-        return self.players if all(map(is_fast, self.players)) else (self.strong,)
+        return self.players if all(bot.is_fast for bot in self.players) else (self.strong,)
 
     def plan(self, part: Part, rules: Rules, seed: int) -> Plan:
-        def played_by(kind: type[Plan], *bots: Bot) -> Plan:
-            own_dice = not bots[1:] and registry.is_installed(bots[0].name)
-            return kind(rules, bots, part.players, seed, own_dice=own_dice)
+        def played_by(kind: type[Plan], *bots: Bot, **more: Any) -> Plan:
+            is_alone = len(bots) == 1 and registry.is_installed(bots[0].name)
+            seating = Seating.OWN_DICE if is_alone else Seating.EVERY_ORDER
+            return kind(rules, bots, part.players, seed, seating=seating, **more)
 
         match part.kind, part.which:
-            case "luck", _:
+            case Kind.LUCK, _:
                 return played_by(LuckPlan, self.fallible)
-            case "ladder", int(rung):
+            case Kind.LADDER, int(rung):
                 return played_by(Plan, self.ladder[rung], *[self.ladder[rung - 1]] * (part.players - 1))
-            case "course", which:
+            case Kind.COURSE, which:
                 return played_by(CoursePlan, *(self.casual if which == CASUAL else self.for_course))
-            case "choices", _:
+            case Kind.CHOICES, _:
                 return ChoicePlan(rules, self.players, part.players, seed, self.strong)
-            case "styles", _:
+            case Kind.STYLES, _:
                 return played_by(Plan, *self.styles)
-            case "habits", _:
+            case Kind.HABITS, _:
                 return played_by(HabitPlan, self.strong)
-            case "tip", int(tip):
-                return replace(played_by(TipPlan, self.strong), tip=tip)  # type: ignore[call-arg]
-            case "rung", which:
+            case Kind.TIP, tip:
+                return played_by(TipPlan, self.strong, tip=tip)
+            case Kind.RUNG, which:
                 return played_by(SamplePlan, *([self.ladder[which]] if isinstance(which, int) else self.casual))
         return played_by(SheetPlan, *(self.casual if part.which == CASUAL else self.players))
 

@@ -9,7 +9,7 @@ from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.rules.card_files import read_cards, source_name
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.keys import plain_python
-from bigday_sim.studies.common.experiments import deck_of
+from bigday_sim.sampling.versions import deck_of
 
 CardValues: TypeAlias = dict[str, Any]
 CardSource: TypeAlias = str | PathLike[str] | Mapping[str, Any]

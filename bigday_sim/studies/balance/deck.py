@@ -11,8 +11,8 @@ from bigday_sim.studies.balance.against import Difference, differences
 from bigday_sim.studies.balance.findings import FAILED, HELD, STRONG, UNTOLD, Component, Findings, Flag, Part
 from bigday_sim.studies.balance.flags import FAVOURS_STRATEGY
 from bigday_sim.studies.balance.measures import Fetch, Measures
-from bigday_sim.studies.common.effects import Swing, half_time_leader
-from bigday_sim.studies.common.paired import Paired
+from bigday_sim.stats.swings import Swing, half_time_leader
+from bigday_sim.stats.paired import Paired
 
 
 class DeckFindings(Findings):

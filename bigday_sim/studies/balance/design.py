@@ -11,7 +11,7 @@ from bigday_sim.runs.plan import Plan
 from bigday_sim.studies.balance.candidates import CardValues
 from bigday_sim.studies.balance.findings import STRONG, STYLES, Part
 from bigday_sim.studies.balance.roster import RosterPlan
-from bigday_sim.studies.common.experiments import Experiments, deck_of, strategies_of
+from bigday_sim.sampling.versions import Experiments, deck_of, strategies_of
 
 DOING = {"forks": "Measuring swings", "areas": "Trying each area", "together": "Playing all the new cards together"}
 

@@ -11,7 +11,7 @@ from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import ALPHA, Estimate
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.flags import Thresholds
-from bigday_sim.studies.common.experiments import fork_games
+from bigday_sim.sampling.versions import fork_games
 
 HELD, FAILED, UNTOLD, UNTESTED = "held", "failed", "could not be told", "not tested"
 STRONG, STYLES = "strong", "styles"

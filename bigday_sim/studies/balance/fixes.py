@@ -19,8 +19,8 @@ from bigday_sim.studies.balance.design import Design
 from bigday_sim.studies.balance.findings import STRONG, Component, Flag, Part, games_for
 from bigday_sim.studies.balance.flags import DEAD, FAVOURS_SEAT
 from bigday_sim.studies.balance.measures import Measures
-from bigday_sim.studies.common.optimise import part_name
-from bigday_sim.studies.common.paired import Paired
+from bigday_sim.sampling.optimise import part_name
+from bigday_sim.stats.paired import Paired
 from bigday_sim.studies.common.result import entry
 from bigday_sim.studies.common.study import Study
 

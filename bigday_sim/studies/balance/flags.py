@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.core.game import Game
 from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.common.effects import Effects, Swing
+from bigday_sim.stats.swings import Effects, Swing
 
 DEAD, SWINGY, FAVOURS_STRATEGY, FAVOURS_SEAT = "dead", "swingy", "favours-strategy", "favours-seat"
 TOO_STRONG, TOO_WEAK = "too-strong", "too-weak"

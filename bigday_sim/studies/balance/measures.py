@@ -9,8 +9,8 @@ from bigday_sim.stats.intervals import ALPHA, Estimate
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.findings import STRONG, STYLES, Part
 from bigday_sim.studies.balance.flags import DEAD, FAVOURS_SEAT, FAVOURS_STRATEGY, SWINGY, Thresholds
-from bigday_sim.studies.common.effects import Effects, Swing
-from bigday_sim.studies.common.paired import Paired
+from bigday_sim.stats.swings import Effects, Swing
+from bigday_sim.stats.paired import Paired
 
 Fetch: TypeAlias = Callable[[Part], Summary]
 

@@ -12,14 +12,15 @@ from bigday_sim.core.luck import fresh_seed
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.present.document import numbered
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.runs.paired import PairedPlan
-from bigday_sim.runs.plan import SHARE_UNIT, Plan
+from bigday_sim.sampling.paired import PairedPlan
+from bigday_sim.runs.plan import Plan
+from bigday_sim.stats.intervals import SHARE_UNIT
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import ALPHA, Estimate
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.design import Design
-from bigday_sim.studies.common.optimise import part_name
+from bigday_sim.sampling.optimise import part_name
 from bigday_sim.studies.common.result import entry
 from bigday_sim.studies.common.study import Study
 

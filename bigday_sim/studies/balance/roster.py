@@ -7,7 +7,8 @@ import numpy as np
 
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.runs.plan import SHARE_UNIT, Plan
+from bigday_sim.runs.plan import Plan
+from bigday_sim.stats.intervals import SHARE_UNIT
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import ALPHA, Estimate

@@ -23,7 +23,7 @@ from bigday_sim.studies.balance.flags import Thresholds
 from bigday_sim.studies.balance.pairs import clear_pairs, pairs_to_try
 from bigday_sim.studies.balance.result import BalanceResult, findings_of
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, main_count, player_counts
-from bigday_sim.studies.common.experiments import SLOW_CHECK_GAMES, deck_of, strategies_of
+from bigday_sim.sampling.versions import SLOW_CHECK_GAMES, deck_of, strategies_of
 from bigday_sim.studies.common.study import Bots, Options, Study, add_caveat
 
 FIXED_FILE = "fixed.toml"

@@ -11,7 +11,7 @@ from bigday_sim.studies.balance.fix_sentences import fix_sentences
 from bigday_sim.studies.balance.flags import DEAD, FAVOURS_SEAT, FAVOURS_STRATEGY, SWINGY, TOO_STRONG, TOO_WEAK, above
 from bigday_sim.studies.balance.measures import Measures, side_of
 from bigday_sim.studies.balance.roster import RosterFindings
-from bigday_sim.studies.common.effects import Swing
+from bigday_sim.stats.swings import Swing
 from bigday_sim.studies.common.result import estimate_in
 
 MOST_LISTED = 6

@@ -9,7 +9,7 @@ from bigday_sim.studies.balance.deck import DeckFindings
 from bigday_sim.studies.balance.findings import Component
 from bigday_sim.studies.balance.roster import TIERS, RosterFindings, tier_of
 from bigday_sim.studies.balance.sentences import change_text, play_name
-from bigday_sim.studies.common.effects import Swing
+from bigday_sim.stats.swings import Swing
 from bigday_sim.studies.common.result import estimate_in
 
 SWING = (

@@ -16,7 +16,7 @@ from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.loading.registry import find_bot
 from bigday_sim.records.record import Step
-from bigday_sim.runs.plan import SHARE_UNIT
+from bigday_sim.stats.intervals import SHARE_UNIT
 from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import ALPHA, Estimate
@@ -46,7 +46,7 @@ class MoveValues:
     def __init__(self, study: Study, bot: Bot, players: int, playouts: int, judges: bool) -> None:
         self._study, self._playouts, self._judges = study, playouts, judges
         self._for_points, self._unit = study.rules.for_players(players).for_points, study.game.scoring.unit
-        self._bot = study.weights.taught(bot, [study.rules], players)
+        self._bot = study.lab.teacher.taught(bot, [study.rules], players)
 
     def _shares(self, view: View, watch: Watch, look: int = 1, move: Move | None = None) -> Memory:
         seed, of = fresh_seed(self._study.seed, look), loop.SCORE if self._for_points else loop.SHARE
@@ -97,7 +97,7 @@ class MoveValues:
             return with_watchdog(lambda: work(item, own), own, self._study.move_timeout)
 
         try:
-            with self._study.bar(label, len(items)) as advance:
+            with self._study.lab.bar(label, len(items)) as advance:
                 for value in workers.map(watched, items):
                     done.append(value)
                     advance(1, True)

@@ -3,18 +3,20 @@
 import json
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bigday_sim.base.errors import InputError, suggest
 from bigday_sim.base.files import user_path, write_atomically, writing
-from bigday_sim.present.document import Document, Plot
+from bigday_sim.present.document import Document
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.stats.paired import Change
 from bigday_sim.store.csv_text import as_csv
 from bigday_sim.store.export import check_export, exporting
-from bigday_sim.store.manifest import Manifest
+from bigday_sim.store.manifest import MANIFEST, Manifest
+from bigday_sim.store.outputs import note_as_ours, refuse_to_replace
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,6 +28,8 @@ REPORT = "report.html"
 class Result(ABC):
     def __init__(self, manifest: Manifest) -> None:
         self._manifest = manifest
+        self.inputs: Sequence[Path] = ()
+        """The files that the study read."""
 
     @abstractmethod
     def _facts(self) -> dict[str, Any]:
@@ -43,6 +47,10 @@ class Result(ABC):
         )
 
     @property
+    def caveats(self) -> list[str]:
+        return self._manifest.caveats
+
+    @property
     def plot_names(self) -> list[str]:
         return [plot.name for plot in self.document().plots]
 
@@ -50,7 +58,7 @@ class Result(ABC):
         """One of `plot_names`, by default the first, as a Matplotlib figure."""
         for plot in self.document().plots:
             if name in (None, plot.name):
-                return _draw(plot)
+                return plot.draw()
         raise InputError(f"There is no plot {name!r}; {suggest(name or '', self.plot_names)}")
 
     def save_report(self, folder: str | PathLike[str]) -> Path:
@@ -60,13 +68,19 @@ class Result(ABC):
 
         folder, document = user_path(folder), self.document()
         self._add_to_page(document)
-        pictures = {plot.name: as_png(_draw(plot)) for plot in document.plots}
+        pictures = {plot.name: as_png(plot.draw()) for plot in document.plots}
+        files = {folder / f"{name}.png": png for name, png in pictures.items()}
+        files[folder / "summary.json"] = json.dumps(self.to_dict(), indent=1).encode()
+        files[folder / REPORT] = as_page(document, pictures).encode(errors="replace")
+        is_a_run = (folder / MANIFEST).exists()  # these names in a run's folder are the run's own
         with writing(folder):
+            for path in () if is_a_run else files:
+                refuse_to_replace("The report", path)
             folder.mkdir(parents=True, exist_ok=True)
-            for name, png in pictures.items():
-                write_atomically(folder / f"{name}.png", png)
-            write_atomically(folder / "summary.json", json.dumps(self.to_dict(), indent=1).encode())
-            write_atomically(folder / REPORT, as_page(document, pictures).encode(errors="replace"))
+            for path, content in files.items():
+                write_atomically(path, content)
+                if not is_a_run:
+                    note_as_ours(path)
         return folder / REPORT
 
     def _add_to_page(self, document: Document) -> None:  # noqa: B027 - most results have nothing to add
@@ -74,7 +88,7 @@ class Result(ABC):
 
     def export(self, path: str | PathLike[str]) -> list[Path]:
         """Write the main table as CSV that a spreadsheet opens. A tournament's stored rows may need several files."""
-        check_export(file := user_path(path))
+        check_export(file := user_path(path), self.inputs)
         return self._export(file)
 
     def _export(self, path: Path) -> list[Path]:
@@ -96,16 +110,12 @@ class Result(ABC):
         return as_fragment(self.document())
 
 
-def _draw(plot: Plot) -> "Figure":
-    from bigday_sim.present import plots
-
-    return getattr(plots, plot.kind)(*plot.arguments)
-
-
 def new_document(run: Manifest, heading: str, sample: str, verdict: list[str]) -> Document:
     title, subtitle = f"{run.game.title}: {heading}", f"{sample}, seed {run.seed}. Intervals are 95%."
     notes = list(filter(None, [run.game.notice, *run.caveats]))
-    return Document(title, subtitle, verdict, [], [], notes, run.command, run.rules_text, run.meanings)
+    return Document(
+        title, subtitle, verdict, notes=notes, command=run.command, rules_text=run.rules_text, meanings=run.meanings
+    )
 
 
 def footnote_for(run: Manifest, sample: str) -> str:
@@ -121,9 +131,10 @@ def entry(**values: Any) -> dict[str, Any]:
     return row
 
 
-def estimate_in(row: Mapping[str, Any], name: str) -> Estimate:
-    """The reverse of `entry`, for a row that has `games`."""
-    return Estimate(row[name], row[f"{name}_ci"][0], row[f"{name}_ci"][1], row["games"])
+def change_entry(change: Change) -> dict[str, Any]:
+    """From the other rules to these."""
+    figures = entry(these=change.after, other=change.before, change=change.change, games=change.after.games)
+    return {"measure": change.name, "is_rate": change.is_rate, **figures, "clear": change.is_clear}
 
 
 def frame(
@@ -144,7 +155,10 @@ def flat(entries: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         row: dict[str, Any] = {}
         for name, value in each.items():
             stem = name.removesuffix("_ci")
-            row |= {name: value} if stem == name else {f"{stem}_low": value[0], f"{stem}_high": value[1]}
+            if stem == name:
+                row[name] = value
+            else:
+                row[f"{stem}_low"], row[f"{stem}_high"] = value
         rows.append(row)
     return rows
 

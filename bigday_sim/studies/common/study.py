@@ -1,4 +1,4 @@
-"""What all studies share: their options, their workers and their folder."""
+"""What all studies share: their options, their lab and their folder."""
 
 import inspect
 import math
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from numbers import Real
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from joblib import cpu_count
@@ -21,19 +22,18 @@ from bigday_sim.engine.faults import BotFault
 from bigday_sim.loading import registry
 from bigday_sim.loading.load_rules import load_rules
 from bigday_sim.loading.registry import BotLike
-from bigday_sim.present.progress import Advance, progress_bar
 from bigday_sim.rules.card_files import Cards
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.repeats import UNREPEATABLE
-from bigday_sim.runs.runner import Runner
-from bigday_sim.runs.summary import Summary
-from bigday_sim.store.directory import RunDirectory
-from bigday_sim.store.learned import LearnedWeights
-from bigday_sim.store.manifest import BotEntry, GameFacts, Manifest
+from bigday_sim.sampling.lab import Lab
+from bigday_sim.store import directory
+from bigday_sim.store.manifest import UNKNOWN_CODE, BotEntry, GameFacts, Manifest
+from bigday_sim.store.sums import ROWS
 from bigday_sim.studies.common.result import Result
 
 Bots: TypeAlias = BotLike | Iterable[BotLike]
+Out: TypeAlias = str | PathLike[str] | None
 Finished = TypeVar("Finished", bound=Result)
 MAX_JOBS = 1024
 MOVE_TIMEOUT = 10.0
@@ -56,13 +56,16 @@ class Options(TypedDict, total=False):
 
 
 class Study:
-    def __init__(self, name: str, options: Options) -> None:
+    def __init__(self, name: str, options: Options, rules: Rules | None = None) -> None:
+        """A study that loads its `rules` in a way of its own gives them here."""
         for key in options.keys() - Options.__annotations__.keys():
             own = inspect.signature(getattr(sys.modules["bigday_sim"], name)).parameters.values()
             known = [each.name for each in own if each.kind is each.KEYWORD_ONLY] + list(Options.__annotations__)
             raise TypeError(f"{name}() has no keyword {key!r}; {suggest(key, known)}")
         self.name, self._game_named = name, options.get("game")
-        self.rules = load_rules(options.get("rules"), options.get("game"), options.get("changes"), options.get("cards"))
+        self.rules = rules or load_rules(
+            options.get("rules"), options.get("game"), options.get("changes"), options.get("cards")
+        )
         self.game, self.progress = self.rules.game, options.get("progress", True)
         self.seed = whole_number("--seed", options.get("seed", 0), 0, MAX_SEED)
         jobs, timeout = options.get("jobs"), options.get("move_timeout", MOVE_TIMEOUT)
@@ -70,16 +73,25 @@ class Study:
             raise InputError(f"--move-timeout must be a number of seconds above 0, not {timeout!r}.")
         self.move_timeout = math.inf if timeout is None else float(timeout)
         self.jobs = cpu_count() if jobs is None else whole_number("--jobs", jobs, 1, MAX_JOBS)
-        self.runner = Runner(self.jobs, options.get("cluster"), self.move_timeout)
-        self.weights = LearnedWeights(self.jobs, self.progress)
-        self.directory: RunDirectory | None = None
+        self.lab = Lab(self.jobs, options.get("cluster"), self.move_timeout, self.progress)
+        self.lab.runner.explain = self.with_command
+        self.folder: directory.RunFolder | None = None
         self.stored: Manifest | None = None
-        self._advance: Advance | None = None
+        """What the folder held before."""
+        self.inputs: list[Path] = []
+        """The files that it reads, which its result must never replace."""
+        self.note_inputs(options.get("rules"), options.get("cards"))
+
+    def note_inputs(self, *sources: object) -> None:
+        self.inputs += [user_path(each) for each in sources if isinstance(each, str | PathLike)]
 
     def line_up(self, bots: Iterable[Bots], default: Sequence[str] = ()) -> tuple[Bot, ...]:
         """Bots may come one by one or in a list. With none, the game's own line-up plays."""
         named = [bot for each in registry.as_list(bots) for bot in registry.as_list(each)]
-        return tuple(registry.find_bot(bot, self.game) for bot in named or default or self.game.bots.usual)
+        line_up = tuple(registry.find_bot(bot, self.game) for bot in named or default or self.game.bots.usual)
+        if named and not self.lab.teacher.rivals:
+            self.lab.teacher.rivals = line_up
+        return line_up
 
     def rivals(self, bots: Iterable[Bots], usual: Sequence[str], players: int | None) -> tuple[Bot, ...]:
         """For one seat. Solitaire needs none."""
@@ -97,145 +109,80 @@ class Study:
         flags = [*(["--game", game] if game != registry.DEFAULT_GAME else []), *(rules or self.rules).flags()]
         return command_line(["bigday-sim", name, *words, *flags, "--seed", self.seed if seed is None else seed])
 
-    def manifest(self, plan: Plan, games: int, words: Sequence[object], **more: dict[str, Any]) -> Manifest:
+    def manifest(
+        self, bots: Sequence[Bot], players: int, games: int, words: Sequence[object], request: Any = None
+    ) -> Manifest:
         """`words` are the study's own part of the command that reproduces it."""
         return Manifest(
             study=self.name,
-            game=GameFacts.of(self.game),
-            players=plan.players,
+            game=GameFacts.of(self.rules),
+            players=players,
             seed=self.seed,
             games=games,
-            bots=[BotEntry.of(bot) for bot in plan.bots],
+            bots=[BotEntry.of(bot) for bot in bots],
+            request=request or {},
             command=self.command(self.name, *words),
             rules=self.rules.stored_values(),
             rules_text=self.rules.text,
             meanings=self.rules.model.meanings(),
             caveats=list(self.rules.model.warnings()),
-            **more,  # type: ignore[arg-type]
         )
 
     @contextmanager
-    def running(
-        self, manifest: Manifest, plans: Mapping[str, Plan], out: "str | PathLike[str] | None" = None
-    ) -> Iterator[None]:
-        """Check everything, then hold the workers and the folder. `plans` are by their parts' names."""
+    def running(self, manifest: Manifest, out: Out = None, first: Plan | None = None) -> Iterator[None]:
+        """Hold the workers and the folder. The `first` plan is made ready before the folder is touched, so that a bot
+        which cannot play leaves nothing behind."""
         with ExitStack() as stack:
-            stack.callback(self.runner.close)
-            self.runner.repeats.on_caveat = lambda caveat: self._add_late_caveat(manifest, caveat)
-            if out is not None and any(bot.learns for plan in plans.values() for bot in plan.every_bot):
-                with writing(user_path(out)):
-                    RunDirectory(user_path(out)).stored_run(manifest)  # refuse it before learning, and not after
-            self.weights.run_folder = None if out is None else user_path(out)
-            for plan in plans.values():
-                self.prepare(plan, manifest)
+            stack.callback(self.lab.runner.close)
+            self.lab.on_caveat = lambda caveat: self.add_caveat(manifest, caveat)
             if out is not None:
-                self.directory = RunDirectory(user_path(out))
-                self.stored = stack.enter_context(self.directory.claimed(manifest))
-                for part, plan in list(plans.items())[:1]:
-                    self.require_same_play(plan, part)
-                for caveat in self.stored.caveats if self.stored else ():
-                    if caveat.startswith(UNREPEATABLE):  # it still holds for the stored games
-                        add_caveat(manifest, caveat)
+                self.lab.teacher.run_folder = path = user_path(out)
+                with writing(path):
+                    directory.check_folder(path, manifest)  # a refusal should not wait for a bot to learn
+            first = first and self.lab.prepare(first)
+            if out is not None:
+                if stored := stack.enter_context(directory.claimed(path, manifest)):
+                    self._go_on_from(stored, manifest, first)
+                self.folder = directory.take_over(path, manifest)
+                self.lab.sums = self.folder.sums
             yield
 
-    def prepare(self, plan: Plan, manifest: Manifest) -> None:
-        """Learn, compile, connect, and pass on what the bots have to say about these rules."""
-        plan = self.weights.adapted(plan)
-        plan.prepare()
-        self.runner.workers_for(plan)
-        for bot in plan.bots:
-            if caveat := bot.caveat and bot.caveat(plan.rules.for_players(plan.players), bot.values):
-                add_caveat(manifest, caveat)
-
-    def _add_late_caveat(self, manifest: Manifest, caveat: str) -> None:
-        add_caveat(manifest, caveat)
-        self.aim_for(manifest)
-
-    def require_same_play(self, plan: Plan, part: str) -> None:
-        if self.directory and not self.runner.plays_as_stored(self.weights.adapted(plan), self.directory.store(part)):
+    def _go_on_from(self, stored: directory.RunFolder, manifest: Manifest, first: Plan | None) -> None:
+        self.stored = stored.manifest
+        if stored.manifest.games > manifest.games:
             raise InputError(
-                f"--out {self.directory.path} holds another run (its games no longer replay the same, so a "
-                "bot's behaviour has changed, or does not come from its `rng`); use another folder."
+                f"--out {stored.path} holds a run of {stored.manifest.games:,} games; "
+                "ask for at least as many --games, or use another folder."
             )
+        if first:
+            self.lab.require_same_play(first, stored.sums.of(ROWS), stored.manifest.game.code == UNKNOWN_CODE)
+        for caveat in stored.manifest.caveats:
+            if caveat.startswith(UNREPEATABLE):  # it still holds for the stored games
+                self.add_caveat(manifest, caveat)
 
-    def aim_for(self, manifest: Manifest) -> None:
-        """Store the manifest. A run may grow, but not shrink."""
-        if self.directory:
-            if self.stored and self.stored.games > manifest.games:
-                raise InputError(
-                    f"--out {self.directory.path} holds a run of {self.stored.games:,} games; "
-                    "ask for at least as many --games, or use another folder."
-                )
-            with writing(self.directory.path):
-                self.directory.write_manifest(manifest)
+    def add_caveat(self, manifest: Manifest, caveat: str) -> None:
+        if caveat not in manifest.caveats:
+            manifest.caveats.append(caveat)
+            warn(caveat)
+            if self.folder:
+                self.folder.write_manifest()
 
-    @contextmanager
-    def bar(self, label: str, total: int) -> Iterator[Advance]:
-        """One progress bar for all the games played inside it."""
-        with progress_bar(label, total, self.progress) as self._advance:
-            try:
-                yield self._advance
-            finally:
-                self._advance = None
-
-    def play(self, plan: Plan, games: int | range, part: str | None = None) -> Summary:
-        """Play games, or find them stored under the name `part`."""
-        span = games if isinstance(games, range) else range(games)
-        store = self.directory.store(part) if self.directory and part else None
-        plan = self.weights.adapted(plan)
-        self.weights.store()
-        with ExitStack() as stack:
-            advance = self._advance or stack.enter_context(self.bar("Playing", len(span)))
-            if self.directory:
-                stack.enter_context(writing(self.directory.path))
-            with self.explaining_faults(plan):
-                return self.runner.total(plan, span, store, advance)
-
-    def measure(
-        self, run: Manifest, plan: Plan, games: int, part: str, label: str, learn_on: Sequence[Rules] | None = None
-    ) -> Summary:
-        """Prepare and play a part that `running` was not given. Bots that learn do so on these versions of the
-        rules."""
-        caveats, self.weights.learn_on = len(run.caveats), learn_on or self.weights.learn_on
-        self.prepare(plan, run)
-        if not all(registry.is_installed(bot.name) for bot in plan.bots):
-            self.require_same_play(plan, part)
-        if len(run.caveats) > caveats:
-            self.aim_for(run)
-        with self.bar(f"{label} at {plan.players} players", games):
-            return self.play(plan, games, part)
-
-    @contextmanager
-    def explaining_faults(self, plan: Plan) -> Iterator[None]:
-        try:
-            yield
-        except BotFault as fault:
-            raise BotFault(
-                f"{fault}\n\nTo reproduce it:\n  {self._replay_command(plan, fault.game)}", fault.game
-            ) from None
+    def with_command(self, fault: BotFault, plan: Plan) -> BotFault:
+        return BotFault(f"{fault}\n\nTo reproduce it:\n  {self._replay_command(plan, fault.game)}", fault.game)
 
     def _replay_command(self, plan: Plan, game: int) -> str:
         if all(registry.is_installed(bot.name) or ":" in bot.name for bot in plan.bots):
-            words = [
-                "--id",
-                game,
-                *(word for name in plan.names for word in ("--bot", name)),
-                "--players",
-                plan.players,
-            ]
-            words += ["--move-timeout", self.move_timeout] * (self.move_timeout != MOVE_TIMEOUT)
+            words = ["--id", game, *(word for name in plan.names for word in ("--bot", name)), "--players", plan.players]
+            if self.move_timeout != MOVE_TIMEOUT:
+                words += ["--move-timeout", self.move_timeout]
             return self.command("replay", *words, rules=plan.rules, seed=plan.seed)
         bots = ", ".join(repr(bot.label) if registry.is_installed(bot.name) else bot.name for bot in plan.bots)
         rules = ", rules=rules" if plan.rules.flags() or self._game_named else ""
         return f"bigday_sim.replay(id={game}, bots=[{bots}], players={plan.players}, seed={plan.seed}{rules})"
 
     def finish(self, result: Finished) -> Finished:
-        if self.directory:
-            result.save_report(self.directory.path)
+        result.inputs = self.inputs
+        if self.folder:
+            self.folder.write_manifest()
+            result.save_report(self.folder.path)
         return result
-
-
-def add_caveat(manifest: Manifest, caveat: str) -> None:
-    if caveat not in manifest.caveats:
-        manifest.caveats.append(caveat)
-        warn(caveat)

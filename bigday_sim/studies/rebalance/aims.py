@@ -7,7 +7,7 @@ from typing import Any
 from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.studies.common.arguments import bounds
-from bigday_sim.studies.common.paired import Paired
+from bigday_sim.stats.paired import Paired
 
 USUAL_POINTS = {"strategies": 5.0, "seats": 3.0}
 ROUND_IN_WIN_RATE = 0.05

@@ -8,7 +8,7 @@ from bigday_sim.rules.document import Rules
 from bigday_sim.rules.toml_text import inline
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.store.manifest import Manifest
-from bigday_sim.studies.common.paired import Paired
+from bigday_sim.stats.paired import Paired
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
 from bigday_sim.studies.rebalance.aims import Aim
 

@@ -21,9 +21,9 @@ from bigday_sim.studies.common.arguments import (
     values_text,
     varied,
 )
-from bigday_sim.studies.common.experiments import SLOW_CHECK_GAMES, Experiments, strategies_of
-from bigday_sim.studies.common.optimise import Optimiser, Values, part_name, trial_count
-from bigday_sim.studies.common.paired import Paired
+from bigday_sim.sampling.versions import SLOW_CHECK_GAMES, Experiments, strategies_of
+from bigday_sim.sampling.optimise import Optimiser, Values, part_name, trial_count
+from bigday_sim.stats.paired import Paired
 from bigday_sim.studies.common.study import Bots, Options, Study
 from bigday_sim.studies.rebalance.aims import Aim, read_aims
 from bigday_sim.studies.rebalance.result import Outcome, Rebalancing, StrongPlay

@@ -1,101 +1,126 @@
 """What a sweep can plot, and the experiment that each measure comes from."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from enum import StrEnum, auto
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
 
 from bigday_sim.present.document import numbered
-from bigday_sim.runs.summary import Summary
+from bigday_sim.sampling.samples import Sums
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.stats.paired import Measure, Paired
+from bigday_sim.stats.swings import Swing, half_time_leader
 from bigday_sim.store.manifest import Manifest
-from bigday_sim.studies.common.effects import Effects, Swing, half_time_leader
-from bigday_sim.studies.common.paired import Paired
 
 Series = dict[str, Estimate]
 
 
-class Measure(NamedTuple):
+class Request(BaseModel):
+    vary: list[tuple[str, list[Any]]]
+    measures: list[str]
+    cards: dict[str, int]
+    """Those that are measured, each with its place in the deck."""
+    areas: list[str]
+
+
+class Source(StrEnum):
+    """The experiments. Only some games have the last three."""
+
+    GAMES = auto()
+    EFFECTS = auto()
+    FORKS = auto()
+    AREAS = auto()
+
+
+class Point(NamedTuple):
+    """The sums of one experiment at one point of a sweep."""
+
+    sums: Sums
+    run: Manifest
+    request: Request
+
+    @property
+    def paired(self) -> Paired:
+        return Paired(self.sums, self.run.game.score_unit)
+
+    def names(self, measure: Measure) -> list[str]:
+        if measure is Measure.SEAT_WINS:
+            return [f"seat {seat}" for seat in range(self.run.players)]
+        return numbered(self.run.names) if measure in (Measure.BOT_WINS, Measure.BOT_SCORES) else [str(measure)]
+
+
+class Plotted(NamedTuple):
     title: str
     unit: str
     scale: float
-    experiment: str
-    """`games`, or one that only some games have: `effects`, `forks` or `areas`."""
-    read: Callable[[Summary, Manifest], Series]
+    source: Source
+    read: Callable[[Point], Series]
 
 
-def _labels(run: Manifest, of: str) -> list[str]:
-    return numbered(run.names) if of == "bots" else [f"seat {seat}" for seat in range(run.players)]
+def _values(measure: Measure) -> Callable[[Point], Series]:
+    return lambda point: dict(zip(point.names(measure), point.paired.estimates(measure), strict=True))
 
 
-def _rates(of: str) -> Callable[[Summary, Manifest], Series]:
-    return lambda summary, run: dict(zip(_labels(run, of), Paired(summary).rates(of), strict=True))
+def _spreads(point: Point) -> Series:
+    return {"strategies": point.paired.spread(Measure.BOT_WINS), "seats": point.paired.spread(Measure.SEAT_WINS)}
 
 
-def _scores(summary: Summary, run: Manifest) -> Series:
-    return dict(zip(_labels(run, "bots"), Paired(summary, run.game.score_unit).points("bots"), strict=True))
+def _endings(point: Point) -> Series:
+    return dict(zip(point.run.game.endings, point.paired.endings, strict=True))
 
 
-def _mean(of: str) -> Callable[[Summary, Manifest], Series]:
-    return lambda summary, run: {of: Paired(summary, run.game.score_unit).mean(of)}
+def _half_time(point: Point) -> Series:
+    return {"leader": half_time_leader(point.sums)}
 
 
-def _spreads(summary: Summary, run: Manifest) -> Series:
-    return {"strategies": Paired(summary).spread("bots"), "seats": Paired(summary).spread("seats")}
+def _swings(part: Callable[[Swing], Estimate]) -> Callable[[Point], Series]:
+    return lambda point: {name: part(Swing.of(point.sums, card)) for name, card in point.request.cards.items()}
 
 
-def _endings(summary: Summary, run: Manifest) -> Series:
-    return dict(zip(run.game.endings, Paired(summary).endings, strict=True))
-
-
-def _swings(part: str) -> Callable[[Summary, Manifest], Series]:
-    return lambda summary, run: {
-        name: getattr(Swing.of(summary, card), part) for name, card in run.settings["cards"].items()
-    }
-
-
-def _effects(of: str) -> Callable[[Summary, Manifest], Series]:
-    def read(summary: Summary, run: Manifest) -> Series:
-        cards = {name: Effects.of(summary, version) for version, name in enumerate(run.settings["cards"], 1)}
-        if of == "rounds":
-            return {name: effects.rounds for name, effects in cards.items()}
-        return {
-            label if len(cards) == 1 else f"{name}: {label}": effect
-            for name, effects in cards.items()
-            for label, effect in zip(_labels(run, of), getattr(effects, of), strict=True)
-        }
+def _effects(measure: Measure) -> Callable[[Point], Series]:
+    def read(point: Point) -> Series:
+        series = {}
+        for version, card in enumerate(point.request.cards, 1):
+            for name, effect in zip(point.names(measure), point.paired.changes(measure, version), strict=True):
+                if measure is Measure.ROUNDS:
+                    series[card] = effect
+                else:
+                    series[name if len(point.request.cards) == 1 else f"{card}: {name}"] = effect
+        return series
 
     return read
 
 
-def _areas(summary: Summary, run: Manifest) -> Series:
-    return {
-        area: Paired(summary).rate_changes("bots", version)[0] for version, area in enumerate(run.settings["areas"], 1)
-    }
+def _areas(point: Point) -> Series:
+    areas = enumerate(point.request.areas, 1)
+    return {area: point.paired.change(Measure.BOT_WINS, version=version) for version, area in areas}
 
 
 POINTS = "percentage points of win rate"
+GAMES, EFFECTS, FORKS, AREAS = Source
 MEASURES = {
-    "win_rates": Measure("Win rate by bot", "%", 100, "games", _rates("bots")),
-    "scores": Measure("Mean score by bot", "points", 1, "games", _scores),
-    "seats": Measure("Win rate by seat", "%", 100, "games", _rates("seats")),
-    "spread": Measure("Best win rate less worst", POINTS, 100, "games", _spreads),
-    "rounds": Measure("Length", "rounds", 1, "games", _mean("rounds")),
-    "margin": Measure("Winning margin", "points", 1, "games", _mean("margin")),
-    "endings": Measure("How games end", "%", 100, "games", _endings),
-    "half_time": Measure(
-        "The half-time leader wins", "%", 100, "forks", lambda summary, run: {"leader": half_time_leader(summary)}
-    ),
-    "swing": Measure("Swing", POINTS, 100, "forks", _swings("swing")),
-    "reward": Measure("The reward's effect", POINTS, 100, "forks", _swings("reward")),
-    "penalty": Measure("The penalty's effect", POINTS, 100, "forks", _swings("penalty")),
-    "all_tied": Measure("All players tie", "%", 100, "forks", _swings("all_tied")),
-    "chosen": Measure("How often the card is chosen", "% of what chance would give", 100, "forks", _swings("chosen")),
-    "bot_effects": Measure("The card's effect on each bot", POINTS, 100, "effects", _effects("bots")),
-    "seat_effects": Measure("The card's effect on each seat", POINTS, 100, "effects", _effects("seats")),
-    "length_effect": Measure("The card's effect on the length", "rounds", 1, "effects", _effects("rounds")),
-    "areas": Measure("The cost of being forbidden an area", POINTS, 100, "areas", _areas),
+    "win_rates": Plotted("Win rate by bot", "%", 100, GAMES, _values(Measure.BOT_WINS)),
+    "scores": Plotted("Mean score by bot", "points", 1, GAMES, _values(Measure.BOT_SCORES)),
+    "seats": Plotted("Win rate by seat", "%", 100, GAMES, _values(Measure.SEAT_WINS)),
+    "spread": Plotted("Best win rate less worst", POINTS, 100, GAMES, _spreads),
+    "rounds": Plotted("Length", "rounds", 1, GAMES, _values(Measure.ROUNDS)),
+    "margin": Plotted("Winning margin", "points", 1, GAMES, _values(Measure.MARGIN)),
+    "endings": Plotted("How games end", "%", 100, GAMES, _endings),
+    "half_time": Plotted("The half-time leader wins", "%", 100, FORKS, _half_time),
+    "swing": Plotted("Swing", POINTS, 100, FORKS, _swings(attrgetter("swing"))),
+    "reward": Plotted("The reward's effect", POINTS, 100, FORKS, _swings(attrgetter("for_winner"))),
+    "penalty": Plotted("The penalty's effect", POINTS, 100, FORKS, _swings(attrgetter("for_loser"))),
+    "all_tied": Plotted("All players tie", "%", 100, FORKS, _swings(attrgetter("all_tied"))),
+    "chosen": Plotted("How often the card is chosen", "% of chance", 100, FORKS, _swings(attrgetter("chosen"))),
+    "bot_effects": Plotted("The card's effect on each bot", POINTS, 100, EFFECTS, _effects(Measure.BOT_WINS)),
+    "seat_effects": Plotted("The card's effect on each seat", POINTS, 100, EFFECTS, _effects(Measure.SEAT_WINS)),
+    "length_effect": Plotted("The card's effect on the length", "rounds", 1, EFFECTS, _effects(Measure.ROUNDS)),
+    "areas": Plotted("The cost of being forbidden an area", POINTS, 100, AREAS, _areas),
 }
 
 
-def measure_of(name: str, run: Manifest) -> Measure:
+def measure_of(name: str, run: Manifest) -> Plotted:
     in_points = run.is_for_points() and name in ("swing", "reward", "penalty")
     return MEASURES[name]._replace(unit="points", scale=1) if in_points else MEASURES[name]

@@ -1,15 +1,18 @@
 """A sweep's result."""
 
 from collections.abc import Callable
+from functools import cache, partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from bigday_sim.present.document import Document, Plot, Table, listed, number, player_count
+from bigday_sim.present.document import Document, Plot, Table, in_words, listed, number, player_count
 from bigday_sim.runs.summary import Summary
 from bigday_sim.store.manifest import Manifest
-from bigday_sim.studies.common.experiments import fork_games
+from bigday_sim.sampling.versions import USUAL_DECK
+from bigday_sim.store.directory import RunFolder
+from bigday_sim.present import plots
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
-from bigday_sim.studies.sweep.measures import MEASURES, Series, measure_of
+from bigday_sim.studies.sweep.measures import MEASURES, Point, Request, Series, Source, measure_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -17,12 +20,22 @@ if TYPE_CHECKING:
 WIDEST_IN_TERMINAL = 6
 
 
-def part_name(experiment: str, point: int) -> str:
-    return f"{experiment}-{point}"
+def label_of(source: Source, point: int) -> str:
+    return f"{source}-{point}"
 
 
-def games_for(part: str, run: Manifest) -> int:
-    return fork_games(run.games, run.rules["cards"], run.game.swaps_cards) if part.startswith("forks") else run.games
+def games_for(source: Source, run: Manifest) -> int:
+    """A swing needs fewer games than an effect does, but a card of a large deck comes up less often."""
+    if source is not Source.FORKS:
+        return run.games
+    if run.game.card_verb is not None:  # each game is played again for every card
+        return max(run.games // 3, 1)
+    cards = sum(card["copies"] if isinstance(card["copies"], int) else 1 for card in run.rules["cards"])
+    return max(run.games * max(cards, USUAL_DECK) // (4 * USUAL_DECK), 1)
+
+
+def reopen(run: RunFolder) -> "SweepResult":
+    return SweepResult(run.manifest, lambda source, n: run.finished(label_of(source, n), games_for(source, run.manifest)))
 
 
 def shown(value: Any) -> str:
@@ -30,17 +43,15 @@ def shown(value: Any) -> str:
 
 
 class SweepResult(Result):
-    def __init__(self, manifest: Manifest, fetch: Callable[[str], Summary]) -> None:
+    def __init__(self, manifest: Manifest, summary_at: Callable[[Source, int], Summary]) -> None:
         super().__init__(manifest)
-        self._vary: dict[str, list[Any]] = dict(manifest.settings["vary"])
+        request, summary_at = Request.model_validate(manifest.request), cache(summary_at)
+        self._vary = dict(request.vary)
         self._points = list(product(*self._vary.values()))
-        self._series: dict[str, list[Series]] = {
-            name: [
-                MEASURES[name].read(fetch(part_name(MEASURES[name].experiment, n)), manifest)
-                for n in range(len(self._points))
-            ]
-            for name in manifest.settings["measures"]
-        }
+        self._series: dict[str, list[Series]] = {}
+        for name in request.measures:
+            summaries = (summary_at(MEASURES[name].source, point) for point in range(len(self._points)))
+            self._series[name] = [MEASURES[name].read(Point(each.sums, manifest, request)) for each in summaries]
 
     @property
     def table(self) -> "DataFrame":
@@ -85,7 +96,7 @@ class SweepResult(Result):
         start, end = (
             f"{number(by_point[n][label], measure.scale)} at {', '.join(map(shown, self._points[n]))}" for n in ends
         )
-        mover = f"{label} moves most," if len(ranges) > 1 else "it goes"
+        mover = f"{in_words(label)} moves most," if len(ranges) > 1 else "it goes"
         return f"{measure.title} ({measure.unit}): {mover} from {start} to {end}."
 
     def _table(self, name: str) -> Table:
@@ -96,7 +107,7 @@ class SweepResult(Result):
         ]
         fits = len(by_point[0]) <= WIDEST_IN_TERMINAL
         return Table(
-            f"{measure.title} ({measure.unit})", [*self._vary, *by_point[0]], rows, "", range(len(self._vary)), fits
+            f"{measure.title} ({measure.unit})", [*self._vary, *map(in_words, by_point[0])], rows, "", range(len(self._vary)), fits
         )
 
     def _plot(self, name: str, footnote: str) -> Plot:
@@ -104,10 +115,10 @@ class SweepResult(Result):
         (key, positions), *second = self._vary.items()
         headings = [f"{other} = {shown(value)}" for other, values in second for value in values] or [""]
         panels = {
-            heading: {label: [series[label] for series in by_point[panel :: len(headings)]] for label in by_point[0]}
+            heading: {in_words(label): [series[label] for series in by_point[panel :: len(headings)]] for label in by_point[0]}
             for panel, heading in enumerate(headings)
         }
         places = [value if type(value) is int else shown(value) for value in positions]
         caption = f"{measure.title} against {listed(list(self._vary))}, with 95% bands."
-        axes = key, measure.unit
-        return Plot(name, caption, "bands", (measure.title, footnote, axes, places, panels, measure.scale))
+        draw = partial(plots.bands, measure.title, footnote, (key, measure.unit), places, panels, measure.scale)
+        return Plot(name, caption, draw)

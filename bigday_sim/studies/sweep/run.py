@@ -11,10 +11,12 @@ from bigday_sim.loading.registry import find_bot
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan
 from bigday_sim.studies.common.arguments import Count, game_count, path_of, values_text, varied
-from bigday_sim.studies.common.experiments import Experiments, deck_of
+from bigday_sim.sampling.versions import deck_of
+from bigday_sim.sampling import versions
+from bigday_sim.sampling.lab import Experiment
 from bigday_sim.studies.common.study import Bots, Options, Study
-from bigday_sim.studies.sweep.measures import MEASURES
-from bigday_sim.studies.sweep.result import SweepResult, games_for, part_name
+from bigday_sim.studies.sweep.measures import MEASURES, Request, Source
+from bigday_sim.studies.sweep.result import SweepResult, games_for, label_of
 
 MAX_POINTS = 500
 
@@ -46,34 +48,33 @@ def sweep(
         [measures] if isinstance(measures, str) else list(measures), bool(changed_cards), study, seats
     )
     cards = changed_cards or {card["name"]: index for index, card in enumerate(deck_of(study.rules))}
-    kinds = list(dict.fromkeys(MEASURES[name].experiment for name in names))
-    if any(plain(key) == "cards" for key in values) and {"effects", "forks"} & set(kinds):
+    sources = list(dict.fromkeys(MEASURES[name].source for name in names))
+    if any(plain(key) == "cards" for key in values) and {Source.EFFECTS, Source.FORKS} & set(sources):
         raise InputError("--vary cards changes which cards there are, so no --measure of a card applies.")
 
-    def plan(kind: str, rules: Rules) -> Plan:
-        experiments = Experiments(rules, line_up, seats, study.seed)
-        if kind == "areas":
-            return experiments.areas(find_bot(study.game.bots.playout, study.game))
-        chosen = list(cards.values())
-        return experiments.forks(chosen) if kind == "forks" else experiments.effects(chosen * (kind == "effects"))
+    def plan(source: Source, rules: Rules) -> Plan:
+        games = Plan(rules, line_up, seats, study.seed)
+        if source is Source.AREAS:
+            return versions.each_area_avoided(games, find_bot(study.game.bots.playout, study.game))
+        if source is Source.FORKS:
+            return versions.swings(games, list(cards.values()))
+        return versions.each_left_out(games, list(cards.values()) if source is Source.EFFECTS else [])
 
-    plans = {part_name(kind, n): plan(kind, rules) for kind in kinds for n, rules in enumerate(points)}
     words: list[object] = [*(bot.label for bot in line_up), "--players", seats, "--games", count]
     words += [word for key, each in values.items() for word in ("--vary", f"{key}={values_text(each)}")]
     words += [word for name in names for word in ("--measure", name)]
-    settings = {
-        "vary": [list(pair) for pair in values.items()],
-        "measures": names,
-        "cards": cards,
-        "areas": list(study.game.probes.areas),
-    }
-    manifest = study.manifest(Plan(study.rules, line_up, seats, study.seed), count, words, settings=settings)
-    study.weights.learn_on = points
-    with study.running(manifest, plans, out):
-        study.aim_for(manifest)
-        with study.bar("Sweeping", sum(games_for(part, manifest) for part in plans)):
-            summaries = {part: study.play(each, games_for(part, manifest), part) for part, each in plans.items()}
-        return study.finish(SweepResult(manifest, summaries.__getitem__))
+    request = Request(vary=list(values.items()), measures=names, cards=cards, areas=list(study.game.probes.areas))
+    manifest = study.manifest(line_up, seats, count, words, request.model_dump(mode="json"))
+    plans = {(source, n): plan(source, rules) for source in sources for n, rules in enumerate(points)}
+    for each in plans.values():
+        each.rules.for_players(seats)
+    with study.running(manifest, out):
+        experiments = [
+            Experiment(study.lab.teacher.ready(each, points), range(games_for(source, manifest)), label_of(source, n))
+            for (source, n), each in plans.items()
+        ]
+        summaries = dict(zip(plans, study.lab.play_all(experiments, "Sweeping"), strict=True))
+        return study.finish(SweepResult(manifest, lambda source, n: summaries[source, n]))
 
 
 def _varied_cards(rules: Rules, keys: Iterable[str]) -> dict[str, int]:
@@ -83,12 +84,13 @@ def _varied_cards(rules: Rules, keys: Iterable[str]) -> dict[str, int]:
 
 
 def _chosen_measures(asked: list[str], varies_a_card: bool, study: Study, players: int) -> list[str]:
-    has = {"games": True, "areas": bool(study.game.probes.areas)}
-    for_points, swaps = study.rules.for_players(players).for_points, bool(study.game.probes.zones)
-    lacking = {"scores": not for_points, "chosen": not swaps, "half_time": swaps, "all_tied": swaps}
-    offered = [name for name, each in MEASURES.items() if has.get(each.experiment, bool(deck_of(study.rules)))]
-    offered = [name for name in offered if not lacking.get(name)]
-    usual = ["swing"] * varies_a_card + ["scores"] * for_points + ["win_rates", "seats"] * (players > 1) + ["rounds"]
+    for_points, has_zones = study.rules.for_players(players).for_points, bool(study.game.probes.zones)
+    has_source = dict.fromkeys(Source, bool(deck_of(study.rules)))
+    has_source |= {Source.GAMES: True, Source.AREAS: bool(study.game.probes.areas)}
+    applies = {"scores": for_points, "chosen": has_zones, "half_time": not has_zones, "all_tied": not has_zones}
+    offered = [name for name, each in MEASURES.items() if has_source[each.source] and applies.get(name, True)]
+    is_usual = {"swing": varies_a_card, "scores": for_points, "win_rates": players > 1, "seats": players > 1}
+    usual = [*(name for name in is_usual if is_usual[name]), "rounds"]
     for name in asked:
         if plain(name) not in offered:
             raise InputError(f"--measure: these rules have no measure {name!r}; {suggest(name, offered)}")

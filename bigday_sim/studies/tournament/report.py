@@ -1,9 +1,11 @@
 """A tournament's result in words, tables and plots."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from bigday_sim.present import plots
 from bigday_sim.present.document import (
     Document,
     Plot,
@@ -18,11 +20,17 @@ from bigday_sim.present.document import (
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import footnote_for, new_document
-from bigday_sim.studies.common.standings import Standings
+from bigday_sim.sampling.standings import Standings
 from bigday_sim.studies.tournament.league import League
 
 UNEVEN_SEATS = 5
 """Percentage points from a fair share."""
+
+
+class Timing(NamedTuple):
+    seconds: float
+    games: int
+    """Those played in these seconds, without any that were found stored."""
 
 
 class Findings(NamedTuple):
@@ -32,21 +40,22 @@ class Findings(NamedTuple):
     league: League | None
 
 
-def report(found: Findings, seconds: float | None, played_now: int) -> Document:
+def report(found: Findings, timing: Timing | None) -> Document:
     run, standings = found.run, found.standings
     sample = f"{standings.games:,} games at {player_count(run.players)}"
     document = new_document(run, "tournament", sample, _verdict(found))
     if standings.games < run.games:
         document.verdict.insert(0, f"This run is unfinished: it has {standings.games:,} of {run.games:,} games.")
-    means = [[number(mean)] for mean in standings.seat_scores] or [[]] * run.players
-    seats = [[f"seat {seat}", percent(rate), *means[seat]] for seat, rate in enumerate(standings.seat_rates)]
-    by_seat = Table("Seats", ["seat", "win rate", "mean score"][: len(seats[0])], seats)
-    document.tables = [_wins(found), _scores(found), *_points(found), by_seat] if run.players > 1 else [_scores(found)]
-    document.plots = _plots(found, footnote_for(run, sample))[run.players == 1 :]
+    if run.players > 1:
+        document.tables = [_wins(found), _scores(found), *_points(found), _seats(standings)]
+    else:
+        document.tables = [_scores(found)]
+    document.plots = _plots(found, footnote_for(run, sample))
     if found.league:
         _add_league(document, found.league, found.names, footnote_for(run, sample))
-    if seconds and played_now:
-        document.timing = f"Played {played_now:,} games in {seconds:.2f} s, {played_now / seconds:,.0f} a second."
+    if timing and timing.games:
+        speed = timing.games / timing.seconds
+        document.timing = f"Played {timing.games:,} games in {timing.seconds:.2f} s, {speed:,.0f} a second."
     return document
 
 
@@ -62,7 +71,8 @@ def _verdict(found: Findings) -> list[str]:
         leader += f" Its interval overlaps that of {listed(level)}; more games may tell them apart."
     short, long = standings.rounds_quantile(0.05), standings.rounds_quantile(0.95)
     length = f"A game lasts {number(standings.rounds)} rounds; nine in ten last {short.value:g} to {long.value:g}."
-    return [leader] * bool(names[1:] or found.run.players == 1) + _uneven_seats(standings.seat_rates) + [length]
+    has_a_leader = len(names) > 1 or found.run.players == 1
+    return [*([leader] if has_a_leader else []), *_uneven_seats(standings.seat_rates), length]
 
 
 def _uneven_seats(rates: list[Estimate]) -> list[str]:
@@ -104,34 +114,29 @@ def _points(found: Findings) -> list[Table]:
     return [Table("Where the points came from", ["bot", *parts], rows, note)] if parts else []
 
 
+def _seats(standings: Standings) -> Table:
+    columns, rows = ["seat", "win rate"], [[seat_name(s), percent(rate)] for s, rate in enumerate(standings.seat_rates)]
+    if standings.seat_scores:
+        columns.append("mean score")
+        rows = [[*row, number(mean)] for row, mean in zip(rows, standings.seat_scores, strict=True)]
+    return Table("Seats", columns, rows)
+
+
 def _plots(found: Findings, footnote: str) -> list[Plot]:
-    standings, names, run = found.standings, found.names, found.run
-    rates = [
-        dict(zip(names, standings.win_rates, strict=True)),
-        {f"seat {seat}": rate for seat, rate in enumerate(standings.seat_rates)},
-    ]
+    standings, names, run, shown = found.standings, found.names, found.run, []
+    if run.players > 1:
+        by_bot = dict(zip(names, standings.win_rates, strict=True))
+        by_seat = {seat_name(seat): rate for seat, rate in enumerate(standings.seat_rates)}
+        draw = partial(plots.rate_bars, "Who wins", footnote, [by_bot, by_seat], fair=1 / run.players)
+        shown.append(Plot("win_rates", "Win rates by bot and by seat, with 95% intervals.", draw))
     scores = {name: standings.scores(bot) for bot, name in enumerate(names) if standings.win_rates[bot].games}
+    draw = partial(plots.distributions, "Final scores", footnote, "score", scores)
+    shown.append(Plot("scores", "How each bot's final scores are spread.", draw))
     points = np.array([[each.value for each in standings.points(bot)] for bot in range(len(names))])
-    parts = dict(zip(run.game.score_parts, points.T.tolist(), strict=True))
-    plots = [
-        Plot(
-            "win_rates",
-            "Win rates by bot and by seat, with 95% intervals.",
-            "rate_bars",
-            ("Who wins", footnote, rates, 1 / run.players),
-        ),
-        Plot(
-            "scores",
-            "How each bot's final scores are spread.",
-            "distributions",
-            ("Final scores", footnote, "score", scores),
-        ),
-    ]
-    if parts:
-        caption = "Each bot's mean score, by where it came from."
-        title = "Where the points came from"
-        plots.append(Plot("points", caption, "stacked_bars", (title, footnote, names, parts)))
-    return plots
+    if parts := dict(zip(run.game.score_parts, points.T.tolist(), strict=True)):
+        draw = partial(plots.stacked_bars, "Where the points came from", footnote, names, parts)
+        shown.append(Plot("points", "Each bot's mean score, by where it came from.", draw))
+    return shown
 
 
 def _add_league(document: Document, league: League, names: list[str], footnote: str) -> None:
@@ -143,17 +148,9 @@ def _add_league(document: Document, league: League, names: list[str], footnote: 
     ordered, ratings = [names[bot] for bot in ranked], [league.ratings[bot] for bot in ranked]
     cells, reach = in_percent([[league.ahead[bot][rival] for rival in ranked] for bot in ranked])
     title, meaning = f"Head to head, each to ±{reach:.1f} or better", "% of games that the row finishes ahead"
+    draw_ratings = partial(plots.interval_rows, "Ratings", footnote, ordered, {"rating, on Elo's scale": ratings})
+    draw_pairs = partial(plots.heat_map, title, footnote, ordered, ordered, cells, centre=50, meaning=meaning)
     document.plots += [
-        Plot(
-            "ratings",
-            "Ratings, with 95% intervals.",
-            "interval_rows",
-            ("Ratings", footnote, ordered, {"rating, on Elo's scale": ratings}),
-        ),
-        Plot(
-            "head_to_head",
-            "How often the bot in each row finishes ahead of the one in each column.",
-            "heat_map",
-            (title, footnote, ordered, ordered, cells, 50, meaning),
-        ),
+        Plot("ratings", "Ratings, with 95% intervals.", draw_ratings),
+        Plot("head_to_head", "How often the bot in each row finishes ahead of the one in each column.", draw_pairs),
     ]

@@ -10,13 +10,16 @@ from bigday_sim.core.bot import Bot
 from bigday_sim.present.document import Document, numbered
 from bigday_sim.records.viewer import viewer
 from bigday_sim.runs.summary import Summary
-from bigday_sim.store.directory import WITH_ROWS, RunDirectory
+from bigday_sim.runs.plan import Plan
+from bigday_sim.store.directory import RunFolder, folder_for, open_run
+from bigday_sim.store.sums import ROWS
+from bigday_sim.studies.tournament.by_players import Tournaments
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import Result, entry, frame
-from bigday_sim.studies.common.standings import Standings
+from bigday_sim.sampling.standings import Standings
 from bigday_sim.studies.replay import replay
 from bigday_sim.studies.tournament.league import League
-from bigday_sim.studies.tournament.report import Findings, report
+from bigday_sim.studies.tournament.report import Findings, Timing, report
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -26,10 +29,15 @@ if TYPE_CHECKING:
 QUANTILES = (5, 25, 50, 75, 95)
 
 
-class Timing(NamedTuple):
-    seconds: float
-    games: int
-    """Those played in these seconds, without any that were found stored."""
+def reopen(run: RunFolder) -> Result:
+    if counts := run.manifest.request.get("players"):
+        inner = {count: open_run(folder_for(run.path, int(count))) for count in counts}
+        return Tournaments(run.manifest, {count: _stored(each) for count, each in inner.items()})
+    return _stored(run)
+
+
+def _stored(run: RunFolder) -> "TournamentResult":
+    return TournamentResult(run.manifest, run.sums.of(ROWS).total(), run)
 
 
 class TournamentResult(Result):
@@ -37,20 +45,19 @@ class TournamentResult(Result):
         self,
         manifest: Manifest,
         summary: Summary,
-        directory: RunDirectory | None,
+        folder: RunFolder | None,
         timing: Timing | None = None,
-        bots: Sequence[Bot] = (),
+        plan: Plan | None = None,
     ) -> None:
-        """Without the `bots`, only the games of installed ones can be shown."""
+        """Without the `plan`, games can be shown only if the game and the bots are installed."""
         super().__init__(manifest)
-        self._bots = bots
-        self._summary, self._directory, self._timing = summary, directory, timing
-        self._standings = Standings(summary, manifest.game.score_unit)
+        self._summary, self._folder, self._timing, self._plan = summary, folder, timing, plan
+        self.standings = Standings(summary, manifest.game.score_unit)
         self._names = numbered(manifest.names)
 
     @property
     def games(self) -> int:
-        return self._standings.games
+        return self.standings.games
 
     @property
     def bots(self) -> "DataFrame":
@@ -93,13 +100,14 @@ class TournamentResult(Result):
         return frame(self._stored_rows().notable(whole_number("count", count, 1, 1_000_000)))
 
     def _add_to_page(self, document: Document) -> None:
-        if not (self._directory and self.games):
+        if not (self._folder and self.games):
             return
         records = {}
+        bots, played = (self._plan.bots, self._plan.rules.game) if self._plan else ((), None)
         try:
             for game in self._stored_rows().notable(1):
                 title = f"The {game['kind']}: game {game['game']:,}"
-                records[title] = replay(self._directory.path, game["game"], bots=self._bots, progress=False)
+                records[title] = replay(self._folder.path, game["game"], bots=bots, game=played, progress=False)
             document.viewer = viewer(records)
         except (InputError, PlayError) as error:
             document.notes.append(f"The notable games are not shown. {error}")
@@ -110,21 +118,21 @@ class TournamentResult(Result):
     def _stored_rows(self) -> "StoredRows":
         from bigday_sim.store.stored_rows import StoredRows
 
-        if not self._directory:
+        if not self._folder:
             raise InputError("This tournament kept no rows; run it with --out DIR (in Python, out=DIR).")
-        return StoredRows(self._directory.store(WITH_ROWS), self._manifest.players)
+        return StoredRows(self._folder.sums.of(ROWS), self._manifest.players)
 
     @cached_property
     def _league(self) -> League | None:
-        games = [rate.games for rate in self._standings.win_rates]
+        games = [rate.games for rate in self.standings.win_rates]
         return League(self._summary, games) if "chosen" in self._summary.sums else None
 
     def _points(self, bot: int) -> dict[str, Any]:
         parts = (part.replace(" ", "_") for part in self._manifest.game.score_parts)
-        return dict(zip(parts, self._standings.points(bot), strict=True))
+        return dict(zip(parts, self.standings.points(bot), strict=True))
 
     def _bot_entries(self) -> list[dict[str, Any]]:
-        standings = self._standings
+        standings = self.standings
         return [
             entry(
                 name=name,
@@ -139,9 +147,9 @@ class TournamentResult(Result):
         ]
 
     def _seat_entries(self) -> list[dict[str, Any]]:
-        rows = [entry(seat=s, games=rate.games, win_rate=rate) for s, rate in enumerate(self._standings.seat_rates)]
+        rows = [entry(seat=s, games=rate.games, win_rate=rate) for s, rate in enumerate(self.standings.seat_rates)]
         return [
-            row | entry(mean_score=mean) for row, mean in zip(rows, self._standings.seat_scores, strict=False)
+            row | entry(mean_score=mean) for row, mean in zip(rows, self.standings.seat_scores, strict=False)
         ] or rows
 
     def _pair_entries(self) -> list[dict[str, Any]]:
@@ -153,14 +161,14 @@ class TournamentResult(Result):
         ]
 
     def _facts(self) -> dict[str, Any]:
-        seconds, played = self._timing or (None, 0)
+        seconds, played = (self._timing.seconds, self._timing.games) if self._timing else (None, 0)
         facts = entry(
             games=self.games,
             seconds=seconds,
             games_per_second=played / seconds if seconds else seconds,
             games_played_now=played,
             decisions=int(self._summary.sums["decisions"]),
-            mean_rounds=self._standings.rounds,
+            mean_rounds=self.standings.rounds,
             bots=[row | {"points": entry(**self._points(bot))} for bot, row in enumerate(self._bot_entries())],
             seats=self._seat_entries(),
         )
@@ -169,4 +177,4 @@ class TournamentResult(Result):
         return facts
 
     def document(self) -> Document:
-        return report(Findings(self._manifest, self._names, self._standings, self._league), *self._timing or (None, 0))
+        return report(Findings(self._manifest, self._names, self.standings, self._league), self._timing)

@@ -1,20 +1,21 @@
 """Running a tournament."""
 
 import math
-from os import PathLike
 from typing import Any, Unpack
 
 from bigday_sim.compiler.layout import round_up
 from bigday_sim.core.bot import Bot
-from bigday_sim.runs.league import LeaguePlan
+from bigday_sim.studies.tournament.league_plan import LeaguePlan
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.summary import Summary
-from bigday_sim.store.directory import WITH_ROWS, folder_for
+from bigday_sim.store.directory import folder_for
+from bigday_sim.store.sums import ROWS
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, fraction, game_count, main_count, player_counts
-from bigday_sim.studies.common.standings import Standings
-from bigday_sim.studies.common.study import Bots, Options, Study
+from bigday_sim.sampling.standings import Standings
+from bigday_sim.studies.common.study import Bots, Options, Out, Study
 from bigday_sim.studies.tournament.by_players import Tournaments
-from bigday_sim.studies.tournament.result import Timing, TournamentResult
+from bigday_sim.studies.tournament.result import TournamentResult
+from bigday_sim.studies.tournament.report import Timing
 
 USUAL_GAMES = 10_000
 FIRST_LOOK = 250
@@ -28,7 +29,7 @@ def tournament(
     games: Count | None = None,
     players: PlayerCounts | None = None,
     precision: float | None = None,
-    out: str | PathLike[str] | None = None,
+    out: Out = None,
     **options: Unpack[Options],
 ) -> Any:
     """Play `games` games between bots, in every seating.
@@ -44,29 +45,19 @@ def tournament(
         return _at_one_table(study, line_up, counts[0], games, precision, out)
 
     words: list[object] = [*(bot.label for bot in line_up), "--players", ",".join(map(str, counts))]
-    words += ["--games", game_count(games)] if games is not None else []
-    words += ["--precision", fraction("--precision", precision, *PRECISIONS)] if precision is not None else []
+    if games is not None:
+        words += ["--games", game_count(games)]
+    if precision is not None:
+        words += ["--precision", fraction("--precision", precision, *PRECISIONS)]
     study.rules.for_players(counts[-1])
-    first = Plan(study.rules, line_up, main_count(counts, study.game), study.seed)
-    manifest = study.manifest(first, 1, words, settings={"players": counts})
-    with study.running(manifest, {}, out):
-        study.aim_for(manifest)
-        own_options = options | {"rules": study.rules, "changes": None, "cards": None}
-        results = {
-            count: _at_one_table(
-                Study(study.name, own_options),
-                line_up,
-                count,
-                games,
-                precision,
-                folder_for(study.directory.path, count) if study.directory else None,
-            )
-            for count in counts
-        }
-        manifest.caveats = list(
-            dict.fromkeys(each for result in results.values() for each in result.to_dict()["caveats"])
-        )
-        study.aim_for(manifest)
+    manifest = study.manifest(line_up, main_count(counts, study.game), 1, words, {"players": counts})
+    with study.running(manifest, out):
+        results = {}
+        for count in counts:
+            folder = folder_for(study.folder.path, count) if study.folder else None
+            at_this_size = Study(study.name, options, study.rules)
+            results[count] = _at_one_table(at_this_size, line_up, count, games, precision, folder)
+        manifest.caveats = list(dict.fromkeys(each for result in results.values() for each in result.caveats))
         return study.finish(Tournaments(manifest, results))
 
 
@@ -76,7 +67,7 @@ def _at_one_table(
     seats: int,
     games: Count | None,
     precision: float | None,
-    out: str | PathLike[str] | None,
+    out: Out,
 ) -> TournamentResult:
     plan = (LeaguePlan if len(line_up) > seats > 1 else Plan)(study.rules, line_up, seats, study.seed)
     precision = None if precision is None else fraction("--precision", precision, *PRECISIONS)
@@ -85,19 +76,20 @@ def _at_one_table(
     def words(count: int) -> list[object]:
         return [*plan.names, "--players", seats, "--games", count]
 
-    manifest = study.manifest(plan, limit, words(limit))
-    with study.running(manifest, {WITH_ROWS: plan}, out):
+    manifest = study.manifest(line_up, seats, limit, words(limit))
+    with study.running(manifest, out, plan):
         summary, played = Summary(), 0
         target = min(limit, max(FIRST_LOOK * seats, study.stored.games if study.stored else 0)) if precision else limit
         while played < target:
             manifest.games, manifest.command = target, study.command(study.name, *words(target))
-            study.aim_for(manifest)
-            summary.add(study.play(plan, range(played, target), WITH_ROWS))
+            if study.folder:
+                study.folder.write_manifest()
+            summary.add(study.lab.play(plan, range(played, target), ROWS))
             played = target
             if precision:
                 target = min(limit, _games_needed(Standings(summary), precision, seats))
-        timing = Timing(study.runner.seconds, study.runner.games_played)
-        return study.finish(TournamentResult(manifest, summary, study.directory, timing, line_up))
+        timing = Timing(study.lab.runner.seconds, study.lab.runner.games_played)
+        return study.finish(TournamentResult(manifest, summary, study.folder, timing, plan))
 
 
 def _games_needed(standings: Standings, precision: float, players: int) -> int:

@@ -90,7 +90,7 @@ class _Table:
                 self._draw_rivals()
         self._show_uses()
         widgets.command(game.command)
-        note(BIG_DAY.notice)
+        note(BIG_DAY.notice(game.rules.model))
 
     def _status(self) -> str:
         view, seat = self._game.view, self._game.game.seat

@@ -57,7 +57,7 @@ def _lights(bench: Workbench) -> None:
     ui.html(f'<table class="lights"><tr>{"</tr><tr>".join(rows)}</tr></table>', sanitize=False).classes("scrolls")
     for count in filter(verdicts.refusal_at, verdicts.counts):
         warning(f"At {count} players: {_named(bench, verdicts.refusal_at(count))}")
-    note(f"{SWING} {draft.rules.game.notice}")
+    note(f"{SWING} {draft.rules.game.notice(draft.rules.model)}")
 
 
 def _column_heading(players: int, verdict: Verdict | None) -> str:

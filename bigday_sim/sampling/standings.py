@@ -3,7 +3,8 @@
 from functools import cached_property
 
 from bigday_sim.compiler.layout import Memory
-from bigday_sim.runs.plan import SHARE_UNIT, score_histogram
+from bigday_sim.runs.plan import score_histogram
+from bigday_sim.stats.intervals import SHARE_UNIT
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import histograms, intervals
 from bigday_sim.stats.intervals import ALPHA, DEALS, Estimate

@@ -1,0 +1,1 @@
+"""The experiments that studies share, and the lab in which they are played."""
