@@ -28,7 +28,7 @@ def rules(
     checked = rules_of(options | ({"cards" if is_deck else "rules": file} if file else {}))
     if add:
         checked = checked.with_more_cards(add)
-        for warning in checked.model.warnings():
+        for warning in checked.warnings():
             warn(warning)
     if players is not None:
         checked.for_players(players)
@@ -40,11 +40,21 @@ def rules(
         _print_list(checked.model.measures)
     elif file and not add:
         print(f"{file} is a valid {'deck' if is_deck else 'rules file'} for {checked.game.title}.")
-        if meanings := checked.model.meanings():
+        if set_up := checked.set_up(None if players is None else [players]):
+            print()
+            _print_sentences(set_up)
+        if meanings := checked.at(players).meanings() if players else checked.meanings():
             print()
             _print_list(meanings)
     else:
         print(checked.text, end="")
+
+
+def _print_sentences(sentences: list[str]) -> None:
+    from bigday_sim.present.terminal import literal
+
+    for sentence in sentences:
+        print(textwrap.fill(literal(sentence).plain, 100, subsequent_indent="  "))
 
 
 def _print_list(entries: dict[str, str]) -> None:

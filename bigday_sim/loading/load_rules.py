@@ -35,7 +35,7 @@ def load_rules(
     loaded = (rules if cards is None or (isinstance(cards, str) and not cards) else rules.with_cards(cards)).changed(
         changes or {}
     )
-    for warning in () if loaded is given else loaded.model.warnings():
+    for warning in () if loaded is given else loaded.warnings():
         warn(warning)
     return loaded
 

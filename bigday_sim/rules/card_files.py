@@ -14,8 +14,10 @@ from pydantic import ValidationError
 from bigday_sim.base.errors import InputError, plain, warn
 from bigday_sim.base.files import read_text
 from bigday_sim.core.game import Game
+from bigday_sim.rules import table_sizes
 from bigday_sim.rules.cards import same_name
-from bigday_sim.rules.keys import describe_errors, one_error, plain_python
+from bigday_sim.rules.faults import Fault, RulesError, faults_in
+from bigday_sim.rules.keys import plain_python
 from bigday_sim.rules.model import Columns, key_name
 from bigday_sim.rules.spreadsheets import Sheet, as_text, read_sheets, split_rows
 from bigday_sim.rules.toml_text import parse_toml
@@ -97,7 +99,7 @@ class _CardTable:
         top = next((index for index, row in enumerate(sheet.rows) if _is_header(row, columns)), 0)
         self._header = [str(cell).strip() for cell in sheet.rows[top]]
         self._rows = list(enumerate(sheet.rows, first_row))[top + 1 :]
-        self._errors: list[str] = []
+        self._errors: list[Fault] = []
         self._keys = self._find_keys()
 
     def cards(self) -> list[Card]:
@@ -110,17 +112,19 @@ class _CardTable:
             if number > MAX_ROWS:
                 raise InputError(f"{self._source} has more rows than the limit of {MAX_ROWS:,}.")
             if faults := self._slips(row, card):
-                self._errors += [f"row {number}: {fault}" for fault in faults]
+                self._errors += [Fault((), fault, f"row {number}") for fault in faults]
             elif self._is_title_or_total(card):
                 skipped += [f"{number} ({card['name']})"] if card else []
             elif faults := self._faults(card):
-                self._errors += [f"row {number}: {fault}" for fault in faults]
+                self._errors += [Fault((), fault, f"row {number}") for fault in faults]
             elif (name := same_name(card["name"])) not in found:
                 found[name] = number, dict(card), card
-            elif found[name][1] == card:
+            elif found[name][1] == card and not isinstance(card.get("copies"), dict):
                 found[name][2]["copies"] = found[name][2].get("copies", 1) + card.get("copies", 1)
             else:
-                self._errors.append(f"row {number}: row {found[name][0]} is also named {card['name']!r}; rename one.")
+                self._errors.append(
+                    Fault((), f"row {found[name][0]} is also named {card['name']!r}; rename one.", f"row {number}")
+                )
         self._report(skipped, bool(found))
         return [card for _, _, card in found.values()]
 
@@ -130,14 +134,16 @@ class _CardTable:
         for column, heading in enumerate(written):
             key = self._columns.other_headings.get(heading, heading)
             if key in keys.values() and (key == heading or key not in written):
-                self._errors.append(f"the header has the column {key!r} twice; remove one.")
+                self._errors.append(Fault((), f"the header has the column {key!r} twice; remove one."))
             elif key in known and (key == heading or key not in written):
                 keys[column] = key
         for column, heading in enumerate(written):
             meant = [key for key in known if key not in keys.values() and _is_slip_for(heading, key)]
             if meant and column not in keys and heading not in REMARKS:
                 advice = "If not, give it a name that is less alike."
-                self._errors.append(f"the header has {self._header[column]!r}; did you mean {meant[0]!r}? {advice}")
+                self._errors.append(
+                    Fault((), f"the header has {self._header[column]!r}; did you mean {meant[0]!r}? {advice}")
+                )
         return keys
 
     def _card(self, row: list[Any]) -> Card:
@@ -145,9 +151,11 @@ class _CardTable:
         return {key: self._value(key, cell) for key, cell in cells.items() if as_text(cell) not in EMPTY}
 
     def _value(self, key: str, cell: Any) -> Any:
-        if isinstance(cell, list):
+        if isinstance(cell, list | dict):
             return cell
         text = re.sub(r"\s*\n\s*", " ", as_text(cell)) if key == "name" else as_text(cell)
+        if key == "copies" and (table := table_sizes.read_cell(text)):
+            return table
         if (special := self._columns.read_cell(key, text)) is not None:
             return special
         number = WHOLE_NUMBER.fullmatch(text.replace("−", "-"))
@@ -179,15 +187,17 @@ class _CardTable:
     def _faults(self, card: Card) -> list[str]:
         if missing := [key for key in self._columns.needed if key not in card]:
             return [f"the card has no {missing[0]}; fill it in, or remove the row."]
+        copies = card.get("copies", 1)
         try:
-            self._columns.card.model_validate(card)
+            for each in copies.values() if isinstance(copies, dict) else [copies]:
+                self._columns.card.model_validate(card | {"copies": each})
         except ValidationError as error:
-            return describe_errors(error, card, f"cards.{card['name']}")
+            return list(map(str, faults_in(error, card, ("cards", str(card["name"])))))
         return []
 
     def _report(self, skipped_rows: list[str], has_cards: bool) -> None:
         if self._errors:
-            raise one_error(self._source, self._errors, ", ")
+            raise RulesError(self._source, self._errors)
         lacking = self._columns.needed[-1] if self._columns.needed[1:] else "values, or with totals,"
         without = f"Rows with no {lacking} were skipped: {', '.join(skipped_rows)}."
         if not has_cards:

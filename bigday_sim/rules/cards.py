@@ -27,6 +27,10 @@ def refuse_namesakes(cards: tuple[Any, ...]) -> tuple[Any, ...]:
     return cards
 
 
+def with_text(meaning: str, text: str) -> str:
+    return f"{meaning} Its text: “{text}”" if text else meaning
+
+
 def _name(name: str) -> str:
     if not name.strip() or "#" in name or len(name.splitlines()) > 1 or name != name.rstrip("\r\n"):
         raise ValueError("must not be empty, or hold a # or a line break.")

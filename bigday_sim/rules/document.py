@@ -1,69 +1,115 @@
 """Rules files: reading, checking and changing them."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property
 from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import tomlkit
-from pydantic import ValidationError
-from tomlkit.items import AoT
+from tomlkit.container import OutOfOrderTableProxy
+from tomlkit.items import AoT, Table
 
 from bigday_sim.base.errors import InputError, mapping, plain
 from bigday_sim.base.files import write_atomically, writing
 from bigday_sim.core.game import Game, Setup
+from bigday_sim.rules import table_sizes
 from bigday_sim.rules.card_files import Card, Cards, read_cards, source_name
-from bigday_sim.rules.keys import describe_errors, get_value, one_error, plain_python, set_value
-from bigday_sim.rules.model import RULES_FORMAT, all_values, key_name
-from bigday_sim.rules.toml_text import inline, parse_toml
+from bigday_sim.rules.checking import checked_card, checked_models
+from bigday_sim.rules.keys import Step, get_value, plain_python, resolve, set_value
+from bigday_sim.rules.model import RULES_FORMAT, RulesModel, Section, all_values, key_name
+from bigday_sim.rules.set_up import set_up_sentences
+from bigday_sim.rules.table_sizes import Values, as_table
+from bigday_sim.rules.toml_text import for_document, inline, parse_toml
 
 
 class Rules:
     """A checked rules file. It never changes: `changed` gives a new one."""
 
-    def __init__(self, content: str | dict[str, Any], source: str, game: Game | Callable[[object], Game]) -> None:
-        """From a file's text, or from its values. `game` may be a function that finds it by the file's `game` key."""
+    def __init__(
+        self,
+        content: str | Values | RulesModel,
+        source: str,
+        game: Game | Callable[[object], Game],
+        part_of: "Rules | None" = None,
+    ) -> None:
+        """From a file's text, or from its values. `game` may be a function that finds it by the file's `game` key.
+
+        `at` gives a model that is already checked, and the rules that it is `part_of`."""
+        self.source, self._part_of = source, part_of
         document = parse_toml(content, source) if isinstance(content, str) else None
-        values = plain_python(content) if document is None else document.unwrap()
-        self.source, self._text = source, None if document is None else document.as_string()
-        named = _pop(values, "game")
-        self.game = game if isinstance(game, Game) else game(named)
-        _check_format(_pop(values, "format"), source)
-        given = {key_name(key) for key in values}
-        values |= {key: value for key, value in _default_values(self.game).items() if key not in given}
-        try:
-            self.model = self.game.model.model_validate(values)
-        except ValidationError as error:
-            raise one_error(source, describe_errors(error, values)) from None
-        self._setups: dict[int, Setup] = {}
+        self._text = None if document is None else document.as_string()
+        self._models: dict[int, Any]
+        if isinstance(content, RulesModel):
+            assert isinstance(game, Game)
+            self.game, self._models = game, dict.fromkeys(game.players, content)
+        else:
+            values = plain_python(content) if document is None else document.unwrap()
+            named = _pop(values, "game")
+            self.game = game if isinstance(game, Game) else game(named)
+            _check_format(_pop(values, "format"), source)
+            if document is not None:
+                _refuse_dotted_seats(document, self.game, source)
+            self._models = checked_models(_with_default_sections(values, self.game), self.game, source)
+        self.model: Any = self._models.get(self.game.usual_players, self._models[self.game.players[0]])
+        """Where set-up differs by table size, this is for the game's usual number of players. See `at`."""
+        self.varies = any(model is not self.model for model in self._models.values())
+        """Whether set-up differs by table size."""
         self.given_as: list[str] | None = None
         """The flags that made these rules, where that is known."""
+        self._plain: dict[int, Rules] = {}
+        self._setups: dict[int, Setup] = {}
 
     @property
     def text(self) -> str:
         """As a rules file, with its comments."""
-        return tomlkit.dumps(plain_python(self.stored_values())) if self._text is None else self._text
+        return tomlkit.dumps(for_document(self.stored_values())) if self._text is None else self._text
 
     def save(self, path: str | PathLike[str]) -> None:
         with writing(Path(path)):
             write_atomically(Path(path), self.text.encode())
 
-    def with_values(self, source: str | None = None, **sections: Any) -> "Rules":
-        """With whole sections replaced. It is much quicker than `changed`, and drops the comments."""
-        return Rules(self.stored_values() | sections, source or self.source, self.game)
+    def at(self, players: int) -> "Rules":
+        """The plain rules for one size of table. They keep every card, in order, even one that has no copies there."""
+        self.game.check_players(players)
+        if not self.varies:
+            return self
+        if players not in self._plain:
+            self._plain[players] = Rules(self._models[players], self.source, self.game, part_of=self)
+        return self._plain[players]
+
+    def for_players(self, players: int) -> Setup:
+        if self.at(players) is not self:
+            return self.at(players).for_players(players)
+        if players not in self._setups:
+            try:
+                self._setups[players] = Setup(self.game, self.model, players)
+            except InputError as error:
+                raise InputError(f"{self.source}: {error}") from None
+        return self._setups[players]
 
     def __getitem__(self, key: str) -> Any:
         """A value by its dotted path, such as `cards.Cake.points`."""
-        return get_value(self.to_dict(), key, self.game.model.per_seat)
+        return get_value(self.to_dict(), key, self.game)
+
+    def path_of(self, key: str) -> tuple[Step, ...]:
+        """The same for every spelling of a dotted path."""
+        return tuple(resolve(self.to_dict(), key, self.model.per_seat))
+
+    def with_values(self, source: str | None = None, **sections: Any) -> "Rules":
+        """With whole sections replaced. It parses no TOML, so it is quick, and drops the comments."""
+        checked = {name: each for name, each in self.model if isinstance(each, Section) and name != "options"}
+        return Rules(self.stored_values() | checked | sections, source or self.source, self.game)
 
     def changed(self, changes: Mapping[str, Any]) -> "Rules":
         """These rules with new values at dotted paths. Comments are kept."""
         if not mapping("changes", changes, '{"cards.Cake.points": 3}'):
             return self
         changed = self._edited(changes, self.source.removesuffix(" with changes") + " with changes")
-        changed.given_as = self.flags() + set_flags(changes)
+        # Rules that a search made from values have no flags of their own, and get them only if they are asked.
+        if self._text is not None or self.given_as is not None or self._part_of is not None:
+            changed.given_as = self.flags() + set_flags(changes)
         return changed
 
     def with_cards(self, cards: Cards) -> "Rules":
@@ -79,9 +125,10 @@ class Rules:
     def with_added(self, cards: list[Card], source: str) -> "Rules":
         if not cards:
             return self
-        cards = [{key: value for key, value in card.items() if value is not None} for card in cards]
-        if isinstance(parse_toml(self.text, self.source).get("cards"), AoT):  # adding text keeps the deck's comments
-            return Rules(f"{self.text}\n{tomlkit.dumps({'cards': cards})}", source, self.game)
+        cards = plain_python(cards)
+        if self._text is not None and isinstance(parse_toml(self._text, self.source).get("cards"), AoT):
+            # Adding text keeps the deck's comments.
+            return Rules(f"{self._text}\n{tomlkit.dumps({'cards': for_document(cards)})}", source, self.game)
         return self._edited({"cards": self.stored_values()["cards"] + cards}, source)
 
     def new_cards(self, cards: list[Card], source: str) -> list[Card]:
@@ -90,45 +137,71 @@ class Rules:
         return [card for card in cards if _effect(self.checked(card, source)) not in deck]
 
     def checked(self, card: Card, source: str) -> Card:
-        """One card on its own, with its defaults filled in."""
-        try:
-            return self.game.model.card_columns.card.model_validate(card).model_dump(mode="json")
-        except ValidationError as error:
-            raise one_error(source, describe_errors(error, card, f"cards.{card.get('name', 0)}")) from None
+        """One card on its own, as it is stored: with its defaults filled in."""
+        return checked_card(plain_python(card), self.game, source)
 
     def _edited(self, changes: Mapping[str, Any], source: str) -> "Rules":
         # Parsing is slow, and serves only to keep a file's comments.
-        document = plain_python(self.stored_values()) if self._text is None else parse_toml(self._text, self.source)
+        document = None if self._text is None else parse_toml(self._text, self.source)
         values = self.to_dict()
         for key, value in changes.items():
-            set_value(document, values, key, value, self.game)
-        return Rules(document if self._text is None else tomlkit.dumps(document), source, self.game)
+            set_value(values, key, value, self.game, document)
+        return Rules(values if document is None else tomlkit.dumps(document), source, self.game)
 
     def flags(self) -> list[str]:
         """What gives these rules on the command line."""
-        return _set_flags(self.differences()) if self.given_as is None else self.given_as
+        if self._part_of is not None:
+            return self._part_of.flags()
+        return self._flags_from_default if self.given_as is None else self.given_as
 
-    def to_dict(self) -> dict[str, Any]:
-        """Every value, with the defaults filled in."""
-        return {"game": self.game.name, "format": RULES_FORMAT, **all_values(self.model)}
+    @cached_property
+    def _flags_from_default(self) -> list[str]:
+        return _set_flags(self.differences())
 
-    def stored_values(self) -> dict[str, Any]:
+    def to_dict(self) -> Values:
+        """Every value, with the defaults filled in. A table by size lists every size."""
+        return self._with_tables(all_values(self.model))
+
+    def stored_values(self) -> Values:
         """The same, without optional keys that are not used."""
-        return {"game": self.game.name, "format": RULES_FORMAT, **self.model.model_dump(mode="json")}
+        return self._with_tables(self.model.model_dump(mode="json"))
+
+    def _with_tables(self, values: Values) -> Values:
+        if self.varies:
+            models = self._models.items()
+            for option, _ in getattr(self.model, "options", ()):
+                table = as_table({size: all_values(getattr(model.options, option)) for size, model in models})
+                if isinstance(table, dict):
+                    values["options"][option] = table
+            for index, card in enumerate(values.get("cards", ())):
+                card["copies"] = as_table({size: model.cards[index].copies for size, model in models})
+        return {"game": self.game.name, "format": RULES_FORMAT, **values}
 
     def differences(self) -> dict[str, str]:
         """Where these differ from the default rules: dotted keys, each with its value as one line of TOML."""
         defaults = default_rules(self.game).stored_values()
         return {key: inline(value) for key, value in _differences(self.stored_values(), defaults)}
 
-    def for_players(self, players: int) -> Setup:
-        self.game.check_players(players)
-        if players not in self._setups:
-            try:
-                self._setups[players] = Setup(self.game, self.model, players)
-            except InputError as error:
-                raise InputError(f"{self.source}: {error}") from None
-        return self._setups[players]
+    def set_up(self, players: Iterable[int] | None = None) -> list[str]:
+        """What each seat starts with, the options that are not the default, and whatever differs by table size.
+
+        Each is a sentence such as "With 3 players, the third starts with $2." `players` limits them to some sizes."""
+        return set_up_sentences(self._models, default_rules(self.game).model, players or self.game.players)
+
+    def meanings(self) -> dict[str, str]:
+        """Each card that is in play at any size of table, in plain English, by name."""
+        found: dict[str, str] = {}
+        for model in self._distinct_models():
+            found = model.meanings() | found
+        order = [card.name for card in getattr(self.model, "cards", ()) if card.name in found]
+        return {name: found[name] for name in [*order, *found]}
+
+    def warnings(self) -> list[str]:
+        """What is allowed, but is unlikely to be meant, at any size of table."""
+        return list(dict.fromkeys(warning for model in self._distinct_models() for warning in model.warnings()))
+
+    def _distinct_models(self) -> Iterable[Any]:
+        return {id(model): model for model in [self.model, *self._models.values()]}.values()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rules) and self.to_dict() == other.to_dict()
@@ -143,6 +216,25 @@ class Rules:
         return f"<p><b>{escape(self.game.title)}</b>: {escape(self.source)}</p><pre>{escape(self.text)}</pre>"
 
 
+def _with_default_sections(values: Values, game: Game) -> Values:
+    given = {key_name(key) for key in values}
+    return values | {key: value for key, value in _default_values(game).items() if key not in given}
+
+
+def _refuse_dotted_seats(document: tomlkit.TOMLDocument, game: Game, source: str) -> None:
+    """To TOML, `start_money.3 = 2` is a table by size, but after `--set` the same words name a seat."""
+    options = next((table for heading, table in document.items() if key_name(heading) == "options"), None)
+    if not isinstance(options, dict):
+        return
+    for key, table in options.items():
+        is_dotted = isinstance(table, OutOfOrderTableProxy) or (isinstance(table, Table) and table.is_super_table())
+        if is_dotted and f"options.{key_name(key)}" in game.model.per_seat and any(map(str.isdecimal, table)):
+            raise InputError(
+                f"{source}: options.{key}.{next(iter(table))} could be a seat or a number of players. For seats, "
+                f"write a list, as in {key} = [0, 0, 2]. For numbers of players, write {key} = {{ 3 = 2 }}."
+            )
+
+
 def _effect(card: Card) -> Card:
     return card | {"name": plain(card["name"]), "text": ""}
 
@@ -155,9 +247,10 @@ def _set_flags(values: dict[str, str]) -> list[str]:
     return [word for key, value in values.items() for word in ("--set", f"{key}={value}")]
 
 
-def _differences(values: dict[str, Any], defaults: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+def _differences(values: Values, defaults: Values) -> Iterator[tuple[str, Any]]:
     for key, value in values.items():
-        if isinstance(value, dict) and isinstance(defaults.get(key), dict) and None not in value.values():
+        is_section = isinstance(value, dict) and not table_sizes.is_by_size(value) and None not in value.values()
+        if is_section and isinstance(defaults.get(key), dict):
             yield from ((f"{key}.{inner}", each) for inner, each in _differences(value, defaults[key]))
         elif value != defaults.get(key):
             yield key, value
@@ -169,12 +262,12 @@ def default_rules(game: Game) -> Rules:
 
 
 @cache
-def _default_values(game: Game) -> dict[str, Any]:
+def _default_values(game: Game) -> Values:
     values = parse_toml(game.default_rules, game.name).unwrap()
     return {key: value for key, value in values.items() if key not in ("game", "format")}
 
 
-def _pop(values: dict[str, Any], key: str) -> Any:
+def _pop(values: Values, key: str) -> Any:
     return values.pop(next((written for written in values if key_name(written) == key), key), None)
 
 

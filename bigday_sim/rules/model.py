@@ -1,6 +1,7 @@
 """The base of every game's rules model: strict about values, lenient about spelling."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -12,6 +13,7 @@ RULES_FORMAT = 1
 OTHER_SPELLINGS = {"color": "colour"}
 
 
+@lru_cache(maxsize=4096)
 def key_name(written: str) -> str:
     """A key or a keyword as the model spells it."""
     return OTHER_SPELLINGS.get(plain(written), plain(written))
@@ -49,9 +51,10 @@ class Section(BaseModel):
         if not isinstance(table, dict):
             return table
         values: dict[str, object] = {}
+        known = cls.model_fields
         for written, value in table.items():
             key = key_name(written)
-            if key not in cls.model_fields:
+            if key not in known:
                 raise ValueError(f"has an unknown key {written!r}; {cls._advice_on(written)}")
             if key in values:
                 raise ValueError(f"has the key {key!r} twice; remove one.")
@@ -86,6 +89,11 @@ class RulesModel(Section):
     """For a game whose `cards` can come from a spreadsheet."""
     measures: ClassVar[dict[str, str]] = {}
     """What its cards can measure, each with its meaning."""
+
+    @classmethod
+    def amount_in_words(cls, option: str, amount: int) -> str:
+        """What a seat starts with, for one of the `per_seat` options."""
+        return f"{amount} {option.removeprefix('start_').replace('_', ' ')}"
 
     def meanings(self) -> dict[str, str]:
         """Each card in plain English, by name."""

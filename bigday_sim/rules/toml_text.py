@@ -9,6 +9,7 @@ from tomlkit import TOMLDocument
 from tomlkit.exceptions import TOMLKitError
 
 from bigday_sim.base.errors import InputError
+from bigday_sim.rules.table_sizes import is_by_size, shortened
 
 TYPOGRAPHY = {"\xa0": " ", "−": "-", "–": "-"}
 HINTS = (
@@ -91,7 +92,19 @@ def _split_outside_brackets(text: str) -> list[str]:
 def inline(value: Any) -> str:
     """A value as TOML on one line."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {inline(each)}" for key, each in value.items() if each is not None) + "}"
+        entries = [
+            f"{tomlkit.key(key).as_string()} = {inline(each)}" for key, each in value.items() if each is not None
+        ]
+        return "{" + ", ".join(entries) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(inline, value)) + "]"
     return tomlkit.item(value).as_string()
+
+
+def for_document(value: Any) -> Any:
+    """A value to put into a TOML document. A table by size stays on the line of its key."""
+    if is_by_size(value):
+        return tomlkit.value(f"{{ {inline(shortened(value))[1:-1]} }}")
+    if isinstance(value, dict):
+        return {key: for_document(each) for key, each in value.items() if each is not None}
+    return [for_document(each) for each in value] if isinstance(value, list) else value

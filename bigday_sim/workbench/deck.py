@@ -11,12 +11,13 @@ from tomlkit.items import AoT
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.games.big_day.card_model import COLUMNS
+from bigday_sim.rules import table_sizes
 from bigday_sim.rules.card_files import EMPTY, Card, read_cards, source_name
 from bigday_sim.rules.cards import same_name
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.model import key_name
 from bigday_sim.rules.spreadsheets import split_rows
-from bigday_sim.rules.toml_text import parse_toml
+from bigday_sim.rules.toml_text import for_document, parse_toml
 from bigday_sim.store.csv_text import FORMULA_STARTS, as_csv
 
 Row: TypeAlias = dict[str, str]
@@ -49,6 +50,8 @@ def as_row(card: Card) -> Row:
 def _as_cell(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, dict):
+        return table_sizes.as_cell(value)
     return " + ".join(value) if isinstance(value, list) else str(value)
 
 
@@ -70,7 +73,7 @@ def _read_row(cells: tuple[tuple[str, str], ...], rules: Rules) -> Reading:
         return Reading(None, "", {key: f"{key} is empty; fill it in, or remove the card." for key in missing})
     try:
         (card,) = read_cards([row], rules.game)
-        alone = rules.with_values(source_name([row]), cards=[card]).model
+        alone = rules.with_values(source_name([row]), cards=[card])
     except InputError as error:
         return Reading(None, "", _faults_by_column(str(error), row))
     meaning = alone.meanings().get(card["name"], "It has no copies, so it is left out of the game.")
@@ -164,12 +167,14 @@ def with_deck(text: str, cards: list[Card], rules: Rules) -> str:
     for card in cards:
         table = tables.get(card["name"])
         if table is None:
-            table = tomlkit.item(card)
+            table = tomlkit.item(for_document(card))
             table.add(tomlkit.nl())
         elif (before := rules.checked(table.unwrap(), rules.source)) != (after := rules.checked(card, rules.source)):
             for key in set(table) - set(card):
                 del table[key]
-            table.update({key: card[key] for key in card if key not in table or before.get(key) != after.get(key)})
+            table.update(
+                {key: for_document(card[key]) for key in card if key not in table or before.get(key) != after.get(key)}
+            )
         deck.append(table)
     document[heading] = deck if cards else []
     return re.sub(r"\n+(?=\[\[cards\]\]\n)", lambda gap: gap[0][:2], tomlkit.dumps(document)).rstrip("\n") + "\n"

@@ -14,7 +14,8 @@ from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.loading.load_rules import rules_from
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.model import key_name
-from bigday_sim.rules.toml_text import parse_value
+from bigday_sim.rules.table_sizes import is_by_size, shortened
+from bigday_sim.rules.toml_text import inline, parse_value
 from bigday_sim.workbench import deck
 
 SOURCE = "These rules"
@@ -109,7 +110,9 @@ class Draft(BaseModel):
 
 
 def _as_fields(path: str, value: Any) -> Iterator[tuple[str, str]]:
-    if isinstance(value, list) and not isinstance(value[0], dict):
+    if is_by_size(value):
+        yield path, inline(shortened(value))
+    elif isinstance(value, list) and not isinstance(value[0], dict):
         yield path, ", ".join(map(str, value))
     elif isinstance(value, dict | list):
         for key, each in value.items() if isinstance(value, dict) else enumerate(value):
@@ -122,7 +125,7 @@ def _with_fields(rules: Rules, typed: Mapping[str, str]) -> Rules:
     for key, text in typed.items():
         if text.strip():
             numbers = re.split(r"[\s,;]+", text.replace("$", "").replace(",000", "000").strip(" [],"))
-            is_list = key in LISTS or (key in rules.model.per_seat and numbers[1:])
+            is_list = key in LISTS or (key in rules.model.per_seat and numbers[1:] and "{" not in text)
             value = list(map(parse_value, numbers)) if is_list else parse_value(numbers[0] if not numbers[1:] else text)
             if (changed := rules.changed({key: value})) != rules:
                 rules = rules_in(changed.text)

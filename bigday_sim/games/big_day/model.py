@@ -9,13 +9,15 @@ from bigday_sim.games.big_day import limits, state
 from bigday_sim.games.big_day.card_model import COLUMNS, InLawCard
 from bigday_sim.games.big_day.meaning import meaning_of
 from bigday_sim.games.big_day.measures import MEASURES
-from bigday_sim.rules.cards import refuse_namesakes
+from bigday_sim.rules.cards import refuse_namesakes, with_text
+from bigday_sim.rules.formulas.words import noun
 from bigday_sim.rules.model import RulesModel, Section, one_of, optional, whole
 
 MAX_CIRCLES = 100
 MAX_ROUNDS = 1000
 MAX_MONEY = state.MAX_ROWS * MAX_CIRCLES
 USUAL_FACES = (1, 2, 3, 4, 5, 6)
+STARTING_AMOUNTS = {"start_money": "${}", "start_points": "{} point(|s)", "start_rerolls": "{} reroll(|s)"}
 
 Circles = Annotated[int, whole(1, MAX_CIRCLES)]
 Cash = Annotated[int, whole(*state.STAKES["cash"])]
@@ -109,7 +111,7 @@ def _valid_deck(cards: tuple[InLawCard, ...]) -> tuple[InLawCard, ...]:
 
 
 class BigDayModel(RulesModel):
-    per_seat: ClassVar[tuple[str, ...]] = ("options.start_money", "options.start_points", "options.start_rerolls")
+    per_seat: ClassVar[tuple[str, ...]] = tuple(f"options.{option}" for option in STARTING_AMOUNTS)
     card_columns = COLUMNS
     measures: ClassVar = {name: each.meaning for name, each in MEASURES.items()}
 
@@ -135,8 +137,12 @@ class BigDayModel(RulesModel):
     def objectives(self) -> list[InLawCard]:
         return [card for card in self.in_play if card.when != "round"]
 
+    @classmethod
+    def amount_in_words(cls, option: str, amount: int) -> str:
+        return noun(STARTING_AMOUNTS[option], amount).format(amount)
+
     def meanings(self) -> dict[str, str]:
-        return {card.name: meaning_of(card) + f" Its text: “{card.text}”" * bool(card.text) for card in self.in_play}
+        return {card.name: with_text(meaning_of(card), card.text) for card in self.in_play}
 
     def warnings(self) -> Iterable[str]:
         return limits.goals_out_of_reach(self)

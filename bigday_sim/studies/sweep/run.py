@@ -78,7 +78,7 @@ def sweep(
 
 def _varied_cards(rules: Rules, keys: Iterable[str]) -> dict[str, int]:
     paths = (path_of(key, rules) for key in keys)
-    indices = [int(path[1]) for path in paths if rules.game.has_cards and path[0] == "cards" and path[1:]]
+    indices = [int(str(path[1])) for path in paths if rules.game.has_cards and path[0] == "cards" and path[1:]]
     return {deck_of(rules)[index]["name"]: index for index in indices}
 
 
