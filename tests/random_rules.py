@@ -7,6 +7,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from bigday_sim import InputError, load_rules
+from bigday_sim.games.big_day.limits import reach_of
 from bigday_sim.games.big_day.measures import MEASURES, PLAIN, RARE
 from bigday_sim.games.big_day.state import SERVICE_NAMES
 
@@ -57,9 +58,11 @@ sections = table(
 @st.composite
 def valid_rules(draw):
     try:
-        return load_rules().with_values(**draw(sections))
-    except InputError:  # the scores would not fit, or no heart is left at the start
+        rules = load_rules().with_values(**draw(sections))
+    except InputError:  # no heart is left at the start
         assume(False)
+    assume(reach_of(rules.model).score_limit is None)  # a score that is too large stops the game, and has its own tests
+    return rules
 
 
 def random_number(rng, depth, scope=""):
@@ -130,5 +133,5 @@ def designer_rules(draw):
     try:
         return load_rules().with_values(options=options, dice=dice, cards=cards)
     except InputError as error:
-        assume(not re.search("could overflow|lets scores differ|characters long", str(error)))
+        assume(not re.search("could overflow|characters long", str(error)))
         raise

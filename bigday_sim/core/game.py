@@ -49,6 +49,10 @@ class Mechanics:
         """The place and the cause, if `start`, or `apply` or `judge` on this state, fails."""
         return None
 
+    def failed_lane(self, state: Memory) -> int | None:
+        """Which game of a block made the rules fail, if they noted it before they did."""
+        return None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Cast:

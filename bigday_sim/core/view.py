@@ -29,12 +29,13 @@ class Move:
         return f"<{self.text}>"
 
 
-def rules_fault(setup: Setup, cause: str | None) -> KernelError:
+def rules_fault(setup: Setup, cause: str | None, game: int | None = None) -> KernelError:
     advice = (
         "Look for an index outside an array, a seat outside the table, a score that is not a whole number within "
         "±16,000, a position with no legal move, or a `raise`."
     )
-    return KernelError(f"The rules of {setup.game.name} failed at {setup.players} players. {cause or advice}")
+    place = "" if game is None else f" in game {game},"
+    return KernelError(f"The rules of {setup.game.name} failed{place} at {setup.players} players. {cause or advice}")
 
 
 class View:

@@ -214,6 +214,9 @@ class BlockRunner:
             self._allow_merging(False)
             self._run_kernel()
         state, moves = self.blocks["state"][block], self.blocks["event"]["values"][block, 0]
+        if (failed := self.setup.game.mechanics.failed_lane(state)) is not None:
+            cause = self.setup.explain_failure(self.blocks["state"][block : block + 1])
+            return rules_fault(self.setup, cause, int(self.game_ids(np.array(block), np.array(failed))))
         bot = self.bots[self.blocks["job"]["seating"][block, state["seat"]]] if state["seat"] >= 0 else None
         bot = None if error and not self.context["in_bot"][0] else bot
         is_rules_fault = not bot or (bot.consults and error) or (not error and not self._all_can_move(block))

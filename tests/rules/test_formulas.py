@@ -159,7 +159,8 @@ def test_any_text_is_parsed_or_refused_at_a_place(text):
 def test_cards_are_read_back_in_plain_english(cli):
     meanings = load_rules(cards=EXPANSION).model.meanings()
     assert meanings["Well Connected"].startswith(
-        "Whoever has the most guests gains a reroll, now and every round. Whoever has the fewest crosses out a heart."
+        "Whoever has the most guests gains a reroll, now and every round. "
+        "The amount for each round is fixed when the card is won. Whoever has the fewest crosses out a heart."
     )
     assert "passes if they have more guests than the player on their left" in meanings["Keeping Up"]
     assert meanings["Smooth Running"].startswith("When the game ends, whoever has the most")

@@ -6,7 +6,7 @@ from bigday_agents.big_day.progress import A_MOVE, directions, progress, typical
 from bigday_sim.compiler.layout import Memory, Short, Struct, allocate, array
 from bigday_sim.games.big_day import measures
 from bigday_sim.games.big_day.card_model import InLawCard
-from bigday_sim.games.big_day.limits import measure_bounds
+from bigday_sim.games.big_day.limits import reach_of
 from bigday_sim.games.big_day.measures import MEASURES, SOURCES
 from bigday_sim.games.big_day.state import STAKES
 from bigday_sim.rules.formulas.bounds import Bounds, bounds
@@ -69,7 +69,7 @@ def pack_goals(rules: Any, prices: list[dict[str, float]]) -> tuple[Memory, Memo
     """The goals and their code. `prices` has, for each goal, the worth of one unit of each stake."""
     cards = [card for card in rules.in_play if is_goal(card)]
     goals, code = allocate(Goal, max(len(cards), 1)), [Step(END)]
-    limits = measure_bounds(rules) if cards else {}
+    limits = reach_of(rules).measures
     for goal, card, price in zip(goals, cards, prices, strict=False):
         goal["objective"] = rules.objectives.index(card) if card.when != "round" else -1
         nearness = _nearness(goal, card, rules.options.max_rounds)

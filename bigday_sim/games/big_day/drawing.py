@@ -18,15 +18,20 @@ def draw_table(view: BigDayView) -> list[str]:
 
 
 def describe_cards(view: BigDayView) -> list[str]:
-    face_up = [("Objective", card) for card in view.objectives] + [
-        ("In-law card", card) for card in [view.card] if card
-    ]
+    face_up = [("Objective", card) for card in view.objectives]
+    if view.card:
+        face_up.append(("In-law card", view.card))
     return [f"{kind}: {card.name}. {meaning_of(card)}" for kind, card in face_up]
 
 
 def describe_extras(sheet: PlayerSheet) -> str:
     income = ", ".join(f"{kind} {amount}" for kind, amount in sheet.income.items() if amount)
-    return "   ".join([f"nudges {sheet.nudges}"] * bool(sheet.nudges) + [f"every round: {income}"] * bool(income))
+    extras = []
+    if sheet.nudges:
+        extras.append(f"nudges {sheet.nudges}")
+    if income:
+        extras.append(f"every round: {income}")
+    return "   ".join(extras)
 
 
 def point_word(points: float) -> str:

@@ -2,12 +2,13 @@
 
 from importlib.resources import files
 
-from bigday_sim.core.game import Cast, Chance, Game, Mechanics, Scoring
+from bigday_sim.core.game import Cast, Chance, Game, Scoring
 from bigday_sim.core.probes import Probes
 from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.games.big_day import rounds, scoring, state
 from bigday_sim.games.big_day.model import BigDayModel
 from bigday_sim.games.big_day.notation import BigDayNotation
+from bigday_sim.games.big_day.overflow import CheckedMechanics
 from bigday_sim.games.big_day.packing import bytes_in_use, pack
 from bigday_sim.games.big_day.probe import InLawProbe
 from bigday_sim.games.big_day.remedies import InLawRemedies
@@ -28,7 +29,7 @@ BIG_DAY = Game(
     default_rules=files(__package__).joinpath("default.toml").read_text(encoding="utf-8"),
     model=BigDayModel,
     pack=pack,
-    mechanics=Mechanics(
+    mechanics=CheckedMechanics(
         state=state.BigDay,
         rules=state.PackedRules,
         moves=state.MOVES,

@@ -1,35 +1,55 @@
-"""What each measure can reach on a sheet. It proves that no formula overflows, and finds goals out of reach."""
+"""What each measure can reach on a sheet. It proves that no formula overflows, and finds goals out of reach.
 
+The score is the exception. What it could come to in theory is far more than it does, so where that would not fit,
+the engine checks the real scores as it plays.
+"""
+
+from bisect import bisect_left
 from collections.abc import Iterator
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.measures import MEASURES, SOURCES
-from bigday_sim.games.big_day.state import STAKES
+from bigday_sim.games.big_day.state import MAX_SCORE, STAKES
 from bigday_sim.rules.formulas.bounds import LARGEST, Bounds, bounds
 from bigday_sim.rules.formulas.bytecode import assemble
-from bigday_sim.rules.formulas.tree import Node
 
-MAX_SCORE_RANGE = 16_000
 MOST_PICKS = 3
 """In a round, by one player."""
+MOST_WIDENINGS = 200
+
+
+class Reach(NamedTuple):
+    """What can happen in a game that the engine lets go on."""
+
+    measures: dict[str, Bounds]
+    score_limit: int | None
+    """How far from 0 the engine lets a score go. It is None if no score can ever be too large."""
 
 
 def check(model: Any) -> None:
-    limits = measure_bounds(model)
+    limits = reach_of(model).measures
     formulas = [(card, key) for card in model.in_play for key in ("measure", *STAKES)]
     for card, key in formulas:
-        _bounds(card, key, limits)
+        try:
+            bounds(card.tree(key), limits)
+        except OverflowError as error:
+            raise ValueError(
+                f"has a formula that could overflow: a part of cards.{card.name}.{key} could reach {error.args[0]:,} "
+                f"with these rules, and the limit is ±{LARGEST:,}. Use smaller numbers, or cap a measure as in "
+                "min(money, 20)."
+            ) from None
     steps = sum(len(assemble(card.tree(key), SOURCES)) for card, key in formulas if card.tree(key).op != "number")
     if steps >= state.MAX_CODE:
         raise ValueError(f"has formulas of {steps:,} steps in all, and the limit is {state.MAX_CODE:,}; shorten some.")
 
 
 def goals_out_of_reach(model: Any) -> Iterator[str]:
-    limits = measure_bounds(model)
+    limits = reach_of(model).measures
     for card in model.in_play:
-        low, high = _bounds(card, "measure", limits)
+        low, high = bounds(card.tree(), limits)
         if card.pass_mark is not None and (high < card.pass_mark if card.wants == "most" else low > card.pass_mark):
             reach = [
                 f"{name} is from {limits[name][0]} to {limits[name][1]}" for name in dict.fromkeys(card.tree().measures)
@@ -37,7 +57,32 @@ def goals_out_of_reach(model: Any) -> Iterator[str]:
             yield f"Nobody can pass the card {card.name}: with these rules, {', and '.join(reach) or 'it is fixed'}."
 
 
-def measure_bounds(model: Any) -> dict[str, Bounds]:
+@lru_cache(maxsize=256)
+def reach_of(model: Any) -> Reach:
+    limits = _sheet_bounds(model)
+    low, high = _score_in_theory(model, limits)
+    formulas = [card.tree(key) for card in model.in_play for key in ("measure", *STAKES)]
+    reading_the_score = [tree for tree in formulas if "score" in tree.measures]
+
+    def held_to(limit: int) -> dict[str, Bounds]:
+        return limits | {"score": (max(low, -limit), min(high, limit))}
+
+    def overflows(limit: int) -> bool:
+        try:
+            for tree in reading_the_score:
+                bounds(tree, held_to(limit))
+        except OverflowError:
+            return True
+        return False
+
+    if high - low <= MAX_SCORE and not overflows(MAX_SCORE):
+        return Reach(held_to(MAX_SCORE), None)
+    limit = max(bisect_left(range(MAX_SCORE + 1), True, key=overflows) - 1, 1)
+    return Reach(held_to(limit), limit)
+
+
+def _sheet_bounds(model: Any) -> dict[str, Bounds]:
+    """For every measure but the score, which is left at 0."""
     pink, blue = (sum(getattr(row, side) for row in model.chapel.rows) for side in ("pink", "blue"))
     money, rounds = sum(row.circles for row in model.money.rows), model.options.max_rounds
     most = {
@@ -59,17 +104,14 @@ def measure_bounds(model: Any) -> dict[str, Bounds]:
         "fines": (state.MAX_PLAYERS - 1) * STAKES["fine"][1],
         "score": 0,
     }
-    limits = {name: (int(name == "round"), most.get(str(each.most), each.most)) for name, each in MEASURES.items()}
-    for _ in range(200):  # points may depend on the score, so its bounds widen until they hold
-        before, limits["score"] = limits["score"], _score_bounds(model, limits)
-        if limits["score"] == before:
-            return limits
-    return limits | {"score": _score_bounds(model, limits | {"score": (-MAX_SCORE_RANGE, MAX_SCORE_RANGE)})}
+    return {name: (int(name == "round"), most.get(str(each.most), each.most)) for name, each in MEASURES.items()}
 
 
 def _most_given(model: Any, stake: str, at_start: int | tuple[int, ...]) -> int:
     amounts = [STAKES[stake][1] if isinstance(each := getattr(card, stake), str) else each for card in model.in_play]
-    a_round = max(amounts, default=0) + STAKES[stake][1] * any(card.each_round for card in model.in_play) * any(amounts)
+    a_round = max(amounts, default=0)
+    if a_round and any(card.each_round for card in model.in_play):
+        a_round += STAKES[stake][1]
     return min(
         max(_each_seat(at_start)) + a_round * (model.options.max_rounds + len(model.objectives)), state.MOST_GIVEN
     )
@@ -79,35 +121,33 @@ def _each_seat(amounts: int | tuple[int, ...]) -> tuple[int, ...]:
     return amounts if isinstance(amounts, tuple) else (amounts,)
 
 
+def _score_in_theory(model: Any, limits: dict[str, Bounds]) -> Bounds:
+    """Points may depend on the score, so its bounds widen until they hold."""
+    score = 0, 0
+    for _ in range(MOST_WIDENINGS):
+        before, score = score, _score_bounds(model, limits | {"score": score})
+        if score == before:
+            return score
+    return _score_bounds(model, limits | {"score": (-MAX_SCORE, MAX_SCORE)})
+
+
 def _score_bounds(model: Any, limits: dict[str, Bounds]) -> Bounds:
     rows = (*model.chapel.rows, *model.money.rows, model.party.bridesmaids, model.party.best_men)
     starts, passes = _each_seat(model.options.start_points), -(-model.options.max_rounds // max(len(model.deck), 1))
     changes = [(row.points, row.points) for row in rows] + [(min(starts), max(starts))]
     for card in model.in_play:
         times = passes * card.copies if card.when == "round" else 1
-        gain, loss = (stake_bounds(card, stake, limits) for stake in ("points", "lose_points"))
-        changes += [(times * gain[0], times * gain[1]), (-times * loss[1], 0)]
+        least_gain, most_gain = _stake_bounds(card, "points", limits)
+        _, most_loss = _stake_bounds(card, "lose_points", limits)
+        changes += [(times * least_gain, times * most_gain), (-times * most_loss, 0)]
     low, high = sum(min(each, 0) for each, _ in changes), sum(max(each, 0) for _, each in changes)
-    high += state.SERVICES * state.BOXES * 6 + limits["money"][1] // 2 + 1
-    if high - low > MAX_SCORE_RANGE:
-        raise ValueError(
-            f"lets scores differ by {high - low:,}, and the limit is {MAX_SCORE_RANGE:,}; lower the `points` of its "
-            "rows or cards, cap a formula as in min(x, 20), or lower options.max_rounds."
-        )
-    return low, high
+    return low, high + state.SERVICES * state.BOXES * 6 + limits["money"][1] // 2 + 1
 
 
-def stake_bounds(card: InLawCard, stake: str, limits: dict[str, Bounds]) -> Bounds:
-    low, high = (min(max(end, STAKES[stake][0]), STAKES[stake][1]) for end in _bounds(card, stake, limits))
-    return low, high
-
-
-def _bounds(card: InLawCard, key: str, limits: dict[str, Bounds]) -> Bounds:
-    tree: Node = card.tree(key)
+def _stake_bounds(card: InLawCard, stake: str, limits: dict[str, Bounds]) -> Bounds:
+    lowest, highest = STAKES[stake]
     try:
-        return bounds(tree, limits)
-    except OverflowError as error:
-        raise ValueError(
-            f"has a formula that could overflow: a part of cards.{card.name}.{key} could reach {error.args[0]:,} with "
-            f"these rules, and the limit is ±{LARGEST:,}. Use smaller numbers, or cap a measure as in min(money, 20)."
-        ) from None
+        low, high = bounds(card.tree(stake), limits)
+    except OverflowError:
+        return lowest, highest
+    return min(max(low, lowest), highest), min(max(high, lowest), highest)

@@ -24,19 +24,29 @@ def meaning_of(card: InLawCard) -> str:
         best, worst = ("highest", "lowest") if card.wants == "most" else ("lowest", "highest")
         sentences.append(f"each player works out {WORDS.number(tree)}")
         winner, loser = f"whoever has the {best} result", f"whoever has the {worst}"
-    sentences += [f"{winner} {gains or 'gains nothing'}", *[f"{loser} {losses}"] * bool(losses)]
+    sentences.append(f"{winner} {gains or 'gains nothing'}")
+    if card.each_round and (card.cash or card.rerolls or card.nudges):
+        sentences.append("the amount for each round is fixed when the card is won")
+    if losses:
+        sentences.append(f"{loser} {losses}")
     lead = {"round": "", "first": "at the end of any round, ", "end": "when the game ends, "}[card.when]
     return " ".join(f"{each[0].upper()}{each[1:]}." for each in [lead + sentences[0], *sentences[1:]])
 
 
 def _gains(card: InLawCard) -> str:
-    negative = isinstance(card.points, int) and card.points < 0
-    once = _amounts(card, "reward", *["points"] * (not negative))
-    lasting = _amounts(card, "cash", "rerolls", "nudges")
-    groups = [once, lasting] if card.each_round else [once + lasting]
-    clauses = [f"loses {_amounts(card, 'points')[0]}"] if negative else []
-    clauses += [f"gains {joined(group)}" for group in groups if group]
-    return ", and ".join(clauses) + ", now and every round" * bool(card.each_round and lasting)
+    clauses, once = [], _amounts(card, "reward")
+    if isinstance(card.points, int) and card.points < 0:
+        clauses.append(f"loses {joined(_amounts(card, 'points'))}")
+    else:
+        once += _amounts(card, "points")
+    income = _amounts(card, "cash", "rerolls", "nudges")
+    if not card.each_round:
+        once, income = once + income, []
+    if once:
+        clauses.append(f"gains {joined(once)}")
+    if income:
+        clauses.append(f"gains {joined(income)}, now and every round")
+    return ", and ".join(clauses)
 
 
 def _losses(card: InLawCard) -> str:
@@ -50,7 +60,7 @@ def _amounts(card: InLawCard, *stakes: str) -> list[str]:
     for stake in stakes:
         amount, unit = getattr(card, stake), UNITS[stake]
         if amount == "fines":
-            found.append(MEASURES["fines"].noun + " in points" * (unit == "point"))
+            found.append(MEASURES["fines"].noun + (" in points" if unit == "point" else ""))
         elif isinstance(amount, str):
             found.append(f"{unit}s equal to {WORDS.number(card.tree(stake))}")
         elif amount:

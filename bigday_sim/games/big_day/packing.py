@@ -10,6 +10,7 @@ from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import Memory, allocate, layout_of
 from bigday_sim.games.big_day import measures, state
 from bigday_sim.games.big_day.card_model import InLawCard
+from bigday_sim.games.big_day.limits import reach_of
 from bigday_sim.games.big_day.model import BigDayModel, ChapelRow, Dice, Row
 from bigday_sim.rules.cards import same_name
 from bigday_sim.rules.formulas.bytecode import END, Code, Step, assemble
@@ -29,6 +30,7 @@ def pack(model: BigDayModel, players: int) -> Memory:
     for colour, name in enumerate(state.COLOURS):
         rules["faces"][8 * colour + 1 : 8 * colour + 7] = getattr(model.dice, name)
     rules["reroll_every"], rules["max_rounds"] = options.reroll_every, options.max_rounds
+    rules["score_limit"] = reach_of(model).score_limit or 0
     rules["in_law_pays"] = options.in_law_pays
     rules["all_tied_rewards"] = options.all_tied != "nothing"
     rules["all_tied_punishes"] = options.all_tied == "both"

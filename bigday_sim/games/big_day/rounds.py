@@ -9,7 +9,7 @@ from bigday_sim.games.big_day import draft, state
 from bigday_sim.games.big_day.amounts import field_of
 from bigday_sim.games.big_day.cards import measure_again, measure_everyone, top_card, turn_up
 from bigday_sim.games.big_day.objectives import deal_objective, next_objective, resolve_objectives
-from bigday_sim.games.big_day.scoring import whole_score
+from bigday_sim.games.big_day.scoring import check_scores, whole_score
 from bigday_sim.games.big_day.sheet import collect, use_die
 from bigday_sim.games.big_day.stakes import pay_income, resolve_card
 from bigday_sim.games.big_day.state import DICE, NEVER, PASS, PICKS, REROLL, BigDay, Field, PackedRules, Sheet
@@ -24,6 +24,7 @@ def start(game: BigDay, rules: PackedRules) -> None:
         sheet.empty_hearts, sheet.card_points = rules.hearts, rules.start_points[seat]
         sheet.rerolls_given = rules.start_rerolls[seat]
         collect(sheet, rules, as_ints(0), as_ints(rules.start_money[seat]))
+    check_scores(game, rules)
     deal_or_begin(game, rules)
 
 
@@ -144,6 +145,7 @@ def change_or_use(game: BigDay, rules: PackedRules) -> None:
     sheet, rerolls = game.sheets[game.player], game.moving & (game.use == REROLL)
     if not anywhere(game.moving & (game.use >= REROLL)):
         use_die(sheet, rules, game.colour, game.pips, where(drafting(game), game.use, PASS))
+        check_scores(game, rules)
         measure_again(game, rules, game.player)
         end_turn(game, rules)
         return
@@ -180,6 +182,7 @@ def end_round(game: BigDay, rules: PackedRules) -> None:
     if rules.has_income:
         for seat in range(game.players):
             pay_income(game.sheets[seat], rules, playing(game))
+        check_scores(game, rules)
         measure_everyone(game, rules)
     if rules.deck.size:
         resolve_card(game, rules, playing(game))

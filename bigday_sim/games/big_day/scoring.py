@@ -1,9 +1,10 @@
 """Scores and tie-breaks. Compiled, on lanes. Scores are in half points, for `money_rounding = "exact"`."""
 
-from bigday_sim.compiler.lanes import anywhere, as_ints, where
+from bigday_sim.compiler.lanes import anywhere, as_floats, as_ints, where
 from bigday_sim.compiler.layout import Ints
+from bigday_sim.compiler.pointers import out_of_line
 from bigday_sim.core.turn import Outcome
-from bigday_sim.games.big_day.state import BOXES, PINK, SERVICES, BigDay, PackedRules, Sheet
+from bigday_sim.games.big_day.state import BOXES, MAX_SCORE, PINK, SERVICES, BigDay, PackedRules, Sheet
 
 PARTS = ("services", "chapel", "party", "money rows", "unspent", "cards")
 
@@ -26,6 +27,29 @@ def half_points(sheet: Sheet, rules: PackedRules) -> Ints:
 
 def whole_score(sheet: Sheet, rules: PackedRules) -> Ints:
     return half_points(sheet, rules) >> 1
+
+
+def check_scores(game: BigDay, rules: PackedRules) -> None:
+    """It follows every change of a score, so that neither a formula nor a result reads one that has overflowed."""
+    if rules.score_limit:
+        note_overflow(game, rules)
+        if anywhere(game.overflowed):
+            raise OverflowError
+
+
+@out_of_line
+def note_overflow(game: BigDay, rules: PackedRules) -> None:
+    lowest, highest, largest_part = as_floats(MAX_SCORE), as_floats(-MAX_SCORE), as_ints(0)
+    for seat in range(game.players):
+        sheet = game.sheets[seat]
+        chapel, money_rows = rules.chapel[PINK].points[sheet.chapel_rows], rules.money.points[sheet.money_rows]
+        largest_part = max(max(largest_part, abs(sheet.card_points)), max(abs(chapel), abs(money_rows)))
+        score = as_floats(0)
+        for part in score_parts(sheet, rules):
+            score += part >> 1
+        lowest, highest = min(lowest, score), max(highest, score)
+    too_far = (max(highest, -lowest) > rules.score_limit) | (highest - lowest > MAX_SCORE) | (largest_part > MAX_SCORE)
+    game.overflowed = game.live & too_far
 
 
 def judge(game: BigDay, rules: PackedRules, outcome: Outcome) -> None:

@@ -5,6 +5,7 @@ from bigday_sim.compiler.layout import Ints, Mask, Struct, array
 from bigday_sim.compiler.pointers import address_of, local, out_of_line
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.amounts import worked_out
+from bigday_sim.games.big_day.scoring import check_scores
 from bigday_sim.games.big_day.sheet import collect, cross_out_hearts, fill_hearts, gain_rerolls_and_nudges
 from bigday_sim.games.big_day.state import MAX_PLAYERS, NEVER, STAKES, BigDay, Card, PackedRules, Sheet
 
@@ -61,6 +62,7 @@ def resolve(game: BigDay, rules: PackedRules, card: Card, standings: Standings, 
         stakes = shares[seat].stakes if rules.deck.stakes_in_use == STAKE_COUNT else card.stakes
         reward(game.sheets[seat], rules, card, stakes, shares[seat].rewarded)
         punish(game.sheets[seat], stakes, shares[seat].punished)
+    check_scores(game, rules)
 
 
 def work_out_stakes(game: BigDay, rules: PackedRules, card: Card, shares: list[Share]) -> None:

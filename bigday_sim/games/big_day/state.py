@@ -12,6 +12,8 @@ MAX_OBJECTIVES = 20
 CARD_TABLE = 160
 """Room for the deck and then the objectives, in a length that look-ups are quick for."""
 MAX_CODE = 8000
+MAX_SCORE = 16_000
+"""How far a score may be from 0, and from another. Twice this fits in a lane, for half points."""
 MOST_GIVEN = 1000
 """Of rerolls, and of nudges, to one player in a game."""
 NEVER = 32767
@@ -122,6 +124,8 @@ class PackedRules(Struct):
     rounds_up: bool
     exact_halves: bool
     max_rounds: int
+    score_limit: int
+    """How far from 0 a score may go, or 0 for rules whose scores need no checking."""
     hearts: Short
     heart_cash: list[Short] = array(MAX_HEARTS + 4)
     """For the first N hearts together."""
@@ -211,6 +215,8 @@ class BigDay(Turn):
     objectives_dealt: int
     starters: Ints
     ended: Mask
+    overflowed: Mask
+    """The games whose scores stopped the run."""
     offered: int
     """How many dice of a colour can be on offer: 2, or 1 for a held die and the last die."""
     table: list[Ints] = array(DICE)
