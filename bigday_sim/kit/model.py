@@ -17,6 +17,8 @@ from bigday_sim.rules.model import Columns, RulesModel, Section, key_name, one_o
 
 Option: TypeAlias = bool | tuple[int, int, int] | Sequence[str]
 OF_EVERY_CARD = ("name", "copies", "text")
+BASIC: dict[str, Any] = {"basic": (StrictBool, optional(False))}
+"""It tells the verdict that a card is meant to be needed. Compiled code never sees it, unless the game declares it."""
 
 
 class KitModel(RulesModel):
@@ -57,7 +59,7 @@ def rules_model(
         __base__=Section,
         name=(CardName, ...),
         copies=(Annotated[int, whole(0, 1000)], 1),
-        **_keys("column", columns, (*OF_EVERY_CARD, "kinds")),
+        **BASIC | _keys("column", columns, (*OF_EVERY_CARD, "kinds")),
         text=(StrictStr, optional("", max_length=2000)),
     )
     if capacity:
@@ -102,7 +104,8 @@ def _valid_deck(capacity: int, cards: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 def _read_cell(columns: Mapping[str, Option], key: str, text: str) -> Any:
-    if isinstance(spec := columns.get(key), bool):
+    spec = columns.get(key)
+    if isinstance(spec, bool) or (spec is None and key in BASIC):
         return YES_OR_NO.get(text.casefold())
     return text if key in ("name", "text") or (spec and isinstance(spec[0], str)) else None
 
