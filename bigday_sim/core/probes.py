@@ -76,25 +76,36 @@ Ladder: TypeAlias = list[Changes]
 """New values for a card's keys, from the smallest change to the largest."""
 
 
-class Remedies(ABC):
-    """What `balance` may try, to mend what it has flagged."""
+PRINTABLE = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 1000)
+"""Numbers that a designer would print on a card."""
 
-    seat_variants: Sequence[Changes]
-    """Changes to the rules that may level the seats, simplest first."""
-    seat_bonuses: Sequence[tuple[str, int]]
-    """Keys with an amount for each seat, and how much of each may be handed out in all."""
+
+def printable_below(number: int) -> list[int]:
+    """The nearest first, down to 1."""
+    return [each for each in reversed(PRINTABLE) if each < number]
+
+
+def printable_above(number: int, count: int) -> list[int]:
+    return [each for each in PRINTABLE if each > number][:count]
+
+
+class Remedies(ABC):
+    """What may be tried, to mend what a verdict has flagged. Ladders come in the order in which they are preferred."""
+
+    seat_bonuses: Sequence[str]
+    """Options that have an amount for each seat, from the one that a designer would rather use."""
+
+    def other_set_ups(self, model: Any) -> Iterator[Changes]:
+        """New values for the options, which may level the seats where no bonus does."""
+        return iter(())
 
     @abstractmethod
     def weaker(self, card: Mapping[str, Any]) -> Iterator[Ladder]:
-        """For a card that does too much. Each takes one number down to nothing."""
-
-    @abstractmethod
-    def all_weaker(self, card: Mapping[str, Any]) -> Ladder:
-        """For when no one number is enough."""
+        """For a card that does too much. No rung leaves it with no effect."""
 
     @abstractmethod
     def livelier(self, card: Mapping[str, Any]) -> Iterator[Ladder]:
-        """For a dead card. Every rung is tried, so they should be short."""
+        """For a card that does too little. Every rung is tried, so they should be short."""
 
 
 class SheetPart(NamedTuple):

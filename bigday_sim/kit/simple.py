@@ -25,6 +25,7 @@ from bigday_sim.kit.model import Option, pack, rules_model, rules_struct
 from bigday_sim.kit.moves import MoveList, Moves
 from bigday_sim.kit.notation import KitNotation
 from bigday_sim.kit.probe import KitZones
+from bigday_sim.kit.remedies import KitRemedies
 from bigday_sim.kit.view import KitView, observe
 from bigday_sim.kit.zones import EVERYONE, MOST_CARDS, CardState, choose_together
 from bigday_sim.rules.card_files import Card, Cards, read_cards
@@ -113,7 +114,7 @@ def simple_game(
         ),
         scoring=Scoring(for_points=aim == "points", endings=("finished", CUT_OFF)),
         chance=Chance(has_dice=rolled is not None, names={CARD: "cards"} if deck else {}),
-        probes=Probes(zones=KitZones(fields.zones, move_list) if deck else None),
+        probes=Probes(zones=KitZones(fields.zones, move_list) if deck else None, remedies=KitRemedies(options, columns)),
     )
     default_rules(game)
     return game

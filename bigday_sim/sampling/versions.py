@@ -12,9 +12,10 @@ from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan
 from bigday_sim.sampling.forks import ForkPlan
 from bigday_sim.sampling.paired import PairedPlan
+from bigday_sim.sampling.standings import Standings
 from bigday_sim.sampling.swaps import SwapPlan
 
-USUAL_DECK, TRIAL_GAMES = 10, 2000
+USUAL_DECK, TRIAL_GAMES = 10, 1000
 
 
 def deck_of(rules: Rules) -> list[dict[str, Any]]:
@@ -32,7 +33,7 @@ def without_card(rules: Rules, index: int, players: int) -> Rules:
     deck = deck_of(rules.at(players))
     copies, deck[index]["copies"] = deck[index]["copies"], 0
     fewer = rules.at(players).with_values(cards=deck)
-    if not rules.game.probes.zones or is_playable(fewer, players):
+    if not rules.game.probes.zones or is_playable(fewer, players, like=rules):
         return fewer
     deck[(index + 1) % len(deck)]["copies"] += copies
     return fewer.with_values(cards=deck)
@@ -45,13 +46,18 @@ def with_blank(rules: Rules, index: int) -> Rules:
     return with_card(rules, index, probe.blank(deck_of(rules)[index]))
 
 
-def is_playable(rules: Rules, players: int) -> bool:
-    """A user's functions may count on a card being there."""
+def is_playable(rules: Rules, players: int, like: Rules | None = None) -> bool:
+    """A user's functions may count on a card being there. Without it they may fail, or end the game in half the time of
+    the rules that these are `like`, as a deck builder does when it finds a pile empty."""
+
+    def mean_length(version: Rules) -> float:
+        plan = Plan(version, (find_bot("random", rules.game),), players, 0)
+        return Standings(plan.play(range(TRIAL_GAMES), Watch()).summary).rounds.value
+
     try:
-        Plan(rules, (find_bot("random", rules.game),), players, 0).play(range(TRIAL_GAMES), Watch())
+        return mean_length(rules) >= (mean_length(like) / 2 if like else 0)
     except PlayError:
         return False
-    return True
 
 
 def ignoring(bot: Bot, rules: Rules, index: int) -> Bot | None:
@@ -66,7 +72,7 @@ def ignoring(bot: Bot, rules: Rules, index: int) -> Bot | None:
 def strategies_of(strong: Bot) -> tuple[Bot, ...]:
     """Its styles, and then itself."""
     styles = strong.learner.styles if strong.learner else ()
-    return *(replace(strong.using(style=style), area=style) for style in styles), strong
+    return *(strong.using(style=style) for style in styles), strong
 
 
 def swings(plan: Plan, cards: Sequence[int], blanked: Sequence[Rules] = ()) -> Plan:

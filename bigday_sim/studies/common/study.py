@@ -124,8 +124,8 @@ class Study:
             command=self.command(self.name, *words),
             rules=self.rules.stored_values(),
             rules_text=self.rules.text,
-            meanings=self.rules.model.meanings(),
-            caveats=list(self.rules.model.warnings()),
+            meanings=self.rules.meanings(),
+            caveats=self.rules.warnings(),
         )
 
     @contextmanager

@@ -1,0 +1,5 @@
+"""The one search for a sound deck. `rebalance` is this search, and `balance` offers its result as fixes.
+
+`search` goes round until a verdict on fresh games finds nothing. Each time, `seats` levels the seats and `cards` mends
+the cards. `findings` is what came of it, and `words` says so.
+"""

@@ -1,0 +1,12 @@
+"""Judging a deck. `balance`, `rebalance` and the workbench all use it.
+
+A card goes through these modules once, in this order:
+
+    request   what is asked: the rules, the new cards, the bots and the limits
+    panel     the bots that play, after they have learned the rules
+    evidence  the experiments on the card, and the figures that they give
+    flags     the questions that are asked of those figures
+    judge     plays until each question is settled, and writes down the answers
+    findings  those answers, as plain records
+    words     a sentence for each
+"""
