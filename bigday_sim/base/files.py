@@ -1,6 +1,7 @@
 """Reading files as people save them, and writing them so that a crash leaves no half."""
 
 import errno
+import io
 import os
 import uuid
 from collections.abc import Iterator
@@ -16,7 +17,12 @@ UNFINISHED = ".unfinished-"
 LONGEST_NAME = 255
 DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+WESTERN = "cp1252"
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+CODE_PAGES = [*(f"cp{number}" for number in range(1250, 1258)), "cp874", "cp932", "gbk", "cp949", "cp950"]
+CLEAR_LEAD = 1.35
+"""A few accents are little to go on, and chardet alone takes one small Windows-1252 file in thirty for another code
+page. So another must be this many times as likely."""
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:
@@ -55,14 +61,27 @@ def read_text(path: Path) -> str:
 
 
 def decoded(content: bytes, path: Path) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
-    from chardet import detect
+    """Unicode or any Windows code page, with any line ends."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), encoding_of(content, path)).read()
+    except UnicodeDecodeError:
+        raise InputError(f"{path} has bytes that are not text; save it again as plain text, in UTF-8.") from None
 
-    encoding = detect(content, max_bytes=MAX_FILE_SIZE, include_encodings=ENCODINGS)["encoding"]
-    with suppress(UnicodeDecodeError):
-        if encoding and "\0" not in (text := content.decode(encoding)):
-            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise InputError(f"{path} is not a text file; save it as plain text, in UTF-8.")
+
+def encoding_of(content: bytes, path: Path) -> str:
+    from chardet import detect_all
+
+    guesses = detect_all(
+        content,
+        ignore_threshold=True,
+        include_encodings=UNICODE + CODE_PAGES,
+        compat_names=False,
+        max_bytes=MAX_FILE_SIZE,
+    )
+    best = max(guesses, key=lambda guess: guess["confidence"] * (CLEAR_LEAD if guess["encoding"] == WESTERN else 1))
+    if best["encoding"] is None:
+        raise InputError(f"{path} is not a text file; save it as plain text, in UTF-8.")
+    return best["encoding"]
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from bigday_sim.base.errors import InputError, warn
-from bigday_sim.cli.flags import RULES_FLAGS, Json, Players, print_json, rules_of, with_options
+from bigday_sim.base.errors import InputError
+from bigday_sim.cli.flags import RULES_FLAGS, Json, Players, print_json, with_options
 
 SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -24,12 +24,12 @@ def rules(
     as_json: Json = False,
 ) -> None:
     """Print the default rules file, with its comments and any changes, or check one and read its cards back."""
+    from bigday_sim.loading.load_rules import load_with_new_cards
+
     is_deck = file is not None and file.suffix.casefold().partition(":")[0] in SPREADSHEETS
-    checked = rules_of(options | ({"cards" if is_deck else "rules": file} if file else {}))
-    if add:
-        checked = checked.with_more_cards(add)
-        for warning in checked.warnings():
-            warn(warning)
+    options = options | ({"cards" if is_deck else "rules": file} if file else {})
+    given = (options["rules"], options["game"], options["changes"], options["cards"])
+    checked = load_with_new_cards(*given, add=[add] if add else []).rules
     if players is not None:
         checked.for_players(players)
     if measures and not checked.model.measures:

@@ -11,10 +11,10 @@ from bigday_sim.core.game import Game
 from bigday_sim.core.notation import Written
 from bigday_sim.core.view import Move, View
 from bigday_sim.loading import registry
-from bigday_sim.loading.load_rules import RulesLike, load_rules
+from bigday_sim.loading.load_rules import RulesLike, load_rules, rules_from
 from bigday_sim.records.viewer import in_a_frame
 from bigday_sim.rules.document import Rules
-from bigday_sim.rules.toml_text import parse_value
+from bigday_sim.rules.toml_text import parse_value, without_comment
 
 RECORD_FORMAT = 1
 HEADINGS = ("game", "format", "players", "rules", "set")
@@ -118,7 +118,7 @@ def read_move(view: View, words: list[str]) -> tuple[Move, list[str]]:
 
 def read_record(path: Path, rules: RulesLike = None, game: str | Game | None = None, **edits: Any) -> Record:
     """Check a record by playing it. `rules` overrides those that it names; `edits` are for `load_rules`."""
-    lines = [(number, line.partition("#")[0].strip()) for number, line in enumerate(read_text(path).split("\n"), 1)]
+    lines = [(number, _without_comment(line)) for number, line in enumerate(read_text(path).split("\n"), 1)]
     events = [(number, line) for number, line in lines if line]
     header = _Header(path, game, rules, edits)
     try:
@@ -131,6 +131,14 @@ def read_record(path: Path, rules: RulesLike = None, game: str | Game | None = N
     except InputError as error:
         raise RecordError(f"{path}, line {header.number}: {error}", header.number) from None
     return record
+
+
+def _without_comment(line: str) -> str:
+    """The value of a `set` line is TOML, in which a card's text may hold a `#`."""
+    start, equals, value = line.partition("=")
+    if equals and "#" not in start and start.lstrip().casefold().startswith("set"):
+        return (start + equals + without_comment(value)).strip()
+    return line.partition("#")[0].strip()
 
 
 class _Header:
@@ -187,9 +195,14 @@ class _Header:
         if self._rules is not None:
             return load_rules(self._rules, game, **self._edits)
         name = self._value("rules")
-        rules = load_rules(None if name is None else _beside(self._path, name), game)
+        if name is None:
+            rules = load_rules(game=game)
+        else:
+            path = _beside(self._path, name)
+            rules = rules_from(read_text(path), str(path), game)
+            rules.given_as = ["--rules", str(path)]
         self._value("set")
-        return load_rules(rules.changed(self._sets), **self._edits)
+        return load_rules(rules.changed(self._sets, as_stored=True), **self._edits)
 
 
 def _beside(record: Path, name: str) -> Path:

@@ -1,6 +1,7 @@
 """From the values of a rules file to the game's model of them, at each size of table."""
 
 import json
+from collections.abc import Container
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -14,7 +15,7 @@ from bigday_sim.rules.model import Section
 from bigday_sim.rules.table_sizes import Values, as_table, players_in_words
 
 
-def checked_models(values: Values, game: Game, source: str) -> dict[int, Any]:
+def checked_models(values: Values, game: Game, source: str, accepted: Container[str]) -> dict[int, Any]:
     """Sizes whose rules are the same share one model. A fault that not every size has says which do."""
     by_size, faults = table_sizes.split(values, game.players, game.model.per_seat)
     if faults:
@@ -23,7 +24,7 @@ def checked_models(values: Values, game: Game, source: str) -> dict[int, Any]:
     sizes_at_fault: dict[Fault, list[int]] = {}
     for sizes, plain_values in _alike(by_size) if by_size else [(list(game.players), values)]:
         try:
-            model = game.model.model_validate(_with_known_cards(plain_values, game))
+            model = game.model.model_validate(_with_known_cards(plain_values, game), context=accepted)
         except ValidationError as error:
             for fault in faults_in(error, plain_values):
                 sizes_at_fault.setdefault(fault, []).extend(sizes)
@@ -61,13 +62,15 @@ def _valid_card(model: type[Section], card: str) -> Section:
     return model.model_validate(json.loads(card))
 
 
-def checked_card(card: Values, game: Game, source: str) -> Values:
+def checked_card(card: Values, game: Game, source: str, accepted: Container[str] = ()) -> Values:
     decks, faults = table_sizes.split({"cards": [card]}, game.players, ())
     if faults:
         raise RulesError(source, faults)
     versions = {size: deck["cards"][0] for size, deck in decks.items()} or {game.players[0]: card}
     try:
-        models = {size: game.model.card_columns.card.model_validate(each) for size, each in versions.items()}
+        models = {
+            size: game.model.card_columns.card.model_validate(each, context=accepted) for size, each in versions.items()
+        }
     except ValidationError as error:
         raise RulesError(source, faults_in(error, card, ("cards", str(card.get("name", 0))))) from None
     copies = as_table({size: model.copies for size, model in models.items()})

@@ -1,6 +1,7 @@
 """Rules files: reading, checking and changing them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache, cached_property
 from html import escape
 from os import PathLike
@@ -18,10 +19,10 @@ from bigday_sim.rules import table_sizes
 from bigday_sim.rules.card_files import Card, Cards, read_cards, source_name
 from bigday_sim.rules.checking import checked_card, checked_models
 from bigday_sim.rules.keys import Step, get_value, plain_python, resolve, set_value
-from bigday_sim.rules.model import RULES_FORMAT, RulesModel, Section, all_values, key_name
+from bigday_sim.rules.model import AS_STORED, RULES_FORMAT, RulesModel, Section, all_values, key_name
 from bigday_sim.rules.set_up import set_up_sentences
 from bigday_sim.rules.table_sizes import Values, as_table
-from bigday_sim.rules.toml_text import for_document, inline, parse_toml
+from bigday_sim.rules.toml_text import for_document, inline, read_toml
 
 
 class Rules:
@@ -32,26 +33,29 @@ class Rules:
         content: str | Values | RulesModel,
         source: str,
         game: Game | Callable[[object], Game],
+        *,
+        accepted: Container[str] = (),
         part_of: "Rules | None" = None,
     ) -> None:
         """From a file's text, or from its values. `game` may be a function that finds it by the file's `game` key.
 
+        `accepted` are formulas to take as they are: see `AS_STORED`.
         `at` gives a model that is already checked, and the rules that it is `part_of`."""
         self.source, self._part_of = source, part_of
-        document = parse_toml(content, source) if isinstance(content, str) else None
-        self._text = None if document is None else document.as_string()
+        toml = read_toml(content, source) if isinstance(content, str) else None
+        self._text = None if toml is None else toml.text
         self._models: dict[int, Any]
         if isinstance(content, RulesModel):
             assert isinstance(game, Game)
             self.game, self._models = game, dict.fromkeys(game.players, content)
         else:
-            values = plain_python(content) if document is None else document.unwrap()
+            values = plain_python(content) if toml is None else toml.values
             named = _pop(values, "game")
             self.game = game if isinstance(game, Game) else game(named)
             _check_format(_pop(values, "format"), source)
-            if document is not None:
-                _refuse_dotted_seats(document, self.game, source)
-            self._models = checked_models(_with_default_sections(values, self.game), self.game, source)
+            if toml is not None and any(table_sizes.varying_keys(values)):
+                _refuse_dotted_seats(toml.text, self.game, source)
+            self._models = checked_models(_with_default_sections(values, self.game), self.game, source, accepted)
         self.model: Any = self._models.get(self.game.usual_players, self._models[self.game.players[0]])
         """Where set-up differs by table size, this is for the game's usual number of players. See `at`."""
         self.varies = any(model is not self.model for model in self._models.values())
@@ -60,6 +64,8 @@ class Rules:
         """The flags that made these rules, where that is known."""
         self._plain: dict[int, Rules] = {}
         self._setups: dict[int, Setup] = {}
+        # Rules that are made from these may keep their formulas, but any new formula is checked in full.
+        self._accepted = {*_texts(values), *_texts(self.stored_values())} if accepted is AS_STORED else accepted
 
     @property
     def text(self) -> str:
@@ -76,7 +82,9 @@ class Rules:
         if not self.varies:
             return self
         if players not in self._plain:
-            self._plain[players] = Rules(self._models[players], self.source, self.game, part_of=self)
+            self._plain[players] = Rules(
+                self._models[players], self.source, self.game, accepted=self._accepted, part_of=self
+            )
         return self._plain[players]
 
     def for_players(self, players: int) -> Setup:
@@ -100,13 +108,17 @@ class Rules:
     def with_values(self, source: str | None = None, **sections: Any) -> "Rules":
         """With whole sections replaced. It parses no TOML, so it is quick, and drops the comments."""
         checked = {name: each for name, each in self.model if isinstance(each, Section) and name != "options"}
-        return Rules(self.stored_values() | checked | sections, source or self.source, self.game)
+        return Rules(
+            self.stored_values() | checked | sections, source or self.source, self.game, accepted=self._accepted
+        )
 
-    def changed(self, changes: Mapping[str, Any]) -> "Rules":
-        """These rules with new values at dotted paths. Comments are kept."""
+    def changed(self, changes: Mapping[str, Any], *, as_stored: bool = False) -> "Rules":
+        """These rules with new values at dotted paths. Comments are kept.
+
+        `as_stored` is for the `set` lines of a record, whose formulas are taken as they were played."""
         if not mapping("changes", changes, '{"cards.Cake.points": 3}'):
             return self
-        changed = self._edited(changes, self.source.removesuffix(" with changes") + " with changes")
+        changed = self._edited(changes, with_changes(self.source), AS_STORED if as_stored else None)
         # Rules that a search made from values have no flags of their own, and get them only if they are asked.
         if self._text is not None or self.given_as is not None or self._part_of is not None:
             changed.given_as = self.flags() + set_flags(changes)
@@ -122,31 +134,45 @@ class Rules:
     def with_more_cards(self, path: str | PathLike[str]) -> "Rules":
         return self.with_added(self.new_cards(read_cards(path, self.game), str(path)), str(path))
 
-    def with_added(self, cards: list[Card], source: str) -> "Rules":
+    def with_added(self, cards: list[Card], source: str, changes: Mapping[str, Any] | None = None) -> "Rules":
+        """With these cards at the end of the deck. The changes may name them, and nothing is checked before that."""
         if not cards:
-            return self
-        cards = plain_python(cards)
-        if self._text is not None and isinstance(parse_toml(self._text, self.source).get("cards"), AoT):
-            # Adding text keeps the deck's comments.
-            return Rules(f"{self._text}\n{tomlkit.dumps({'cards': for_document(cards)})}", source, self.game)
-        return self._edited({"cards": self.stored_values()["cards"] + cards}, source)
+            return self.changed(changes or {})
+        cards, values, document = plain_python(cards), self.to_dict(), None
+        if self._text is not None:
+            document = tomlkit.parse(self._text)
+            if isinstance(document.get("cards"), AoT):  # Adding text keeps the deck's comments.
+                document = tomlkit.parse(f"{self._text}\n{tomlkit.dumps({'cards': for_document(cards)})}")
+            else:
+                set_value(self.to_dict(), "cards", self.stored_values()["cards"] + cards, self.game, document)
+        values["cards"] += [with_every_key(card, self.game) for card in cards]
+        return self._after(changes or {}, values, document, with_changes(source) if changes else source, self._accepted)
 
     def new_cards(self, cards: list[Card], source: str) -> list[Card]:
         """Without those that the deck already has, unchanged, so that a master list can be added as it is."""
-        deck = list(map(_effect, self.stored_values().get("cards", ())))
-        return [card for card in cards if _effect(self.checked(card, source)) not in deck]
+        deck, new = list(map(_effect, self.stored_values().get("cards", ()))), []
+        for card in cards:
+            with suppress(InputError):  # A card that is refused is not in the deck, and a change may yet mend it.
+                if _effect(self.checked(card, source)) in deck:
+                    continue
+            new.append(card)
+        return new
 
     def checked(self, card: Card, source: str) -> Card:
         """One card on its own, as it is stored: with its defaults filled in."""
-        return checked_card(plain_python(card), self.game, source)
+        return checked_card(plain_python(card), self.game, source, self._accepted)
 
-    def _edited(self, changes: Mapping[str, Any], source: str) -> "Rules":
+    def _edited(self, changes: Mapping[str, Any], source: str, accepted: Container[str] | None = None) -> "Rules":
         # Parsing is slow, and serves only to keep a file's comments.
-        document = None if self._text is None else parse_toml(self._text, self.source)
-        values = self.to_dict()
+        document = None if self._text is None else tomlkit.parse(self._text)
+        return self._after(changes, self.to_dict(), document, source, accepted or self._accepted)
+
+    def _after(
+        self, changes: Mapping[str, Any], values: Values, document: Values | None, source: str, accepted: Container[str]
+    ) -> "Rules":
         for key, value in changes.items():
             set_value(values, key, value, self.game, document)
-        return Rules(values if document is None else tomlkit.dumps(document), source, self.game)
+        return Rules(values if document is None else tomlkit.dumps(document), source, self.game, accepted=accepted)
 
     def flags(self) -> list[str]:
         """What gives these rules on the command line."""
@@ -221,9 +247,9 @@ def _with_default_sections(values: Values, game: Game) -> Values:
     return values | {key: value for key, value in _default_values(game).items() if key not in given}
 
 
-def _refuse_dotted_seats(document: tomlkit.TOMLDocument, game: Game, source: str) -> None:
+def _refuse_dotted_seats(text: str, game: Game, source: str) -> None:
     """To TOML, `start_money.3 = 2` is a table by size, but after `--set` the same words name a seat."""
-    options = next((table for heading, table in document.items() if key_name(heading) == "options"), None)
+    options = next((table for heading, table in tomlkit.parse(text).items() if key_name(heading) == "options"), None)
     if not isinstance(options, dict):
         return
     for key, table in options.items():
@@ -233,6 +259,23 @@ def _refuse_dotted_seats(document: tomlkit.TOMLDocument, game: Game, source: str
                 f"{source}: options.{key}.{next(iter(table))} could be a seat or a number of players. For seats, "
                 f"write a list, as in {key} = [0, 0, 2]. For numbers of players, write {key} = {{ 3 = 2 }}."
             )
+
+
+def with_every_key(card: Card, game: Game) -> Card:
+    """A key that the card leaves out is None, so that a dotted path can still lead to it."""
+    return dict.fromkeys(game.model.card_columns.card.model_fields) | {key_name(key): card[key] for key in card}
+
+
+def with_changes(source: str) -> str:
+    return source.removesuffix(" with changes") + " with changes"
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)
 
 
 def _effect(card: Card) -> Card:
@@ -263,7 +306,7 @@ def default_rules(game: Game) -> Rules:
 
 @cache
 def _default_values(game: Game) -> Values:
-    values = parse_toml(game.default_rules, game.name).unwrap()
+    values = read_toml(game.default_rules, game.name).values
     return {key: value for key, value in values.items() if key not in ("game", "format")}
 
 

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.rules.model import key_name
+from bigday_sim.rules.model import Refusal, key_name
 
 MOST_FAULTS = 30
 COMPLAINTS = {
@@ -33,9 +33,13 @@ class Fault(NamedTuple):
     complaint: str
     where: str = ""
     """A row of a spreadsheet, or the numbers of players at which the fault arises."""
+    key: str | None = None
+    """The key to correct, where the path is that of a whole card."""
+    aside: str = ""
+    """More help, such as a list of every choice."""
 
     def __str__(self) -> str:
-        sentence = f"{'.'.join(self.path)} {self.complaint}" if self.path else self.complaint
+        sentence = " ".join(filter(None, (".".join(self.path), self.complaint, self.aside)))
         return f"{self.where}: {sentence}" if self.where else sentence
 
 
@@ -63,10 +67,11 @@ def faults_in(error: ValidationError, values: dict[str, Any], within: tuple[str,
         # A list whose entries are all wrong is also reported as too short.
         if each["type"] == "too_short" and len(each["input"]) >= each["ctx"]["min_length"]:
             continue
-        if path := within + _path(each["loc"], values):
-            faults.append(Fault(path, _complaint(each)))
-        else:
-            faults.append(Fault((), f"the file {_complaint(each)}"))
+        path = within + _path(each["loc"], values)
+        fault = Fault(path, _complaint(each) if path else f"the file {_complaint(each)}")
+        if isinstance(cause := each.get("ctx", {}).get("error"), Refusal):
+            fault = fault._replace(key=cause.key, aside=cause.aside)
+        faults.append(fault)
     return faults
 
 

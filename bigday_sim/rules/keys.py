@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+import tomlkit
 
 from bigday_sim.base.errors import InputError, suggest
 from bigday_sim.core.game import Game
 from bigday_sim.rules.model import key_name
 from bigday_sim.rules.table_sizes import Values, as_table, by_size, is_by_size, players_in_words
-from bigday_sim.rules.toml_text import for_document, parse_toml
+from bigday_sim.rules.toml_text import for_document
 
 ONE_SIZE = re.compile(r"(\d{1,2})_?(?:p|players?)")
 
@@ -161,7 +162,7 @@ def _write(document: Values, values: Values, edit: Edit, game: Game) -> None:
     """What the file leaves out is first filled in: a section from the default file, and a list from `values`."""
     *steps, last = edit.steps
     if steps and _child(document, steps[0]) is None:
-        section = _child(parse_toml(game.default_rules, game.name), steps[0])
+        section = _child(tomlkit.parse(game.default_rules), steps[0])
         document[steps[0]] = {} if section is None else section
     written: Any = document
     full: Any = values

@@ -1,6 +1,6 @@
 """The base of every game's rules model: strict about values, lenient about spelling."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
@@ -11,6 +11,25 @@ from bigday_sim.compiler.layout import Memory, allocate
 
 RULES_FORMAT = 1
 OTHER_SPELLINGS = {"color": "colour"}
+
+
+class Refusal(ValueError):
+    """For a validator with more to say than its sentence, which follows the name of what is refused."""
+
+    def __init__(self, complaint: str, key: str | None = None, aside: str = "") -> None:
+        """`key` is the one to correct, where a whole card is refused. `aside` is help that a screen may leave out."""
+        super().__init__(complaint)
+        self.key, self.aside = key, aside
+
+
+class _Anything:
+    def __contains__(self, text: object) -> bool:
+        return True
+
+
+AS_STORED: Container[str] = _Anything()
+"""A model is validated with the texts that it must take as they are, even if they would now be refused as slips.
+This is for rules that were stored, which must open and play as they did."""
 
 
 @lru_cache(maxsize=4096)

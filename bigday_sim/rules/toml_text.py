@@ -2,57 +2,64 @@
 
 import re
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
+import tomli
 import tomlkit
 from tomlkit import TOMLDocument
-from tomlkit.exceptions import TOMLKitError
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.rules.table_sizes import is_by_size, shortened
 
 TYPOGRAPHY = {"\xa0": " ", "−": "-", "–": "-"}
-HINTS = (
-    "Look there and just above for text or a $ outside quotes, or a missing comma, bracket, `=` or [[heading]].",
-    "Give a spreadsheet of cards with --cards.",
-)
 TOKEN = re.compile(
     r"""
-      (?P<kept> \#[^\n]* | "(?:\\.|[^"\\\n])*" | '[^'\n]*' )
+      (?P<comment> \#[^\n]* )
+    | (?P<kept> "{3}(?:\\.|[^\\])*?"{3,5} | '{3}.*?'{3,5} | "(?:\\.|[^"\\\n])*" | '[^'\n]*' )
     | [“”„"] (?P<double> [^“”"\n]* ) [“”"]
     | [‘’] (?P<single> [^‘’\n]* ) [‘’]
     | (?P<key> \b[a-z]+(?:[ ][a-z]+){1,3} ) (?= [ ]*[=\]] )
     | \b(?P<truth> true|false )\b
     | (?P<mark> [\xa0−–] )
     """,
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
-MOST_MARKS, MOST_DOTS = 20_000, 400
-"""Far more than any rules file has. tomlkit's time grows steeply with the number of dotted keys, and their depth."""
-DEEP_KEY = re.compile(r"(?:\.[^.=,\n\]]*+){4}[=\]]")
+
+
+class Toml(NamedTuple):
+    text: str
+    """Valid TOML, which `tomlkit` can edit without losing its comments."""
+    values: dict[str, Any]
+
+
+def read_toml(text: str, source: str) -> Toml:
+    """Text that is not valid is tried again without curly quotes, spaces in keys, and the capitals of `TRUE`."""
+    with suppress(ValueError, RecursionError):
+        return Toml(text, tomli.loads(text))
+    repaired = TOKEN.sub(_repaired, text)
+    try:
+        return Toml(repaired, tomli.loads(repaired))
+    except (ValueError, RecursionError) as error:
+        line = text.split("\n")[error.lineno - 1].strip() if isinstance(error, tomli.TOMLDecodeError) else ""
+        shown = f": {line[:80]!r}" if line else ""
+        if source.casefold().endswith(".csv"):
+            hint = "Give a spreadsheet of cards with --cards."
+        else:
+            hint = (
+                "Look there and just above for text or a $ outside quotes, or a missing comma, bracket, `=` or "
+                "[[heading]]."
+            )
+        raise InputError(f"{source} is not valid TOML ({str(error)[:100]}){shown}. {hint}") from None
 
 
 def parse_toml(text: str, source: str) -> TOMLDocument:
-    """Text that is not valid is tried again without what word processors and hands put in it."""
-    bare = TOKEN.sub("", text)
-    if DEEP_KEY.search(bare):
-        raise InputError(f"{source} has a key of more than four parts, which no rules have; correct it.")
-    if bare.count(".") > MOST_DOTS or sum(map(bare.count, "=,[")) > MOST_MARKS:
-        raise InputError(
-            f"{source} has far more keys and values than a rules file can; check that it is the right file."
-        )
-    with suppress(TOMLKitError, ValueError, RecursionError):
-        return tomlkit.parse(text)
-    try:
-        return tomlkit.parse(TOKEN.sub(_repaired, text))
-    except (TOMLKitError, ValueError, RecursionError) as error:
-        number = getattr(error, "line", 0)
-        line = text.split("\n")[number - 1 : number]
-        shown = f": {line[0].strip()[:80]!r}" if line and line[0].strip() else ""
-        reason = "it is nested too deeply" if isinstance(error, RecursionError) else str(error).rstrip(".")
-        raise InputError(
-            f"{source} is not valid TOML ({reason}){shown}. {HINTS[source.casefold().endswith('.csv')]}"
-        ) from None
+    """To change a file and keep its comments. It is far slower than `read_toml`."""
+    return tomlkit.parse(read_toml(text, source).text)
+
+
+def without_comment(text: str) -> str:
+    """A `#` inside quotes starts no comment."""
+    return TOKEN.sub(lambda found: "" if found.lastgroup == "comment" else found[0], text)
 
 
 def _repaired(found: re.Match[str]) -> str:
@@ -71,7 +78,7 @@ def _repaired(found: re.Match[str]) -> str:
 def parse_value(text: str) -> Any:
     """A value from the command line: TOML where it is that, and otherwise plain text."""
     try:
-        return parse_toml(f"value = {text}", "").unwrap()["value"]
+        return read_toml(f"value = {text}", "").values["value"]
     except InputError:
         listed = re.fullmatch(r"\s*\[(.*)\]\s*", text)
         return [part.strip() for part in _split_outside_brackets(listed[1])] if listed else text.strip()

@@ -1,6 +1,5 @@
-"""The deck as a grid of text: reading its rows, pasting into it, and writing it to a file."""
+"""The deck as a grid of text: reading its rows, and writing it to a file."""
 
-import csv
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,14 +10,15 @@ from tomlkit.items import AoT
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.games.big_day.card_model import COLUMNS
-from bigday_sim.rules import table_sizes
-from bigday_sim.rules.card_files import EMPTY, Card, read_cards, source_name
+from bigday_sim.rules.card_cells import FREE_TEXT, as_cell
+from bigday_sim.rules.card_files import Card, read_cards, source_name
 from bigday_sim.rules.cards import same_name
 from bigday_sim.rules.document import Rules
+from bigday_sim.rules.faults import Fault, RulesError
 from bigday_sim.rules.model import key_name
-from bigday_sim.rules.spreadsheets import split_rows
-from bigday_sim.rules.toml_text import for_document, parse_toml
-from bigday_sim.store.csv_text import FORMULA_STARTS, as_csv
+from bigday_sim.rules.spreadsheets.cells import EMPTY
+from bigday_sim.rules.toml_text import for_document, parse_toml, read_toml
+from bigday_sim.store.csv_text import as_csv
 
 Row: TypeAlias = dict[str, str]
 """A card as it was typed: the cells that are not empty, by column."""
@@ -38,8 +38,10 @@ class Reading(NamedTuple):
 
 def rows_of(rules: Rules) -> list[Row]:
     """Only the keys that the file has, so that a default stays an empty cell."""
-    written = {key_name(key): value for key, value in parse_toml(rules.text, rules.source).unwrap().items()}
-    cards = written["cards"] if "cards" in written else tomlkit.parse(rules.game.default_rules).unwrap()["cards"]
+    written = {key_name(key): value for key, value in read_toml(rules.text, rules.source).values.items()}
+    cards = (
+        written["cards"] if "cards" in written else read_toml(rules.game.default_rules, rules.source).values["cards"]
+    )
     return [as_row(card) for card in cards]
 
 
@@ -50,9 +52,7 @@ def as_row(card: Card) -> Row:
 def _as_cell(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, dict):
-        return table_sizes.as_cell(value)
-    return " + ".join(value) if isinstance(value, list) else str(value)
+    return str(as_cell(value))
 
 
 def read_rows(rows: Sequence[Row], rules: Rules) -> list[Reading]:
@@ -74,57 +74,26 @@ def _read_row(cells: tuple[tuple[str, str], ...], rules: Rules) -> Reading:
     try:
         (card,) = read_cards([row], rules.game)
         alone = rules.with_values(source_name([row]), cards=[card])
-    except InputError as error:
-        return Reading(None, "", _faults_by_column(str(error), row))
+    except RulesError as error:
+        return Reading(None, "", dict(map(_by_column, error.faults)))
     meaning = alone.meanings().get(card["name"], "It has no copies, so it is left out of the game.")
     return Reading(card, " ".join([meaning, *(f"Warning: {each}" for each in alone.warnings())]), {})
 
 
-def _faults_by_column(message: str, row: Row) -> dict[str, str]:
-    """A fault names its key, as in `row 1: cards.Cake.points must be…`, or else is about the whole card."""
-    message = re.sub(rf"^{source_name([row])}(?:[,:]| has \d+ faults:)?", "", message)
-    name, faults = r"\s+".join(map(re.escape, row["name"].split())), dict[str, str]()
-    for fault in filter(str.strip, re.split(r"(?:^|\n)\s*row 1: ", message)):
-        fault = re.sub(rf"^(?:the file has |the file )?cards\.(?:{name}|0)", "", fault.strip())
-        fault = re.sub(r" The measures are [a-z_, ]+\.$", "", fault)  # the screen lists them
-        if named := re.match(rf"\.({'|'.join(KEYS)})\b", fault):
-            faults[named[1]] = fault[1:]
-        else:
-            blamed = [key for key in re.findall(r"`(\w+)`", fault) if key in row]
-            faults[blamed[0] if blamed else "measure"] = f"The card{fault}" if fault[0] == " " else fault
-    return faults
-
-
-def pasted(rows: Sequence[Row], text: str, top: int, column: str) -> list[Row]:
-    """Cells from a spreadsheet, from this cell on. With a row of headings, they go to the cards that they name."""
-    try:
-        block = [cells for cells in split_rows(text, "\t") if any(map(str.strip, cells))]
-    except csv.Error:
-        raise InputError('What was pasted cannot be read as cells; look for a " that is not closed.') from None
-    headings = [COLUMNS.other_headings.get(key, key) for key in map(key_name, block[0])] if block else []
-    changed = [dict(row) for row in rows]
-    if "name" in headings and len(set(headings) & set(KEYS)) > 1:
-        places = {same_name(row.get("name", "")): place for place, row in enumerate(changed)}
-        for cells in block[1:]:
-            row = {key: cell for key, cell in zip(headings, cells, strict=False) if key in KEYS}
-            if (place := places.pop(same_name(row.get("name", "")), None)) is None:
-                changed.append(row)
-            else:
-                changed[place] |= row
-        return changed
-    keys = KEYS[KEYS.index(column) :]
-    if any(cell.strip() for cells in block for cell in cells[len(keys) :]):
-        raise InputError(f"What was pasted is too wide to start at {column}; copy its row of headings too.")
-    changed += [{} for _ in range(top + len(block) - len(changed))]
-    for row, cells in zip(changed[top:], block, strict=False):
-        row.update(zip(keys, cells, strict=False))
-    return changed
+def _by_column(fault: Fault) -> tuple[str, str]:
+    """The screen lists the measures itself, so it leaves out a fault's aside."""
+    match fault.path:
+        case ("cards", _, key, *_):
+            return key, f"{key} {fault.complaint}"
+        case ("cards", *_):
+            return fault.key or "measure", f"The card {fault.complaint}"
+    return "measure", fault.complaint[0].upper() + fault.complaint[1:]
 
 
 def tidied(rows: Sequence[Row]) -> list[Row]:
-    """Without empty cells and rows, or the apostrophe that keeps a spreadsheet from reading a formula."""
+    """Without empty cells and rows."""
     kept = [
-        {key: _unguarded(row[key].strip()) for key in KEYS if row.get(key, "").strip()}
+        {key: row[key].strip() for key in KEYS if row.get(key, "").strip()}
         for row in rows
         if any(map(str.strip, row.values()))
     ]
@@ -133,23 +102,14 @@ def tidied(rows: Sequence[Row]) -> list[Row]:
     return kept
 
 
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
-
-
-def as_spreadsheet(rows: Sequence[Row], keys: Sequence[str] = ()) -> bytes:
-    """CSV, with these columns first."""
-    used = dict.fromkeys([*keys, *(key for key in KEYS if key in COLUMNS.needed or any(key in row for row in rows))])
+def as_spreadsheet(rows: Sequence[Row]) -> bytes:
+    """CSV. A negative number must not get the apostrophe that guards text."""
+    used = [key for key in KEYS if key in COLUMNS.needed or any(key in row for row in rows)]
     return as_csv([{key: _exported(key, row.get(key, "")) for key in used} for row in rows])
 
 
 def _exported(key: str, cell: str) -> str | int:
-    """A number or a formula that starts with a sign must still be one when it is read again."""
-    if key in ("name", "text"):
-        return cell
-    if not (cell := cell.lstrip("= ")).startswith(("-", "+")) or not cell[1:]:
-        return cell
-    return int(cell) if re.fullmatch(r".[0-9]{1,9}", cell) else f"({cell})"
+    return int(cell) if key not in FREE_TEXT and re.fullmatch(r"[+-][0-9]{1,9}", cell) else cell
 
 
 def with_deck(text: str, cards: list[Card], rules: Rules) -> str:

@@ -13,6 +13,7 @@ from bigday_sim.base.errors import InputError
 from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.loading.load_rules import rules_from
 from bigday_sim.rules.document import Rules
+from bigday_sim.rules.faults import RulesError
 from bigday_sim.rules.model import key_name
 from bigday_sim.rules.table_sizes import is_by_size, shortened
 from bigday_sim.rules.toml_text import inline, parse_value
@@ -63,7 +64,7 @@ class Draft(BaseModel):
             try:
                 _with_fields(self.rules, {key: text})
             except InputError as error:
-                faults[key] = _without_source(error).removeprefix(key).lstrip(":. ")
+                faults[key] = _complaint(error, key)
         return faults
 
     @cached_property
@@ -79,7 +80,7 @@ class Draft(BaseModel):
             try:
                 self._with_rows(_with_fields(self.rules, self.typed))
             except InputError as error:
-                faults.append(_without_source(error))
+                faults.append(_complaint(error))
         return faults
 
     def edited(self, rows: list[deck.Row] | None = None, typed: Mapping[str, str] | None = None) -> "Draft":
@@ -149,5 +150,9 @@ def _in_words(key: str) -> str:
     return re.sub(r"\.rows\.(\d+)\.", lambda row: f" row {int(row[1]) + 1} ", key)
 
 
-def _without_source(error: InputError) -> str:
-    return re.sub(rf"^{SOURCE}(?: with changes)?(?::| has \d+ faults:)\s*", "", str(error))
+def _complaint(error: InputError, key: str = "") -> str:
+    """Without the name of the file, or that of the key beside which it is shown."""
+    if not isinstance(error, RulesError):
+        return str(error)
+    is_own = [bool(key) and f"{'.'.join(fault.path)}.".startswith(f"{key}.") for fault in error.faults]
+    return " ".join(fault.complaint if own else str(fault) for fault, own in zip(error.faults, is_own, strict=True))

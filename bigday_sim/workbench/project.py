@@ -13,6 +13,7 @@ from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import read_bytes, write_atomically, writing
 from bigday_sim.present.document import listed
 from bigday_sim.rules.document import Rules
+from bigday_sim.rules.faults import RulesError
 from bigday_sim.workbench.draft import Draft, rules_in
 from bigday_sim.workbench.user_files import UserFiles
 
@@ -56,7 +57,13 @@ class Project:
     @contextmanager
     def opened(cls, files: UserFiles) -> Iterator["Project"]:
         """The folder is held, so that two workbenches cannot overwrite each other's work."""
-        rules, lock = files.load(), FileLock(files.folder / "lock")
+        try:
+            rules = files.load()
+        except RulesError:  # Stored work opens even if its files hold a formula that has since been refused.
+            if (state := _read_state(files.folder / STATE_FILE)) is None or files.changed_since(state.digests):
+                raise
+            rules = rules_in(state.saved)
+        lock = FileLock(files.folder / "lock")
         try:
             with writing(files.folder):
                 files.folder.mkdir(exist_ok=True)

@@ -7,10 +7,11 @@ from pathlib import Path
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import read_bytes, read_text, write_atomically, write_beside_others, writing
 from bigday_sim.games.big_day.game import BIG_DAY
-from bigday_sim.loading.load_rules import load_rules
+from bigday_sim.loading.load_rules import load_rules, rules_from
 from bigday_sim.rules.card_files import Card, read_cards
 from bigday_sim.rules.document import Rules
-from bigday_sim.rules.spreadsheets import WITH_SHEET, split_rows
+from bigday_sim.rules.spreadsheets.files import WITH_SHEET
+from bigday_sim.rules.write_back import edited_sheet, with_likely_renames
 from bigday_sim.workbench import deck
 
 NEW_RULES = "my-rules.toml"
@@ -50,14 +51,11 @@ class UserFiles:
 
     def save(self, rules: Rules) -> list[str]:
         """Write each file whose part has changed, and say what was done."""
-        said, on_disk = [], load_rules(self.rules)
+        on_disk = rules_from(read_text(self.rules), str(self.rules), BIG_DAY) if self.rules else load_rules()
         cards = [reading.card for reading in deck.read_rows(deck.rows_of(rules), rules) if reading.card]
-        if self.cards and rules["cards"] != self.load()["cards"]:
-            if not cards:
-                raise InputError(f"The deck is empty, and {self.cards} must have a card; add one, and save again.")
-            said.append(self._save_deck(self.cards, cards, rules))
+        said = self._save_deck(self.cards, cards, rules) if self.cards else []
         if self.cards and self.rules:  # the rules file keeps its own deck
-            rules = Rules(deck.with_deck_of(rules.text, on_disk), rules.source, rules.game)
+            rules = rules_from(deck.with_deck_of(rules.text, on_disk), rules.source, rules.game)
         if self.rules and rules != on_disk:
             said.append(_overwrite(self.rules, rules.text.encode()))
         elif not self.rules and rules != (on_disk.with_values(cards=cards) if self.cards else on_disk):
@@ -65,24 +63,21 @@ class UserFiles:
             said.append(f"Saved the rules as {path}.")
         return said
 
-    def _save_deck(self, path: Path, cards: list[Card], rules: Rules) -> str:
+    def _save_deck(self, path: Path, cards: list[Card], rules: Rules) -> list[str]:
+        if not cards:
+            raise InputError(f"The deck is empty, and {path} must have a card; add one, and save again.")
         if path.suffix.casefold() == ".toml":
-            return _overwrite(path, deck.with_deck(read_text(path), cards, rules).encode())
-        if headings := _plain_headings(path):
-            return _overwrite(path, deck.as_spreadsheet(deck.rows_of(rules), headings))
-        original = self.paths[-1]
-        copy = write_beside_others(
-            original.with_name(f"{original.stem}-edited.csv"), deck.as_spreadsheet(deck.rows_of(rules))
-        )
-        return f"Saved the deck as {copy}. {original} is unchanged, as it has columns or a layout that would be lost."
-
-
-def _plain_headings(path: Path) -> list[str]:
-    """Those of a CSV file that holds nothing but cards, so that writing it again loses nothing."""
-    if path.suffix.casefold() != ".csv":
-        return []
-    headings, *rows = [row for row in split_rows(read_text(path), ",") if "".join(row).strip()]
-    return headings if set(headings) <= set(deck.KEYS) and len(rows) == len(read_cards(path, BIG_DAY)) else []
+            is_saved = [rules.checked(card, str(path)) for card in read_cards(path, BIG_DAY)] == rules.stored_values()[
+                "cards"
+            ]
+            return [] if is_saved else [_overwrite(path, deck.with_deck(read_text(path), cards, rules).encode())]
+        original, edited = self.paths[-1], edited_sheet(path, BIG_DAY, with_likely_renames(path, BIG_DAY, cards))
+        if edited.content == read_bytes(original):
+            return []
+        if edited.suffix == original.suffix:
+            return [_overwrite(original, edited.content), *edited.notes]
+        copy = write_beside_others(original.with_name(f"{original.stem}-edited{edited.suffix}"), edited.content)
+        return [f"Saved the deck as {copy}.", *edited.notes]
 
 
 def _overwrite(path: Path, content: bytes) -> str:

@@ -1,12 +1,15 @@
+import re
 import warnings
 from pathlib import Path
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
 from openpyxl import Workbook
 
 from bigday_sim import InputError, balance, load_rules
-from support import DATA, write
+from bigday_sim.loading.load_rules import load_with_new_cards
+from support import DATA, ROOT, write
 
 DECK = [
     {"name": "Café, late", "measure": ["food", "best_men"], "points": -2},
@@ -109,7 +112,7 @@ def test_a_sheet_as_designers_keep_it(name):
     deck, notice = REAL_SHEETS[name]
     with warnings.catch_warnings(record=True, action="always") as notices:
         assert load_rules(cards=DATA / "cards" / name)["cards"] == load_rules(changes={"cards": deck})["cards"]
-    assert [notice in str(each.message) for each in notices] == [True] * bool(notice)
+    assert [notice in str(each.message) for each in notices] == ([True] if notice else [])
 
 
 @pytest.mark.parametrize(("name", "row"), [("open-quote.csv", 2), ("ditto.csv", 3)])
@@ -141,7 +144,11 @@ def workbook(**cells):
 
 @pytest.mark.parametrize(
     ("cells", "message"),
-    [({"C2": "=D2*2"}, "row 2.*'d2'"), ({"C2": "#DIV/0!"}, "row 2.*#VALUE!"), ({"XFD99999": 1}, "far away")],
+    [
+        ({"C2": "=D2*2"}, "row 2.*no result in cell C2"),
+        ({"C2": "#DIV/0!"}, "row 2.*#DIV/0! in cell C2"),
+        ({"XFD99999": 1}, "far away"),
+    ],
 )
 def test_a_cell_with_no_result_is_not_taken_for_an_empty_one(cells, message):
     with pytest.raises(InputError, match=message):
@@ -169,3 +176,158 @@ def test_a_master_list_adds_only_its_new_cards(cli):
     tried = balance(add=DATA / "cards/master.csv", games=40, check=False).to_dict()["candidates"]
     assert [card["name"] for card in tried] == ["Live Band"]
     assert len(cli("rules", "--add", DATA / "cards/master.csv", "--json").json["cards"]) == 11
+
+
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [
+        ("fraction.csv", "row 2.*money / 2"),
+        ("plus-means-at-least.csv", "row 2.*guests >= 20"),
+        ("date-in-cash.xlsx", "cell C2: the spreadsheet made this cell a date"),
+        ("error-in-moved-tab.xlsx", "the error #.* in cell C2"),
+        ("error-cell.xls", "the error #.* in cell C2"),
+        ("formula-advice.csv", r"csv, row 6: cards.Cooked.measure shows the error #NAME\? in cell B6"),
+    ],
+)
+def test_what_would_be_misread_is_refused_with_what_to_do(name, says):
+    with pytest.raises(InputError, match=says):
+        load_rules(cards=DATA / "cards" / name)
+
+
+@pytest.mark.parametrize(
+    ("cell", "says"),
+    [
+        ("2025-03-05", "made this cell a date"),
+        ("3/5/2025", "made this cell a date"),
+        ("05-Mar", "made this cell a date"),
+        ("3-5", "a range, a fraction or a date"),
+        ("6/2", "a range, a fraction or a date"),
+        ("#BEZUG!", "shows the error"),
+        ("4.5E+00", "whole number"),
+    ],
+)
+def test_a_cell_that_a_spreadsheet_has_spoilt_is_refused_in_a_csv_too(cell, says):
+    with pytest.raises(InputError, match=says):
+        load_rules(cards=write("deck.csv", f"name,measure,cash\nThrift,money,{cell}\n"))
+
+
+def ods(rows):
+    """deck.ods with other rows, given as their XML."""
+    with ZipFile(DATA / "cards/deck.ods") as original, ZipFile("deck.ods", "w") as copy:
+        for name in original.namelist():
+            text = original.read(name)
+            if name == "content.xml":
+                table = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+                text = re.sub("<table:table-row.*</table:table-row>", table, text.decode(), flags=re.DOTALL)
+            copy.writestr(name, text)
+    return "deck.ods"
+
+
+def ods_cells(*texts, more=""):
+    cell = '<table:table-cell office:value-type="string" {}><text:p>{}</text:p></table:table-cell>'
+    return "".join(cell.format(more, text) for text in texts)
+
+
+def test_an_ods_file_with_an_error_or_a_merged_cell():
+    header, gap = (
+        ods_cells("name", "measure", "cash", "goal", "points"),
+        '<table:table-cell table:number-columns-repeated="2"/>',
+    )
+    failed = ods_cells("#DIV/0!", more='table:formula="of:=1/0" office:string-value=""')
+    with pytest.raises(InputError, match="#DIV/0! in cell E2"):
+        load_rules(cards=ods([header, ods_cells("A", "cake") + gap + failed]))
+    merged = ods_cells("A", "cake") + gap + ods_cells("3", more='table:number-rows-spanned="2"')
+    rules = load_rules(cards=ods([header, merged, ods_cells("B", "dj") + gap + "<table:covered-table-cell/>"]))
+    assert [card["points"] for card in rules["cards"]] == [3, 3]
+
+
+@pytest.mark.filterwarnings("ignore:.*skipped")
+def test_headings_and_numbers_as_programs_write_them():
+    assert [card["copies"] for card in load_rules(cards=DATA / "cards/count.csv")["cards"]] == [3, 1]
+    text = "Card #,Card Name:,Measure*,Cash ($),# of copies,Points,Text\n7,A,dj,$2,3,4E+00,#BLESSED!\n"
+    card = load_rules(cards=write("deck.csv", text))["cards.A"]
+    assert (card["cash"], card["copies"], card["points"], card["text"]) == (2, 3, 4, "#BLESSED!")
+    assert len(load_rules(cards=write("deck.csv", "#,name,measure\n1,A,dj\n2,B,dj\n")).model.deck) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("#,name,measure\n3,A,dj\n2,B,dj\n", "could number the cards or count them"),
+        ("name,maesure\nA,dj\n", "did you mean 'measure'"),
+        ("name,measure,points (old)\nA,dj,1\n", "did you mean 'points'"),
+        ("name,measure,points,cash\nA,dj,1,2\nname,measure,cash,points\nB,dj,1,2\n", "row 3: this header has other"),
+    ],
+)
+def test_a_heading_that_could_mean_two_things_is_refused(text, says):
+    with pytest.raises(InputError, match=says):
+        load_rules(cards=write("deck.csv", text))
+
+
+def test_the_copies_of_one_card_in_two_rows_are_added_up():
+    assert load_rules(cards=write("deck.csv", "name,measure,qty\nA,dj,2\nB,dj,\nA,dj,3\n"))["cards.A.copies"] == 5
+
+
+CODE_PAGES = {
+    "cp1250": ["Svatební dort", "Nejvíce hostů vyhrává", "Tchyně a družička"],
+    "cp1251": ["Свадебное платье", "Больше всех гостей", "Тёща"],
+    "cp1253": ["Τούρτα", "Οι καλεσμένοι", "Πεθερά"],
+    "cp1254": ["Düğün pastası", "Gelinlik ışığı", "Kayınvalide"],  # noqa: RUF001
+    "cp932": ["ウェディングケーキ", "花嫁のドレス", "招待客"],
+}
+WESTERN = ["Piñata", "Blåbær", "½ price", "Crème brûlée", "Très bien", "£5 note", "Mum’s word…", "¡Olé!", "Þór", "Zoë"]
+
+
+@pytest.mark.parametrize(("encoding", "names"), [*CODE_PAGES.items(), *(("cp1252", [name]) for name in WESTERN)])
+def test_any_windows_code_page(encoding, names):
+    Path("deck.csv").write_bytes("\r\n".join(["name,measure", *(f"{name},cake" for name in names)]).encode(encoding))
+    assert [card["name"] for card in load_rules(cards="deck.csv")["cards"]] == names
+
+
+def test_a_polish_deck():
+    assert list(load_rules(cards=DATA / "cards/polish.csv").meanings()) == ["Żółta wstążka", "Święto"]
+
+
+BOUQUET = f"{ROOT / 'docs/examples/bouquet.py'}:bouquet"
+
+
+def names_in(cards):
+    return [card["name"] for card in load_rules(game=BOUQUET, cards=cards)["cards"]]
+
+
+def test_a_users_game_keeps_a_card_whose_columns_are_all_at_their_defaults():
+    given = [{"name": "Weeds"}, {"name": "Rose", "copies": 2}, {"name": "Total"}]
+    assert names_in(given) == ["Weeds", "Rose", "Total"]
+    text = "name,copies\n— Common —,\nRose,2\nWeed,\nRARE,\nTitle,1\nRare cards,\nOrchid,\nTotal,5\n"
+    with pytest.warns(UserWarning, match="cards with every default: Weed, Orchid"):
+        assert names_in(write("deck.csv", text)) == ["Rose", "Weed", "Title", "Orchid"]
+    with pytest.raises(InputError, match="'Treasures' could be a card with every default, or a section's title"):
+        names_in(write("deck.csv", "name,copies\nTreasures,\nGold,2\n"))
+
+
+def test_a_change_reaches_an_added_card_before_it_is_checked(cli):
+    write("new.csv", "name,measure,points,when\nToo Much,guests,5000,\nPairs,dj,,end\nCake,cake,,\n")
+    changes = {"cards.Too Much.points": 2, "cards.Cake.cash": 1, "cards.Pairs.name": "Duo", "cards.Duo.copies.2p": 0}
+    loaded = load_with_new_cards(changes=changes, add=["new.csv", {"name": "Band", "measure": "dj"}])
+    assert [card["name"] for card in loaded.new_cards] == ["Too Much", "Duo", "Band"]
+    assert loaded.rules["cards"][10:] == loaded.rules.with_values(cards=loaded.new_cards)["cards"]
+    assert [loaded.rules[f"cards.{key}"] for key in ("Too Much.points", "Duo.copies.2p", "Duo.reward")] == [2, 0, 0]
+    assert loaded.without == load_rules(changes={"cards.Cake.cash": 1}) and len(loaded.changes_to_new_cards) == 3
+    assert loaded.without.flags() == ["--set", "cards.Cake.cash=1"] and "# dollars gained" in loaded.rules.text
+    assert (
+        load_with_new_cards(load_rules().with_values(), changes=changes, add=["new.csv"]).rules["cards.Duo.reward"] == 0
+    )
+    assert (
+        cli("rules", "--add", "new.csv", "--set", "cards.Too Much.points=2", "--json").json["cards"][10]["points"] == 2
+    )
+    assert "new.csv, row 2" in cli("rules --add new.csv", code=2).err
+    assert "cards.Too Much.points must be" in cli("rules --add new.csv --set options.start_money=1", code=2).err
+
+
+def test_added_cards_are_checked_as_part_of_the_whole_deck():
+    many = [{"name": "Many", "measure": "dj", "copies": 111}]
+    with pytest.raises(InputError, match="has 121 cards"):
+        load_with_new_cards(add=many)
+    assert len(load_with_new_cards(add=many, changes={"cards.Cake.copies": 0}).rules.model.deck) == 120
+    with pytest.raises(InputError, match="two cards named 'Cake'"):
+        load_with_new_cards(add=[{"name": "Cake", "measure": "dj"}])

@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bigday_sim import Batch, InputError, load_rules, tournament
+from bigday_sim import Batch, InputError, load_rules, replay, tournament
 from bigday_sim.compiler import native
+from bigday_sim.loading.load_rules import rules_from
+from bigday_sim.records.record import Record
 from random_rules import designer_rules, valid_rules
 from support import EXPANSION, write
 
@@ -153,3 +155,26 @@ def test_a_card_is_added_to_the_deck(cli, text, count):
 def test_every_fault_of_a_file_is_listed_at_once(cli):
     error = cli("rules", write("bad.toml", "[options]\nmax_rounds = 0\n" + card(points=2000)), code=2).err
     assert "has 2 faults" in error and "options.max_rounds" in error and "cards.A.points" in error
+
+
+@pytest.mark.parametrize("text", ["Wait.... what = [this]?", "a.b.c.d.e.f = 1" + "." * 500])
+@pytest.mark.parametrize("truth", ["false", "FALSE"])
+def test_a_long_string_may_hold_anything(text, truth):
+    rules = load_rules(write("long.toml", card(each_round=truth, text=f'"""\nTRUE – so true\n{text}\n"""')))
+    assert rules["cards.A.text"] == f"TRUE – so true\n{text}\n"
+
+
+def test_stored_rules_keep_a_formula_that_is_now_refused_but_take_no_new_one():
+    stored = rules_from({"cards": [{"name": "Half", "measure": "dj", "points": "1/2 * money"}]}, "a run", None)
+    for rules in stored, stored.changed({"cards.Half.cash": 1}), stored.with_values(cards=stored["cards"]):
+        assert rules["cards.Half.points"] == "1 / 2 * money"
+    with pytest.raises(InputError, match="guests / 3"):
+        stored.changed({"cards.Half.cash": "1/3 * guests"})
+    with pytest.raises(InputError, match="money / 2"):
+        load_rules(write("saved.toml", stored.text))
+
+
+def test_a_hash_in_a_cards_text_survives_its_record():
+    rules = load_rules(changes={"cards.Cake.text": 'The #1 "cake" isn\'t # this'})
+    text = Record.opening(rules, 2).to_text().rstrip() + "  # a comment's end\nset options.draft = snake # it's bare\n"
+    assert replay(write("game.txt", text)).rules == rules.changed({"options.draft": "snake"})

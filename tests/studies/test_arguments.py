@@ -81,16 +81,16 @@ def test_an_argument_of_the_wrong_type(call):
 
 
 @pytest.mark.parametrize("line", ["a.k{} = 1\n", "[a.k{}]\n", "k{} = [1]\n"])
-def test_a_huge_rules_file_is_refused_before_it_is_parsed(cli, monkeypatch, line):
+def test_a_huge_rules_file_is_refused_before_the_slow_parser_sees_it(cli, monkeypatch, line):
     write("huge.toml", "".join(map(line.format, range(20_000))))
     monkeypatch.delattr("tomlkit.parse")
-    assert "huge.toml has far more keys" in cli("rules huge.toml", code=2).err
+    assert "huge.toml: the file has an unknown key" in cli("rules huge.toml", code=2).err
 
 
-def test_deep_keys_are_refused_before_they_are_parsed(cli, monkeypatch):
+def test_deep_keys_are_refused_before_the_slow_parser_sees_them(cli, monkeypatch):
     write("deep.toml", "".join(f"{'a.' * 80}k{number} = 1\n" for number in range(24)))
     monkeypatch.delattr("tomlkit.parse")
-    assert "more than four parts" in cli("rules deep.toml", code=2).err
+    assert "unknown key 'a'" in cli("rules deep.toml", code=2).err
 
 
 @pytest.mark.parametrize("command", ["", *(each.__name__.replace("_", "-") for each in COMMANDS)])

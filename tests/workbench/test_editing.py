@@ -10,17 +10,17 @@ import openpyxl
 import pytest
 
 from bigday_sim import InputError, balance, load_rules, tournament
-from bigday_sim.rules.card_files import read_cards
 from bigday_sim.workbench import deck
 from bigday_sim.workbench.draft import Draft
 from bigday_sim.workbench.job import Job
 from bigday_sim.workbench.pages.cards import COLUMNS, EXAMPLES
+from bigday_sim.workbench.paste import pasted
 from bigday_sim.workbench.project import Project
 from bigday_sim.workbench.uploads import read_upload
 from bigday_sim.workbench.user_files import UserFiles
 from bigday_sim.workbench.verdicts import Verdicts
 from bigday_sim.workbench.workbench import Workbench
-from support import EXPANSION, PATIENCE, write
+from support import DATA, EXPANSION, PATIENCE, write
 
 HOUSE = """
     # Our house rules.
@@ -86,20 +86,52 @@ def test_the_grid_reads_cards_as_a_spreadsheet_does(draft):
 
 
 def test_pasted_cells_go_from_the_chosen_cell_or_by_their_headings(draft):
-    block = draft.edited(deck.pasted(draft.rows, "3\t$2\r\n4\t\r\n", 0, "points")).rules
+    block = draft.edited(pasted(draft.rows, "3\t$2\r\n4\t\r\n", 0, "points")).rules
     assert [block[f"cards.{key}"] for key in ("Cake.points", "Cake.cash", "Dress.points")] == [3, 2, 4]
     headed = "Art\tCard Name\tVP\tFormula\na.png\tdj\t7\tdj\nb.png\tFeast\t2\tmin(food, cake)\n"
-    named = draft.edited(deck.pasted(draft.rows, headed, 3, "cash")).rules
+    named = draft.edited(pasted(draft.rows, headed, 3, "cash")).rules
     assert (len(named["cards"]), named["cards.4.points"], named["cards.Feast.measure"]) == (11, 7, ["min(food, cake)"])
     with pytest.raises(InputError, match="too wide"):
-        deck.pasted(draft.rows, "a\tb", 0, "text")
+        pasted(draft.rows, "a\tb", 0, "text")
+
+
+def points(rows):
+    return [row.get("points", "") for row in rows[:4]]
+
+
+@pytest.mark.parametrize("text", ["1\n\n3\n", "1\r\n\r\n3", "Points\n1\n\n3\n", "Third draft\nPts:\n1\n\n3\n"])
+def test_a_blank_cell_in_a_pasted_column_keeps_its_place(draft, text):
+    rows = with_cell(draft, 1, points="9").rows
+    assert points(pasted(rows, text, 0, "points")) == ["1", "", "3", ""]
+
+
+def test_a_paste_is_read_as_a_file_is(draft):
+    text = (
+        "Third draft\t\t\t\n\nName\tMeasure\tCash ($)\t#count\n— Old —\t\t\t\nDJ\tdj\t$2\t\n"
+        "'+1 Guest\tguests\t\t2\n'+1 Guest\tguests\t\t\nTotal\t\t\t4\n"
+    )
+    rules = draft.edited(pasted(draft.rows, text, 0, "name")).rules
+    assert rules["cards"][:4] == draft.rules["cards"][:4] and len(rules["cards"]) == 11
+    assert (rules["cards.DJ.cash"], rules["cards.+1 Guest.copies"]) == (2, 3)
+    unnamed = pasted(draft.rows, "Cash\tArt\tVP\n1\ta.png\t2\n", 1, "name")
+    assert unnamed[1] == draft.rows[1] | {"cash": "1", "points": "2"} and unnamed[0] == draft.rows[0]
+    assert [row["measure"] for row in pasted(draft.rows, "rerolls\nnudges\n", 0, "measure")[:2]] == [
+        "rerolls",
+        "nudges",
+    ]
+
+
+@pytest.mark.parametrize("text", ["name\tmeasure\tpionts\nCake\tcake\t3", "Name\tpionts\nCake\t3", "pionts\n3"])
+def test_a_pasted_heading_that_is_nearly_right_is_refused(draft, text):
+    with pytest.raises(InputError, match="did you mean 'points'"):
+        pasted(draft.rows, text, 0, "points")
 
 
 def test_an_exported_deck_holds_no_spreadsheet_formula_and_comes_back_the_same(draft):
     edited = with_cell(draft, 0, name='=HYPERLINK("x")', measure="=-money", points="-2", text="@all, é")
     content = deck.as_spreadsheet(edited.rows)
     first = next(csv.DictReader(content.decode("utf-8-sig").splitlines()))
-    assert list(first.values()) == ['\'=HYPERLINK("x")', "(-money)", "-2", "'@all, é"]
+    assert list(first.values()) == ['\'=HYPERLINK("x")', "'=-money", "-2", "'@all, é"]
     imported, _ = read_upload("deck.csv", content, draft.rules.with_cards)
     assert draft.edited(deck.rows_of(imported)).rules.model.meanings() == edited.rules.model.meanings()
 
@@ -152,16 +184,52 @@ def test_with_two_files_each_gets_its_own_part():
 
 
 @pytest.mark.filterwarnings("ignore:.*skipped")
-@pytest.mark.parametrize("name", ["deck.csv", "deck.xlsx"])
-def test_a_spreadsheet_that_holds_more_than_cards_is_not_overwritten(name):
-    write("deck.csv", "name,measure,art\nFeast,food,feast.png\n")
+def test_saving_a_spreadsheet_changes_only_the_cell_that_was_edited():
+    before = Path(shutil.copy(DATA / "cards/own-columns.csv", "deck.csv")).read_bytes()
+    project = opened(cards="deck.csv")
+    project.edit(with_cell(project.draft, 0, name="Banquet", points="4"))
+    assert project.save() == "Saved deck.csv." and not Path("my-rules.toml").exists()
+    assert Path("deck.csv").read_bytes() == before.replace(b"Feast,food + cake,2", b"Banquet,food + cake,4")
+
+
+@pytest.mark.parametrize("name", ["deck.xlsx", "deck.ods"])
+def test_saving_a_workbook(name):
     book = openpyxl.Workbook()
-    book.active.append(["name", "measure"]), book.active.append(["Feast", "food"]), book.save("deck.xlsx")
-    before, project = Path(name).read_bytes(), opened(cards=name)
+    book.active.append(["name", "measure"]), book.active.append(["Feast", "cake"]), book.save("deck.xlsx")
+    shutil.copy(DATA / "cards/deck.ods", "deck.ods")
+    project = opened(cards=name)
     project.edit(with_cell(project.draft, 0, points="4"))
-    assert project.save().startswith("Saved the deck as deck-edited.csv") and Path(name).read_bytes() == before
-    assert read_cards("deck-edited.csv", project.draft.rules.game)[0]["points"] == 4
-    assert not Path("my-rules.toml").exists()
+    saved = "deck.xlsx" if name == "deck.xlsx" else "deck-edited.xlsx"
+    assert saved in project.save() and load_rules(cards=saved) == project.draft.rules
+    assert Path("deck.ods").read_bytes() == (DATA / "cards/deck.ods").read_bytes()
+
+
+def test_a_name_that_starts_with_a_sign_is_the_same_after_a_save_or_an_export():
+    project = opened(cards=shutil.copy(DATA / "cards/signs.csv", "deck.csv"))
+    project.edit(with_cell(with_cell(project.draft, 0, points="3"), 1, name="=Thrift"))
+    project.save()
+    Path("exported.csv").write_bytes(deck.as_spreadsheet(project.draft.rows))
+    assert Path("deck.csv").read_text().splitlines()[1:] == [
+        "+1 Guest,guests,3,+2 points to the host",
+        "'=Thrift,money,1,",
+    ]
+    for name in "deck.csv", "exported.csv":
+        cards = load_rules(cards=name)["cards"]
+        assert [card["name"] for card in cards] == ["+1 Guest", "=Thrift"] and cards[0]["text"].startswith("+2")
+
+
+def test_work_with_a_formula_that_is_now_refused_opens_and_can_be_mended():
+    write("deck.csv", "name,measure\nFull House,20+ guests\n")
+    files, text = UserFiles(None, Path("deck.csv")), '[[cards]]\nname = "Full House"\nmeasure = "20+ guests"\n'
+    draft = {"text": text, "rows": [{"name": "Full House", "measure": "20+ guests"}]}
+    state = {"format": 1, "draft": draft, "versions": {"Start": text}, "pinned": "Start", "saved": text}
+    files.folder.mkdir()
+    write(files.folder / "state.json", json.dumps(state | {"digests": files.digests()}))
+    with Project.opened(files) as project:
+        assert project.pinned["cards.0.measure"] == ["20 + guests"] and "guests >= 20" in project.draft.faults[0]
+        project.edit(with_cell(project.draft, 0, measure="guests >= 20"))
+        project.save()
+    assert Path("deck.csv").read_text() == "name,measure\nFull House,guests >= 20\n"
 
 
 def test_a_restart_follows_a_changed_file_unless_edits_would_be_lost():

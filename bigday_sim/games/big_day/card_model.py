@@ -17,9 +17,10 @@ from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.measures import LANGUAGE, MEASURES, PLAIN, RARE
 from bigday_sim.games.big_day.state import STAKES
 from bigday_sim.rules.cards import OTHER_HEADINGS, YES_OR_NO, CardName
-from bigday_sim.rules.formulas.parser import Formula, no_such_measure, parse
+from bigday_sim.rules.formulas.parser import Formula, all_measures, no_such_measure, parse
+from bigday_sim.rules.formulas.slips import refuse_slips
 from bigday_sim.rules.formulas.tree import Node
-from bigday_sim.rules.model import Columns, Section, key_name, one_of, optional, whole
+from bigday_sim.rules.model import Columns, Refusal, Section, key_name, one_of, optional, whole
 
 MAX_TEXT = 2000
 NOT_TAKEN = {
@@ -34,17 +35,24 @@ def formula_of(text: str) -> Formula:
     return parse(text, LANGUAGE)
 
 
-def _measure(value: Any) -> tuple[str, ...]:
+def _checked_formula(text: str, info: ValidationInfo) -> Formula:
+    formula = formula_of(text)
+    if text not in (info.context or ()):
+        refuse_slips(text, LANGUAGE)
+    return formula
+
+
+def _measure(value: Any, info: ValidationInfo) -> tuple[str, ...]:
     """A sum of different measures is kept as their names, and any other formula as its text."""
     parts = [value] if isinstance(value, str) else value
     if not isinstance(parts, list | tuple) or not parts or not all(isinstance(part, str) for part in parts):
         raise ValueError(f"must be a measure or a formula in quotes, or a list of measures, not {str(value)[:60]}.")
     if parts[1:]:
         if unknown := [part for part in parts if key_name(part) not in MEASURES]:
-            raise ValueError(f"is a list, and {no_such_measure(unknown[0][:60], MEASURES)}")
+            raise Refusal(f"is a list, and {no_such_measure(unknown[0][:60], MEASURES)}", aside=all_measures(MEASURES))
         if len(set(map(key_name, parts))) < len(parts):
             raise ValueError("names a measure twice; list each once.")
-    text, tree = formula_of(" + ".join(map(key_name, parts)) if parts[1:] else parts[0])
+    text, tree = _checked_formula(" + ".join(map(key_name, parts)) if parts[1:] else parts[0], info)
     _refuse_fines(tree)
     is_sum = all(node.op in ("+", "measure") for node in tree.walk()) and len(set(tree.measures)) == len(tree.measures)
     return tuple(tree.measures) if is_sum else (text,)
@@ -53,7 +61,7 @@ def _measure(value: Any) -> tuple[str, ...]:
 def _stake(value: Any, info: ValidationInfo) -> int | str:
     low, high = STAKES[str(info.field_name)]
     if isinstance(value, str):
-        text, tree = formula_of(value)
+        text, tree = _checked_formula(value, info)
         if info.field_name not in ("cash", "points"):
             _refuse_fines(tree)
         if tree.op != "number":
@@ -62,11 +70,8 @@ def _stake(value: Any, info: ValidationInfo) -> int | str:
     if type(value) is not int:
         raise ValueError(f"must be a whole number, or a formula in quotes, not {str(value)[:60]}.")
     if not low <= value <= high:
-        limit, shown = (
-            f"at least {low:,}" if value < low else f"at most {high:,}",
-            value if abs(value) < 1e18 else "that",
-        )
-        raise ValueError(f"must be {limit}, not {shown}.")
+        limit = f"at least {low:,}" if value < low else f"at most {high:,}"
+        raise ValueError(f"must be {limit}, not {value if abs(value) < 1e18 else 'that'}.")
     return value
 
 
@@ -119,24 +124,34 @@ class InLawCard(Section):
     @model_validator(mode="after")
     def _keys_fit_together(self) -> Self:
         if self.tree().is_condition and (self.goal is not None or self.wants != "most"):
-            raise ValueError("has a condition as its measure, so it takes no `goal` or `wants`; remove that key.")
+            key = "wants" if self.goal is None else "goal"
+            raise Refusal("has a condition as its measure, so it takes no `goal` or `wants`; remove that key.", key)
         if self.when == "first" and self.pass_mark is None:
             raise ValueError("is won by the first to meet it, so it needs a `goal`, or a condition such as cake >= 9.")
         if self.when != "round" and self.copies > 1:
-            raise ValueError("is an objective, so it has at most one copy; remove `copies`.")
+            raise Refusal("is an objective, so it has at most one copy; remove `copies`.", "copies")
         if unused := [key for key in NOT_TAKEN[self.when] if getattr(self, key)]:
             takes = "punishes nobody" if self.when == "first" else "takes only `points` and `lose_points`"
-            raise ValueError(f'has when = "{self.when}", and such an objective {takes}; remove `{unused[0]}`.')
+            raise Refusal(f'has when = "{self.when}", and such an objective {takes}; remove `{unused[0]}`.', unused[0])
         return self
 
 
 def _read_cell(key: str, text: str) -> Any:
     if key == "measure":
-        parts = [part.strip(" \"'“”") for part in re.split(r"(?i)[,;+&\n]|\sand\s", text.strip("[]"))]
-        are_names = all(key_name(part) in MEASURES or re.fullmatch(r"(?i)[a-z_ ]+", part) for part in parts)
-        is_list = are_names and parts[1:] and re.search(r"(?i)[,;&\n\[]|\sand\s", text)
-        return parts if is_list else parts[0] if are_names and not parts[1:] else text
-    return YES_OR_NO.get(text.casefold()) if key == "each_round" else text if key in ("name", "text") else None
+        return _read_measure(text)
+    if key == "each_round":
+        return YES_OR_NO.get(text.casefold())
+    return text if key in ("name", "text") else None
+
+
+def _read_measure(text: str) -> str | list[str]:
+    """`cake, dj`, `cake & dj` and `cake and dj` list measures to add up. Anything else is a formula."""
+    parts = [part.strip(" \"'“”") for part in re.split(r"(?i)[,;+&\n]|\sand\s", text.strip("[]"))]
+    if not all(key_name(part) in MEASURES or re.fullmatch(r"(?i)[a-z_ ]+", part) for part in parts):
+        return text
+    if len(parts) == 1:
+        return parts[0]
+    return parts if re.search(r"(?i)[,;&\n\[]|\sand\s", text) else text
 
 
 COLUMNS = Columns(

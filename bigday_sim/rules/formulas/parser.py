@@ -4,16 +4,32 @@ import ast
 import warnings
 from bisect import bisect_right
 from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+from functools import partial, reduce
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
-from bigday_sim.base.errors import suggest
+from bigday_sim.base.errors import plain, suggest
+from bigday_sim.rules.formulas.phrases import with_signs
 from bigday_sim.rules.formulas.tokens import FormulaError, Token, tidy, tokenize
 from bigday_sim.rules.formulas.tree import COMPARISONS, SCOPES, Node, build
 
 MAX_LENGTH, MAX_DEPTH, MAX_NODES, MAX_NUMBER = 400, 16, 400, 30_000
-FUNCTIONS = {"min": "min(a, b, …)", "max": "max(a, b, …)", "abs": "abs(a)", "if": "if(condition, a, b)"}
+FUNCTIONS = {
+    "min": "min(a, b, …)",
+    "max": "max(a, b, …)",
+    "sum": "sum(a, b, …)",
+    "abs": "abs(a)",
+    "if": "if(condition, a, b)",
+}
 FUNCTIONS |= {scope: f"{scope}(x)" for scope in SCOPES}
+NUMBER_OF_PARTS = {
+    "min": range(2, MAX_NODES),
+    "max": range(2, MAX_NODES),
+    "sum": range(1, MAX_NODES),
+    "if": range(3, 4),
+}
+"""The other functions take one."""
 LOGIC = ("and", "or", "not")
 SIGNS: dict[type, str] = {
     ast.Add: "+",
@@ -24,6 +40,8 @@ SIGNS: dict[type, str] = {
     ast.Or: "or",
     **dict(zip((ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE), COMPARISONS, strict=True)),
 }
+UNIT_ADVICE = "leave out the unit, since the column gives it. A player's points are `score`, and their dollars `money`."
+COMPARISON_ADVICE = "compare with a sign, as in guests >= 20 or guests < left(guests)."
 ADVICE = {
     **dict.fromkeys(("&", "&&"), "write + to add measures, or `and` to join conditions."),
     **dict.fromkeys(("|", "||"), "it could mean several things; write +, max(a, b), or `or` between conditions."),
@@ -34,7 +52,19 @@ ADVICE = {
     "!": "write `not`, or != for `is not`.",
     "x": "write * to multiply.",
     "$": "leave out the $.",
-    "%": "only whole numbers are used; for a half, write x / 2.",
+    **dict.fromkeys(("%", "half", "½"), "only whole numbers are used; for a half, write x / 2."),
+    **dict.fromkeys(("times", "double", "twice"), "write * to multiply, as in 2 * guests."),
+    **dict.fromkeys(("plus", "minus", "divided"), "write the sign: + to add, - to subtract, or / to divide."),
+    **dict.fromkeys(("for", "each", "every"), "write it as in `2 for each guest`, or `1 per 3 guests`."),
+    **dict.fromkeys(("point", "points", "pt", "pts", "vp", "dollar", "dollars"), UNIT_ADVICE),
+    **dict.fromkeys(
+        ("most", "highest", "fewest", "lowest"), "write only the measure, and `least` under `wants` if few is best."
+    ),
+    **dict.fromkeys(("at", "least", "more", "fewer", "less", "than", "over", "under", "exactly"), COMPARISON_ADVICE),
+    **dict.fromkeys(("floor", "int", "rounddown", "trunc", "quotient"), "leave it out, since / always rounds down."),
+    **dict.fromkeys(("ceiling", "roundup"), "/ rounds down, so to round a half up, write (x + 1) / 2."),
+    **dict.fromkeys(("average", "mean"), "add and divide, as in (cake + dj) / 2."),
+    "mod": "for what is left over from threes, write x - 3 * (x / 3).",
 }
 
 
@@ -51,7 +81,7 @@ class Formula(NamedTuple):
 
 def parse(text: str, language: Language) -> Formula:
     """Raises a ValueError that has the place of the fault, and the likely fix."""
-    tokens = tokenize(_short_enough(text), language.measures)
+    tokens = with_signs(text, tokenize(_short_enough(text), language.measures), language.measures)
     return Formula(_short_enough(tidy(tokens)), _Parser(text, tokens, language).tree())
 
 
@@ -97,7 +127,7 @@ class _Parser:
         elif following == "(":
             problem = f"there is no function {word!r}; {suggest(word, FUNCTIONS)}"
         else:
-            problem = no_such_measure(word, measures)
+            raise FormulaError(self._text, token.start, no_such_measure(word, measures), all_measures(measures))
         raise FormulaError(self._text, token.start, problem)
 
     def _check_brackets(self) -> None:
@@ -112,6 +142,11 @@ class _Parser:
             raise FormulaError(self._text, opened[-1].start, "this ( is never closed; add a ).")
 
     def _bad_order(self, error: SyntaxError) -> FormulaError:
+        for first, second in pairwise([*self._tokens, Token("", len(self._text))]):
+            if first.text == "round" and second.text == "(":
+                return FormulaError(self._text, first.start, "`round` is the round's number; / always rounds down.")
+            if first.text == "+" and second.text in ("", ")") and self._text[first.start - 1 :][:1].isdecimal():
+                return FormulaError(self._text, first.start, "for `20 or more`, write it as in guests >= 20.")
         for first, second in pairwise(self._tokens):
             if self._is_value(first, ")") and self._is_value(second, "("):
                 return FormulaError(self._text, second.start, "a sign such as + or * is missing before this.")
@@ -172,16 +207,17 @@ class _Parser:
 
     def _call(self, name: str, python: ast.Call, depth: int, scope: str) -> Node:
         count = len(python.args)
-        fits = count >= 2 if name in ("min", "max") else count == (3 if name == "if" else 1)
-        self._require(fits, python, f"write it as {FUNCTIONS[name]}.")
+        self._require(count in NUMBER_OF_PARTS.get(name, (1,)), python, f"write it as {FUNCTIONS[name]}.")
         self._require(not scope or name not in SCOPES, python, f"{name}() cannot go inside {scope}().")
         parts = [self._node(part, depth + 1, name if name in SCOPES else scope) for part in python.args]
         if name == "if":
             self._condition(python.args[0], parts[0], "if")
+        if name == "sum":
+            return reduce(partial(build, "+"), parts)
         return build(name, *parts)
 
     def _condition(self, python: ast.expr, node: Node, word: str) -> Node:
-        to_add = " To add measures, write +." * (word == "and")
+        to_add = " To add measures, write +." if word == "and" else ""
         self._require(node.is_condition, python, f"`{word}` needs a condition here, such as cake > 0.{to_add}")
         return node
 
@@ -201,6 +237,11 @@ class _Parser:
 
 
 def no_such_measure(word: str, measures: Collection[str]) -> str:
-    nearest = suggest(word, measures)
-    hint = f"; {nearest}" if nearest.startswith("did") else "."
-    return f"there is no measure {word!r}{hint} The measures are {', '.join(measures)}."
+    nearest = get_close_matches(plain(word), measures, n=1, cutoff=0.7)
+    return (
+        f"there is no measure {word!r}; did you mean {nearest[0]!r}?" if nearest else f"there is no measure {word!r}."
+    )
+
+
+def all_measures(measures: Collection[str]) -> str:
+    return f"The measures are {', '.join(measures)}."

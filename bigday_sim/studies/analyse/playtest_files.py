@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 from bigday_sim.base.errors import InputError, warn
 from bigday_sim.present.document import ORDINALS, listed
 from bigday_sim.rules.model import key_name
-from bigday_sim.rules.spreadsheets import read_sheets
+from bigday_sim.rules.spreadsheets.files import SheetFile
 
 HEADINGS = {
     "score": ("score", "points", "total", "final_score", "total_score", "vp", "result"),
@@ -68,8 +68,7 @@ class Playtest(TypedDict):
 
 
 def read_playtests(path: Path) -> list[Playtest]:
-    spellings = [re.escape(heading).replace("_", "[ _]") for heading in MEANING] + [r"(?:p|player|seat|score) ?_?\d"]
-    for sheet in read_sheets(path, spellings):
+    for sheet in SheetFile.read(path).sheets(lambda row: sum(map(bool, row)) > 1):
         rows = [(number, [str(cell).strip() for cell in row]) for number, row in enumerate(sheet.rows, 1)]
         rows = [(number, row) for number, row in rows if sum(cell not in EMPTY for cell in row) > 1]
         if len(rows) > MAX_ROWS:

@@ -8,6 +8,7 @@ from bigday_sim.present.document import Table
 from bigday_sim.workbench import deck
 from bigday_sim.workbench.deck import Reading, Row
 from bigday_sim.workbench.pages.widgets import button, note, table, tell, telling_errors, upload_button, watch
+from bigday_sim.workbench.paste import pasted
 from bigday_sim.workbench.project import Project
 from bigday_sim.workbench.uploads import read_upload
 from bigday_sim.workbench.workbench import Workbench
@@ -169,7 +170,7 @@ class _Grid:
             tell("That is too much to paste; save it as a file, and import that.", is_fault=True)
             return
         with telling_errors():
-            self._project.edit(draft.edited(deck.pasted(draft.rows, text, place, key if key in COLUMNS else "name")))
+            self._project.edit(draft.edited(pasted(draft.rows, text, place, key if key in COLUMNS else "name")))
 
 
 def _browser_options() -> dict[str, Any]:

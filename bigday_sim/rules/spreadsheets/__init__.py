@@ -1,0 +1,1 @@
+"""Spreadsheets as people keep them: reading their cells, finding their header, and changing single cells."""
