@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -53,8 +53,9 @@ class RunFolder:
         raise LookupError(FINDINGS)
 
     def write_findings(self, findings: object) -> None:
+        """Records are written field by field."""
         with writing(self.path):
-            write_atomically(self.path / FINDINGS, json.dumps(findings).encode())
+            write_atomically(self.path / FINDINGS, json.dumps(findings, default=vars).encode())
 
     def write_manifest(self) -> None:
         with writing(self.path):
@@ -121,7 +122,9 @@ def take_over(path: Path, manifest: Manifest) -> RunFolder:
     is_old = (path / MANIFEST).exists() and _manifest_values(path)["format"] != RUN_FORMAT
     with writing(path):
         if is_old:
-            migrations.upgrade_folder(run.sums, _manifest_values(path), run.write_findings)
+            migrations.import_sums(run.sums)
+            with suppress(LookupError):  # an unfinished run has no findings yet
+                run.write_findings(migrations.findings(_manifest_values(path), run.sums))
         run.write_manifest()
         run.sums.make_writable()
         migrations.remove_old_sums(path)
