@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bigday_sim.cli.main import run
-from bigday_sim.store.learned import LearnedWeights
+from bigday_sim.sampling.teacher import Teacher
 
 gc.set_threshold(50_000)  # a worker holds all that Numba has made, so each search of it is slow
 settings.register_profile(
@@ -45,7 +45,7 @@ def without_pictures(without_plots, monkeypatch):
 @pytest.fixture
 def brief_learning(monkeypatch):
     """For tests that need `adept` to play other rules, but not to play them well."""
-    taught = LearnedWeights.taught
+    taught = Teacher.taught
 
     def briefly(self, bot, *more):
         if not bot.learner:
@@ -53,7 +53,7 @@ def brief_learning(monkeypatch):
         short = bot.using(learn=min(int(bot.values["learn"]), 200))
         return replace(bot, learned=taught(self, short, *more).learned)
 
-    monkeypatch.setattr(LearnedWeights, "taught", briefly)
+    monkeypatch.setattr(Teacher, "taught", briefly)
 
 
 @pytest.fixture

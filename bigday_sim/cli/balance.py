@@ -7,7 +7,22 @@ from typer import Option
 
 import bigday_sim
 from bigday_sim.base.errors import InputError
-from bigday_sim.cli.flags import Bots, Export, Games, Json, Out, PlayerRange, given, note, pairs, show, with_options
+from bigday_sim.cli.flags import (
+    Add,
+    Bots,
+    Details,
+    Export,
+    Games,
+    Json,
+    Out,
+    PlayerRange,
+    Thresholds,
+    given,
+    note,
+    pairs,
+    show,
+    with_options,
+)
 
 
 @with_options()
@@ -16,9 +31,7 @@ def balance(
     bots: Bots = None,
     games: Games = None,
     players: PlayerRange = None,
-    add: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="Try the cards in this .csv, .xlsx, .ods or .toml file.")
-    ] = None,
+    add: Add = None,
     replace: Annotated[
         list[str] | None, Option(metavar="OLD=NEW", help="Swap a card for one from --add, or from a file.")
     ] = None,
@@ -32,19 +45,23 @@ def balance(
     no_check: Annotated[
         bool, Option("--no-check", help="Take a quick look, with no strong play and no fixes.")
     ] = False,
-    check_games: Annotated[str | None, Option(metavar="N", help="Games of strong play, for each version.")] = None,
+    check_games: Annotated[
+        str | None, Option(metavar="N", help="The most games for a question of strong play.")
+    ] = None,
     area_bot: Annotated[
         str | None, Option(metavar="BOT", help="The casual bot that must avoid each area in turn.")
     ] = None,
-    threshold: Annotated[list[str] | None, Option(metavar="FLAG=N", help="Move a threshold, as in swingy=30.")] = None,
+    threshold: Thresholds = None,
     pairs_too: Annotated[bool, Option("--pairs", help="Look for two cards that act on each other.")] = False,
+    no_fixes: Annotated[bool, Option("--no-fixes", help="Judge, and do not look for fixes.")] = False,
+    details: Details = False,
     out: Out = None,
     export: Export = None,
     as_json: Json = False,
 ) -> None:
     """Say which card is broken, whether the game as a whole is fair, and what fixes it.
 
-    --games is for each version of the deck: by default, 60,000 for each bot.
+    Each question is played until it is settled. --games sets the most that one may take.
     """
     if no_check and (check or check_games):
         raise InputError("--no-check skips what --check and --check-games set up; leave one out.")
@@ -60,8 +77,9 @@ def balance(
         area_bot=area_bot,
         thresholds=pairs("--threshold", threshold, "swingy=30"),
         pairs=pairs_too,
+        fixes=not no_fixes,
         out=out,
     )
-    result = show(lambda: bigday_sim.balance(bots or [], **settings, **options), as_json, out, export)
-    if result.fixed_file:
+    result = show(lambda: bigday_sim.balance(bots or [], **settings, **options), as_json, out, export, details)
+    if getattr(result, "fixed_file", None):
         (note if as_json else print)(f"The rules with these fixes, and with any new cards, are in {result.fixed_file}")

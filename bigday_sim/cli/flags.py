@@ -33,6 +33,13 @@ Vary = Annotated[
 ]
 Trials = Annotated[int | None, Option("--trials", metavar="N", help="How many sets of values to try.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document, and nothing else.")]
+Add = Annotated[
+    list[Path] | None, Option("--add", metavar="FILE", help="New cards, from a .csv, .xlsx, .ods or .toml file.")
+]
+Thresholds = Annotated[
+    list[str] | None, Option("--threshold", metavar="FLAG=N", help="Move a threshold, as in swingy=30.")
+]
+Details = Annotated[bool, Option("--details", help="Print every fault and the main tables too.")]
 Export = Annotated[Path | None, Option("--export", metavar="FILE.csv", help="Write CSV for a spreadsheet.")]
 
 
@@ -128,7 +135,13 @@ def note(text: str) -> None:
         print(text, file=sys.stderr)
 
 
-def show(study: "Callable[[], Result]", as_json: bool, out: Path | None = None, export: Path | None = None) -> Any:
+def show(
+    study: "Callable[[], Result]",
+    as_json: bool,
+    out: Path | None = None,
+    export: Path | None = None,
+    details: bool = False,
+) -> Any:
     """Run a study and print its result. What bots print goes to stderr."""
     from bigday_sim.present.terminal import print_document
     from bigday_sim.store.export import check_export
@@ -142,7 +155,7 @@ def show(study: "Callable[[], Result]", as_json: bool, out: Path | None = None, 
     if as_json:
         print_json(result.to_dict())
     else:
-        print_document(result.document())
+        print_document(result.document(), in_full=details)
         if out and (out / "report.html").exists():
             print(f"The report is {out / 'report.html'}")
     exported = result.export(export) if export else []  # last, so that a failure does not cost the result

@@ -38,7 +38,6 @@ def play(
     """Play against bots in the terminal, with hints and undo. The game is saved as a record."""
     from rich.console import Console
 
-    from bigday_sim.present.game_log import coloured, describe_step
     from bigday_sim.present.terminal import literal
     from bigday_sim.studies.interactive import InteractiveGame
 
@@ -47,11 +46,25 @@ def play(
     interactive = InteractiveGame(
         bots or [], players, seat, options | {"seed": secrets.randbelow(10**6) if seed is None else seed}
     )
-    path, console, shown = save or unused_name(Path("game.txt")), Console(), 0
-    game = interactive.match.record.rules.game
-    console.print(
-        literal(f"{game.title}, seed {interactive.seed}. You are seat {interactive.seat}. {game.notice}\n{HELP}")
-    )
+    path, console = save or unused_name(Path("game.txt")), Console()
+    rules = interactive.match.record.rules
+    game, notice = rules.game, rules.game.notice(rules.model)
+    console.print(literal(f"{game.title}, seed {interactive.seed}. You are seat {interactive.seat}. {notice}\n{HELP}"))
+    words = ["bigday-sim", "replay", path, "--review"]
+    if ":" in (options["game"] or ""):
+        words += ["--game", options["game"]]
+    _save(interactive, path, secrets_too=False)
+    try:
+        _play_on(interactive, path, console)
+    finally:  # after Ctrl-C too
+        _save(interactive, path, secrets_too=True)
+        console.print(literal(f"Saved as {path}. To see what cost most: {command_line(words)}"), soft_wrap=True)
+
+
+def _play_on(interactive: "InteractiveGame", path: Path, console: "Console") -> None:
+    from bigday_sim.present.game_log import coloured, describe_step
+
+    shown = 0
     while True:
         record, view = interactive.match.record, interactive.view
         _save(interactive, path, secrets_too=False)
@@ -61,12 +74,7 @@ def play(
         shown = len(record.steps)
         console.print(coloured(f"\n{view}", view))
         if view.over or not _take_turn(interactive, console):
-            break
-    _save(interactive, path, secrets_too=True)
-    command = command_line(
-        ["bigday-sim", "replay", path, "--review", *["--game", options["game"]] * (":" in (options["game"] or ""))]
-    )
-    console.print(literal(f"Saved as {path}. To see what cost most: {command}"), soft_wrap=True)
+            return
 
 
 def _save(interactive: "InteractiveGame", path: Path, secrets_too: bool) -> None:

@@ -8,11 +8,14 @@ from typer import Option
 import bigday_sim
 from bigday_sim.base.files import write_beside_others
 from bigday_sim.cli.flags import (
+    Add,
     Bots,
+    Details,
     Games,
     Json,
     Out,
     PlayerRange,
+    Thresholds,
     Trials,
     Vary,
     given,
@@ -22,11 +25,20 @@ from bigday_sim.cli.flags import (
     with_options,
 )
 
+PAGE = "rebalanced.html"
+
 
 @with_options()
 def rebalance(
     options: Any,
     bots: Bots = None,
+    add: Add = None,
+    players: PlayerRange = None,
+    lock: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A card, or a key such as cards.Cake.points, that must not change."),
+    ] = None,
+    threshold: Thresholds = None,
     vary: Vary = None,
     aim: Annotated[
         list[str] | None,
@@ -34,24 +46,39 @@ def rebalance(
     ] = None,
     trials: Trials = None,
     games: Games = None,
-    players: PlayerRange = None,
-    check: Annotated[str | None, Option(metavar="BOT", help="The strong bot that tries the result.")] = None,
-    no_check: Annotated[bool, Option("--no-check", help="Skip strong play.")] = False,
+    check: Annotated[str | None, Option(metavar="BOT", help="The bot for strong play. By default, adept.")] = None,
+    no_check: Annotated[bool, Option("--no-check", help="With --vary, skip strong play.")] = False,
+    details: Details = False,
     out: Out = None,
     as_json: Json = False,
 ) -> None:
-    """Search for the smallest change to the rules that meets your aims, and write it to rebalanced.toml.
+    """Mend the deck and the set-up until they are sound, and write the rules to rebalanced.toml.
 
-    By default it makes 200 trials of 30,000 games each.
+    With --vary and --aim, it finds the smallest change to those values that meets your own aims instead.
     """
     settings = given(
+        add=add,
+        lock=lock,
+        thresholds=pairs("--threshold", threshold, "swingy=30"),
         vary=pairs("--vary", vary, "options.start_money=0..10", options),
+        aims=aim,
         trials=trials,
         games=games,
         players=players,
         check=False if no_check else check,
         out=out,
     )
-    result = show(lambda: bigday_sim.rebalance(bots or [], aims=aim or [], **settings, **options), as_json, out)
-    path = result.rules_file or write_beside_others(Path("rebalanced.toml"), result.rules.text.encode())
-    (note if as_json else print)(f"The new rules are in {path}")
+    result = show(lambda: bigday_sim.rebalance(bots or [], **settings, **options), as_json, out, details=details)
+    say = note if as_json else print
+    if not out:
+        result.save_files(Path())
+    say(f"The new rules are in {result.rules_file}")
+    if vary:
+        return
+    for path in result.sheet_files:
+        say(f"Your spreadsheet, with the changes, is {path}")
+    if not out:
+        from bigday_sim.present.page import as_page
+
+        page = write_beside_others(Path(PAGE), as_page(result.document(), {}).encode(errors="replace"))
+        say(f"The page for a publisher is {page}")

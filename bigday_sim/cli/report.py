@@ -8,11 +8,12 @@ from typer import Argument
 import bigday_sim
 from bigday_sim.base.errors import InputError, PlayError
 from bigday_sim.base.files import user_path
-from bigday_sim.cli.flags import Export, Json, note, show
+from bigday_sim.cli.flags import Details, Export, Json, note, show
 
 
 def report(
     folder: Annotated[Path, Argument(metavar="DIR", help="A folder that --out made.")],
+    details: Details = False,
     export: Export = None,
     as_json: Json = False,
 ) -> None:
@@ -27,4 +28,4 @@ def report(
             note(f"Warning: the report was not rebuilt, as {error}")
         return result
 
-    show(rebuild, as_json, folder, export)
+    show(rebuild, as_json, folder, export, details)

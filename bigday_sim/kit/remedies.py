@@ -19,7 +19,10 @@ class KitRemedies(Remedies):
         for option in self._options:
             value = getattr(model.options, option)
             nearby = [*_smaller(value), *_larger(value), 0]
-            yield from ({option: each} for each in sorted(set(nearby) - {value}, key=lambda each: abs(each - value))[:MOST_STEPS])
+            yield from (
+                {option: each}
+                for each in sorted(set(nearby) - {value}, key=lambda each: abs(each - value))[:MOST_STEPS]
+            )
 
     def weaker(self, card: Mapping[str, Any]) -> Iterator[Ladder]:
         """A column that is at its default is no part of the card's idea, and one that is not never goes back to 0."""

@@ -114,7 +114,9 @@ def simple_game(
         ),
         scoring=Scoring(for_points=aim == "points", endings=("finished", CUT_OFF)),
         chance=Chance(has_dice=rolled is not None, names={CARD: "cards"} if deck else {}),
-        probes=Probes(zones=KitZones(fields.zones, move_list) if deck else None, remedies=KitRemedies(options, columns)),
+        probes=Probes(
+            zones=KitZones(fields.zones, move_list) if deck else None, remedies=KitRemedies(options, columns)
+        ),
     )
     default_rules(game)
     return game

@@ -58,28 +58,36 @@ def load_with_new_cards(
     # With no changes to come, a fault is better told at once, with its row.
     given = [card for each in sources for card in read_cards(each, base.game, checks_values=not changes)]
     new = base.new_cards(given, source)
-    whole = base.with_added(new, source, changes)
+    _, to_new = changes_to_new_cards(base, new, changes)
+    without = base.changed({key: value for key, value in changes.items() if key not in to_new})
+    whole = without.with_added(new, source, to_new)
     for warning in () if whole is rules else whole.warnings():
         warn(warning)
-    if not new:
-        return WithNewCards(whole, whole, [], {})
-    to_new = _changes_to(new, changes, base)
-    without = base.changed({key: value for key, value in changes.items() if key not in to_new})
-    return WithNewCards(whole, without, whole.stored_values()["cards"][-len(new) :], to_new)
+    return WithNewCards(whole, without, whole.stored_values()["cards"][-len(new) :] if new else [], to_new)
 
 
-def _changes_to(new: list[Card], changes: Mapping[str, Any], base: Rules) -> dict[str, Any]:
+def changes_to_new_cards(base: Rules, new: list[Card], changes: Mapping[str, Any]) -> tuple[list[Card], dict[str, Any]]:
+    """The cards after the changes, still unchecked, and those of the changes that were for them."""
+    if not (new and changes):
+        return new, {}
     values = base.to_dict()
     first_new, found = len(values["cards"]), {}
     values["cards"] += [with_every_key(card, base.game) for card in new]
     for key, value in changes.items():
         match resolve(values, key, base.model.per_seat):
-            case ["cards"]:
-                raise InputError(f"--set {key} replaces the whole deck, and so would undo --add; use --cards instead.")
+            case ["cards"]:  # The new cards join the deck that this gives.
+                kept = values["cards"][first_new:]
+                set_value(values, key, value, base.game)
+                first_new, values["cards"] = len(values["cards"]), values["cards"] + kept
+                continue
             case ["cards", int(index), *_] if index >= first_new:
                 found[key] = value
         set_value(values, key, value, base.game)  # A later change may use a name that this one gives.
-    return found
+    return values["cards"][first_new:], found
+
+
+def game_of(rules: RulesLike, game: str | Game | None) -> Game:
+    return _unchanged(rules, game, None).game
 
 
 def _unchanged(rules: RulesLike, game: str | Game | None, cards: Cards | None) -> Rules:

@@ -67,7 +67,9 @@ def rate_bars(
         axes.set_xticks([tick for tick in axes.get_xticks() if tick <= max(widest, fair)])
         axes.xaxis.set_major_formatter("{x:.0%}")
         _name_rows(axes, list(group), widest_name)
-    panels[-1].set_xlabel("win rate (dotted: a fair share; dashed: the limit)" if limit else "win rate (dotted: a fair share)")
+    panels[-1].set_xlabel(
+        "win rate (dotted: a fair share; dashed: the limit)" if limit else "win rate (dotted: a fair share)"
+    )
     return figure
 
 

@@ -90,3 +90,9 @@ def _in_cell(label: str, total: int) -> Iterator[Advance]:
     finally:
         if handle:
             handle.update(ipython.HTML(""))
+
+
+def announce(text: str, is_shown: bool) -> None:
+    """A milestone of a long search. Unlike a bar, it is worth having in a log too."""
+    if is_shown:
+        print(text, file=sys.stderr, flush=True)

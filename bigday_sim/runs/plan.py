@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from math import comb
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -181,3 +181,6 @@ def score_histogram(summary: Summary, bot: int) -> tuple[Memory, Memory]:
     keys, counts = summary.counts["scores"]
     mine = keys // SCORE_KEYS == bot
     return keys[mine] % SCORE_KEYS - SCORE_KEYS // 2, counts[mine]
+
+
+AnyPlan = TypeVar("AnyPlan", bound=Plan)

@@ -103,7 +103,9 @@ class Runner:
         played = self._play(deque([(Work(plan, span), span)]), {id(plan): at_once})
         return sorted((chunk for _, chunk, _ in played), key=lambda chunk: chunk.span.start)
 
-    def _play(self, gaps: deque[tuple[Work, range]], sizes: dict[int, ChunkSize]) -> Iterator[tuple[Work, Chunk, float]]:
+    def _play(
+        self, gaps: deque[tuple[Work, range]], sizes: dict[int, ChunkSize]
+    ) -> Iterator[tuple[Work, Chunk, float]]:
         """Only a few tasks are out at a time, which keeps memory flat."""
         pending: dict[Future[Played], Work] = {}
         checked = time.perf_counter()

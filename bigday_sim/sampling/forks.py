@@ -101,7 +101,7 @@ def _swing_sums(forks: Forks, real: Results, cards: int) -> dict[str, Memory]:
         mine = forks.card == card
         deal = np.unique(forks.game[mine] % deals, return_inverse=True)[1]
         counted, separated, tied, rewarded, won, winners, lost, losers = (
-            np.bincount(deal, values[mine])
+            np.bincount(deal, np.asarray(values)[mine])
             for values in (
                 np.ones(len(mine)),
                 (forks.winners | forks.losers).any(axis=0),

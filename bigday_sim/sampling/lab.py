@@ -13,7 +13,7 @@ from bigday_sim.core.bot import Bot
 from bigday_sim.loading import registry
 from bigday_sim.present.progress import Advance, progress_bar
 from bigday_sim.runs.identity import experiment_id
-from bigday_sim.runs.plan import Plan
+from bigday_sim.runs.plan import AnyPlan, Plan
 from bigday_sim.runs.runner import Runner, Work
 from bigday_sim.runs.summary import Summary
 from bigday_sim.sampling.teacher import Teacher
@@ -40,7 +40,7 @@ class Lab:
         self._advance: Advance | None = None
         self._prepared: set[object] = set()
 
-    def prepare(self, plan: Plan) -> Plan:
+    def prepare(self, plan: AnyPlan) -> AnyPlan:
         """Learn, compile and connect, and pass on what the bots have to say about these rules."""
         plan = self.teacher.ready(plan)
         kind = type(plan), plan.players, *(bot.label for bot in plan.every_bot)
@@ -101,7 +101,9 @@ class Lab:
             for each in replayed:
                 total.add(each.summary)
             same_moves = np.array_equal(np.concatenate([each.traces for each in replayed]), chunk.traces)
-            if not (same_moves and all(np.allclose(total.sums[name], sums) for name, sums in chunk.summary.sums.items())):
+            if not (
+                same_moves and all(np.allclose(total.sums[name], sums) for name, sums in chunk.summary.sums.items())
+            ):
                 raise InputError(
                     f"--out {stored.run} holds another run (its games no longer replay the same, so the game or a "
                     "bot's behaviour has changed, or a bot's moves do not come from its `rng`); use another folder."

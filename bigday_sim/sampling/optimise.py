@@ -14,10 +14,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 from bigday_sim.base.errors import whole_number
 from bigday_sim.core.luck import fresh_seed
-from bigday_sim.sampling.paired import PairedPlan
 from bigday_sim.runs.plan import MAX_GAMES, Plan
-from bigday_sim.stats.paired import Paired
 from bigday_sim.sampling.lab import Experiment, Lab
+from bigday_sim.sampling.paired import PairedPlan
+from bigday_sim.stats.paired import Paired
 
 Values: TypeAlias = dict[str, Any]
 FINALISTS, FINAL_GAMES, CONFIRMING_GAMES = 6, 4, 10

@@ -72,7 +72,9 @@ def _widened(pooled: Any, by_learning: list[Any]) -> Any:
     if isinstance(pooled, list):
         return [_widened(part, [each[index] for each in by_learning]) for index, part in enumerate(pooled)]
     if is_dataclass(pooled) and not isinstance(pooled, type):
-        parts = {f.name: _widened(getattr(pooled, f.name), [getattr(e, f.name) for e in by_learning]) for f in fields(pooled)}
+        parts = {
+            f.name: _widened(getattr(pooled, f.name), [getattr(e, f.name) for e in by_learning]) for f in fields(pooled)
+        }
         return replace(pooled, **parts)
     return pooled
 

@@ -4,10 +4,9 @@ from functools import cached_property
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.runs.plan import score_histogram
-from bigday_sim.stats.intervals import SHARE_UNIT
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import histograms, intervals
-from bigday_sim.stats.intervals import ALPHA, DEALS, Estimate
+from bigday_sim.stats.intervals import ALPHA, DEALS, SHARE_UNIT, Estimate
 
 
 class Standings:

@@ -68,7 +68,9 @@ class Watcher:
             takers = gained @ (1 << np.arange(gained.shape[1]))
         self.step[where] = np.where(takers > 0, self._steps[block, lane], NEVER)
         self.source[where], self.takers[where] = left_a_shared_zone[block, lane, :, card].argmax(axis=1), takers
-        self.was_bought[where] = (takers > 0) & is_choice[block] & (self._uses[self._games.last_moves[block, lane], card] > 0)
+        self.was_bought[where] = (
+            (takers > 0) & is_choice[block] & (self._uses[self._games.last_moves[block, lane], card] > 0)
+        )
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,9 @@ class SwapPlan(SteppedPlan):
         assert probe
         seen = Watcher(games := start.fork(), probe, size)
         real = self.standings(games, grid)
-        outcome: Callable[[Results], Memory] = (lambda end: end.score) if self.setup.for_points else (lambda end: end.share)
+        outcome: Callable[[Results], Memory] = (
+            (lambda end: end.score) if self.setup.for_points else (lambda end: end.share)
+        )
         sums = {name: np.zeros((size, 6)) for name in ("separates", "all tied", "bought")}
         sums["swing"] = np.zeros((size, 5, 5))
         for place, card in enumerate(self.cards):

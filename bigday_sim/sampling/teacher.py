@@ -10,7 +10,7 @@ from bigday_sim.base.files import read_bytes, write_atomically, writing
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.learning import Lesson
 from bigday_sim.rules.document import Rules
-from bigday_sim.runs.plan import Plan
+from bigday_sim.runs.plan import AnyPlan
 
 WEIGHTS = "weights"
 
@@ -25,7 +25,7 @@ class Teacher:
         self._learned: dict[str, bytes] = {}
         self._unstored: set[str] = set()
 
-    def ready(self, plan: Plan, versions: Sequence[Rules] = ()) -> Plan:
+    def ready(self, plan: AnyPlan, versions: Sequence[Rules] = ()) -> AnyPlan:
         """The plan with bots that have learned these versions of the rules, or else the plan's own. All the versions
         share one set of weights, so that no difference between them comes from the luck of learning."""
         if not any(bot.learns and not bot.learned for bot in plan.every_bot):

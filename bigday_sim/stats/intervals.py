@@ -39,6 +39,9 @@ class Estimate(NamedTuple):
     def less(self, amount: float) -> "Estimate":
         return Estimate(self.value - amount, self.low - amount, self.high - amount, self.games)
 
+    def negated(self) -> "Estimate":
+        return Estimate(-self.value, -self.high, -self.low, self.games)
+
     def widened_to(self, reach: float) -> "Estimate":
         """At least this far on each side."""
         return self._replace(low=min(self.low, self.value - reach), high=max(self.high, self.value + reach))

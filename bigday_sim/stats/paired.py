@@ -134,6 +134,21 @@ class Paired:
             areas=each(Measure.AREAS, [f"points from {area}" for area in areas]),
         )
 
+    def restricted(self, names: Sequence[str], strict_alpha: float) -> list[Change]:
+        """Where each other version restricts the first bot in a way that has a name: from each of those to the free bot."""
+        strict = Paired(self._sums, self._score_unit, strict_alpha)
+        return [
+            Change(
+                name=name,
+                is_rate=self.aim.is_rate,
+                before=self.estimate(self.aim, version=version),
+                after=self.estimate(self.aim),
+                change=self.change(self.aim, version=version),
+                is_clear=strict.change(self.aim, version=version).excludes_zero,
+            )
+            for version, name in enumerate(names, 1)
+        ]
+
     def _rows(self, name: str, version: int) -> Memory:
         return self._sums[name][version].reshape(-1, 6)
 

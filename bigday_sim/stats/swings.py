@@ -32,7 +32,7 @@ class Swing:
             return intervals.rate(sums[name][card], alpha=alpha) if name in sums else UNKNOWN
 
         # The interval of a contrast is held to the size of a whole win, so points are first put on that scale.
-        whole_win = _two_deviations(sums["points"]) if "points" in sums else 1
+        whole_win = whole_win_in(sums)
         unit, counted = 1 / whole_win if "points" in sums else SHARE_UNIT, rate("all tied").games
 
         def effect(winner: int, loser: int) -> Estimate:
@@ -52,8 +52,11 @@ class Swing:
         )
 
 
-def _two_deviations(scores: Memory) -> float:
-    """Of a player's score. In a level game for two, a win and a loss are that far apart."""
+def whole_win_in(sums: Mapping[str, Memory]) -> float:
+    """1, or where points are the aim, two standard deviations of a player's score. In a level game for two, a win and a
+    loss are that far apart."""
+    if (scores := sums.get("points")) is None:
+        return 1
     count = float(scores[intervals.COUNT])
     return max(2 * (intervals.mean_and_variance(scores)[1] * count) ** 0.5, 1) if count > 1 else 1
 

@@ -12,8 +12,8 @@ import pyarrow.parquet as pq
 
 from bigday_sim.base.errors import InputError, suggest
 from bigday_sim.store import export
-from bigday_sim.store.sums import StoredChunks
 from bigday_sim.store.csv_text import as_text
+from bigday_sim.store.sums import StoredChunks
 
 
 class StoredRows:

@@ -9,7 +9,6 @@ from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.base.files import user_path
 from bigday_sim.core.bot import Bot
 from bigday_sim.engine.faults import BotFault
-from bigday_sim.runs.identity import code_of_game
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.loading import registry
 from bigday_sim.loading.load_rules import rules_from
@@ -17,11 +16,12 @@ from bigday_sim.loading.registry import BotLike
 from bigday_sim.records.match import Match
 from bigday_sim.records.record import Record, read_record
 from bigday_sim.rules.document import Rules
+from bigday_sim.runs.identity import code_of_game
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.store.directory import folder_for, open_run
-from bigday_sim.store.sums import ROWS
 from bigday_sim.store.manifest import BotEntry, Manifest, has_changed
+from bigday_sim.store.sums import ROWS
 from bigday_sim.studies.common.study import Options, Study
 
 

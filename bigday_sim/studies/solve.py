@@ -6,7 +6,6 @@ from bigday_sim.base.errors import InputError
 from bigday_sim.core.probes import Solution
 from bigday_sim.loading import registry
 from bigday_sim.present.document import Document, Table, seat_name
-from bigday_sim.runs.plan import Plan
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import Result, frame, new_document
 from bigday_sim.studies.common.study import Options, Study

@@ -9,9 +9,9 @@ from typing import Unpack
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import read_bytes, user_path, write_atomically, writing
 from bigday_sim.loading.registry import BotLike, find_bot, installed_bots
+from bigday_sim.runs.identity import code_of_game
 from bigday_sim.store.checkpoint import LARGEST_FILE, Checkpoint
 from bigday_sim.store.outputs import refuse_an_input
-from bigday_sim.runs.identity import code_of_game
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, player_counts
 from bigday_sim.studies.common.study import Options, Study
 

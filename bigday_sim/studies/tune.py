@@ -11,10 +11,10 @@ from bigday_sim.core.parameters import Parameter, Range
 from bigday_sim.loading.registry import BotLike, find_bot
 from bigday_sim.present.document import Document, Table, listed, number, percent, player_count, points
 from bigday_sim.runs.plan import Plan
-from bigday_sim.store.manifest import Manifest
-from bigday_sim.studies.common.arguments import Count, bounds, game_count, refuse_dotted_thousands
 from bigday_sim.sampling.optimise import Interval, Optimiser, Space, Values, trial_count
 from bigday_sim.stats.paired import Paired
+from bigday_sim.store.manifest import Manifest
+from bigday_sim.studies.common.arguments import Count, bounds, game_count, refuse_dotted_thousands
 from bigday_sim.studies.common.result import Result, entry, frame, new_document
 from bigday_sim.studies.common.study import Bots, Options, Study
 

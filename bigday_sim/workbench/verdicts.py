@@ -1,5 +1,6 @@
 """The verdict on the draft: a quick look at each number of players, and then strong play at each."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +10,10 @@ from bigday_sim.base.errors import InputError
 from bigday_sim.games.big_day.model import BigDayModel
 from bigday_sim.present.document import Document, points
 from bigday_sim.rules.document import Rules
-from bigday_sim.studies.balance.fix_sentences import DOES
+from bigday_sim.stats.intervals import Estimate
+from bigday_sim.studies.balance.result import BalanceResult
 from bigday_sim.studies.balance.run import balance
-from bigday_sim.studies.balance.sentences import MAY
-from bigday_sim.studies.common.result import Result, estimate_in
+from bigday_sim.studies.verdict.words import in_brief
 from bigday_sim.workbench.job import Job
 
 FIRST_GAMES, QUICK_GAMES = 2000, 20_000
@@ -51,7 +52,7 @@ class Light(NamedTuple):
 class Verdict:
     """One run of `balance`, at one number of players."""
 
-    result: Result
+    result: BalanceResult
     facts: dict[str, Any]
     document: Document
 
@@ -60,36 +61,27 @@ class Verdict:
         return bool(self.facts["strong"])
 
     def light(self, name: str | None) -> Light:
-        """For a card, or for the game as a whole. Strong play leads, as it does in the report."""
-        lead = self.facts["strong"] or self.facts
-        judged, casual = (_entry(play, "cards", name) if name else play for play in (lead, self.facts))
-        flags = [DOES[flag] for flag in judged["flags"]]
-        flags += [f"{DOES[flag]} in casual play" for flag in casual["flags"] if flag not in judged["flags"]]
-        if flags:
-            colour, words = "red", ", ".join(flags)
-        elif unsure := judged["undecided"]:
-            colour, words = "amber", "too close to tell" if unsure[1:] else MAY[unsure[0]].lower()
-        else:
-            colour, words = "green", "in line"
+        """For a card, or for the game as a whole. It is green only if that is in line in both kinds of play."""
+        verdict = self.result.findings.verdict
+        standing, lead = verdict.standing(name), verdict.tables[0].lead
+        colour = "red" if standing.flags else "amber" if standing.undecided else "green"
         if not name:
-            return Light(colour, words)
+            return Light(colour, in_brief(standing))
+        if not ((card := lead.card(name)) and card.swing):
+            return Light("green", "left out")
         is_changed = any(each["key"].startswith(f"cards.{name}.") for each in self.facts["changed_rules"])
-        pinned = _entry(lead, "other_cards", name) if is_changed else {}
-        return Light(colour, words, self._swing(judged), self._swing(pinned) if pinned else "")
+        pinned = lead.other_swings.get(name) if is_changed else None
+        return Light(colour, in_brief(standing), _shown(card.swing.swing), _shown(pinned) if pinned else "")
 
     @property
-    def fixes(self) -> list[dict[str, Any]]:
-        """Each change once: one may clear several flags, and level seats may mend a card too."""
-        return list({tuple(fix["set"]): fix for fix in self.facts["fixes"] or ()}.values())
-
-    def _swing(self, card: dict[str, Any]) -> str:
-        if card["swing"] is None or None in card["swing_ci"]:
-            return "not known"
-        return points(estimate_in(card | {"games": self.facts["games"]}, "swing"))
+    def changes(self) -> dict[str, Any]:
+        """All that the search would change, by key."""
+        mending = self.result.findings.mending
+        return {edit.key: edit.after for edit in mending.edits} if mending else {}
 
 
-def _entry(play: dict[str, Any], key: str, name: str) -> dict[str, Any]:
-    return next((each for each in play[key] if each["name"] == name), {})
+def _shown(swing: Estimate) -> str:
+    return points(swing) if math.isfinite(swing.reach) else "not known"
 
 
 class Verdicts:

@@ -70,7 +70,12 @@ BIG_DAY: Game = Game(
     scoring=Scoring(
         unit=0.5,
         parts=scoring.PARTS,
-        areas={"services": ("services",), "chapel": ("chapel",), "party": ("party",), "money": ("money rows", "unspent")},
+        areas={
+            "services": ("services",),
+            "chapel": ("chapel",),
+            "party": ("party",),
+            "money": ("money rows", "unspent"),
+        },
         endings=("a die filled the last heart", "a card took the last heart", "the round limit"),
     ),
     chance=Chance(names={state.TURNING_CARD: "cards", state.DEALING: "cards"}, round_phase=state.ROLLING),

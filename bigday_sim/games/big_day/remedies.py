@@ -76,8 +76,9 @@ def _higher(stake: int | str) -> list[int | str]:
 def _together(prizes: Mapping[str, list[int | str]]) -> Ladder:
     """Every prize goes down its own ladder, a rung at a time."""
     rungs = max(map(len, prizes.values()), default=0)
-    ladder = [
-        {key: amounts[rung * len(amounts) // rungs] for key, amounts in prizes.items() if amounts} for rung in range(rungs)
+    ladder: Ladder = [
+        {key: amounts[rung * len(amounts) // rungs] for key, amounts in prizes.items() if amounts}
+        for rung in range(rungs)
     ]
     return ladder or [{}]
 

@@ -12,9 +12,9 @@ from bigday_sim.games.dice_duel import rules, state
 from bigday_sim.games.dice_duel.model import DuelModel
 from bigday_sim.games.dice_duel.notation import DuelNotation
 from bigday_sim.games.dice_duel.view import DuelView, observe
+from bigday_sim.rules.document import default_rules
 
 ENDINGS = ("enough rounds won", "the round limit")
-from bigday_sim.rules.document import default_rules
 
 
 class Fighters(RosterProbe):

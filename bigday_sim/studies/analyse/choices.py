@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -12,16 +13,14 @@ from bigday_sim.core.view import Move, View
 from bigday_sim.engine import loop
 from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.python_bots import Watch
+from bigday_sim.present import plots
 from bigday_sim.present.document import Plot, Section, number
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import Plan
-from bigday_sim.stats.intervals import SHARE_UNIT
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import intervals
-from bigday_sim.present import plots
 from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
 from bigday_sim.studies.analyse.request import Kind
-from functools import partial
 from bigday_sim.studies.common.result import entry
 
 ONE_IN, RANKING_PLAYOUTS, MEASURING_PLAYOUTS = 6, 128, 1024
@@ -113,6 +112,12 @@ def answer(evidence: Evidence) -> Answer:
     return Answer(
         f"{summary} A game lasts {number(rounds)} rounds.",
         Section(title, sentences, [Plot("choices", "One player's moves in a game.", draw)]),
-        entry(choices=choices, choices_that_matter=matter, choice_games=choices.games, mean_rounds=rounds, mean_turns=turns),
+        entry(
+            choices=choices,
+            choices_that_matter=matter,
+            choice_games=choices.games,
+            mean_rounds=rounds,
+            mean_turns=turns,
+        ),
         {"choices": Headline(choices), "choices that matter": Headline(matter), "rounds": Headline(rounds)},
     )

@@ -82,7 +82,9 @@ def _sums(real: Results, by_half: Memory) -> dict[str, Memory]:
     return {
         "comebacks": grid.game_sums(comebacks, has_half_time),
         "any comeback": grid.game_sums(comebacks.sum(axis=0), has_half_time),
-        "lead changes": intervals.ratio_sums(grid.by_deal(twice_the_changes * grid.played) / 2, grid.by_deal(grid.played)),
+        "lead changes": intervals.ratio_sums(
+            grid.by_deal(twice_the_changes * grid.played) / 2, grid.by_deal(grid.played)
+        ),
         "decided": grid.game_sums(decided),
         "decided by": grid.game_sums((decided <= np.arange(ROUNDS_KEPT + 1).reshape(-1, 1, 1, 1)) & grid.played),
         "winner": grid.game_sums(np.rint(THOUSANDTHS * winners[kept]) * grid.played),
@@ -135,7 +137,9 @@ def answer(evidence: Evidence) -> Answer:
     figures = {"changes of lead": Headline(course.lead_changes), "decided by round": Headline(course.decided)}
     if course.comebacks.games:  # a game of one round has no half-time
         summary += f", and {percent(course.comebacks)} of games are won from far behind"
-        comebacks = f"The winner comes back from under half a fair chance at half-time in {percent(course.comebacks)} of games."
+        comebacks = (
+            f"The winner comes back from under half a fair chance at half-time in {percent(course.comebacks)} of games."
+        )
         if casual and casual.comebacks.games:
             comebacks += f" Among casual players it is {percent(casual.comebacks)}."
         sentences += [comebacks, *_late_starters(evidence.sums(Kind.COURSE), evidence.players)]
@@ -146,7 +150,9 @@ def answer(evidence: Evidence) -> Answer:
         decided_by_round=course.decided,
         course_games=course.decided.games,
     )
-    return Answer(f"{summary}.", Section("Is it over early?", sentences, [_plot(evidence, course, casual)]), facts, figures)
+    return Answer(
+        f"{summary}.", Section("Is it over early?", sentences, [_plot(evidence, course, casual)]), facts, figures
+    )
 
 
 def _plot(evidence: Evidence, course: Course, casual: Course | None) -> Plot:

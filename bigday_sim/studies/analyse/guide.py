@@ -1,25 +1,23 @@
 """How should I play? The advice that the strong bot follows, and what it loses when it may not."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.probes import Tip
-from bigday_sim.engine import loop
 from bigday_sim.engine.python_bots import Watch
+from bigday_sim.present import plots
 from bigday_sim.present.document import Plot, Section, Table, listed, number, percent
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.stats.intervals import SHARE_UNIT
-from bigday_sim.sampling.stepped import SteppedPlan
 from bigday_sim.runs.summary import Summary
-from bigday_sim.stats import intervals
-from bigday_sim.stats.intervals import ALPHA, Estimate
-from bigday_sim.present import plots
-from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
-from bigday_sim.studies.analyse.request import Kind, TipText
 from bigday_sim.sampling.samples import Sums
-from functools import partial
+from bigday_sim.sampling.stepped import SteppedPlan
+from bigday_sim.stats import intervals
+from bigday_sim.stats.intervals import ALPHA, SHARE_UNIT, Estimate
+from bigday_sim.studies.analyse.evidence import Answer, Evidence
+from bigday_sim.studies.analyse.request import Kind, TipText
 from bigday_sim.studies.common.result import entry
 
 USUALLY = 0.5

@@ -1,12 +1,14 @@
 """Do real people play like this? Their games are set among simulated samples of the same size, for each rung."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.engine.python_bots import Watch
+from bigday_sim.present import plots
 from bigday_sim.present.document import Plot, Section, Table, listed, seat_name
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import Plan
@@ -14,8 +16,6 @@ from bigday_sim.runs.summary import Summary, histogram
 from bigday_sim.stats.intervals import ALPHA, Estimate
 from bigday_sim.studies.analyse.evidence import Answer, Evidence
 from bigday_sim.studies.analyse.request import CASUAL, Kind
-from bigday_sim.present import plots
-from functools import partial
 
 FEWEST_GAMES, SAMPLES, WHOLE_WIN = 5, 20_000, 840
 TITLE = "Do real people play like this?"

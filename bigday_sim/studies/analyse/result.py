@@ -5,16 +5,23 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from bigday_sim.present.document import Document, Section, Table, in_words, listed, player_count, number, percent, points
+from bigday_sim.present import changes
+from bigday_sim.present.document import (
+    Document,
+    Section,
+    Table,
+    in_words,
+    listed,
+    player_count,
+)
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.stats.paired import Change
+from bigday_sim.store.directory import RunFolder
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.analyse import choices, course, guide, luck, playtests, sheets
 from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
 from bigday_sim.studies.analyse.request import Part, Request
-from bigday_sim.store.directory import RunFolder
-from bigday_sim.stats.paired import Change
-from bigday_sim.present import changes
 from bigday_sim.studies.common.result import Result, change_entry, entry, frame, new_document
 
 if TYPE_CHECKING:
@@ -59,7 +66,7 @@ class Analysis(Result):
         super().__init__(manifest)
         request = Request.model_validate(manifest.request)
         self._answers: dict[int, list[Answer]] = {}
-        self._tables = []
+        self._tables: list[dict[str, Any]] = []
         for players in request.players:
             evidence = Evidence(manifest, request, players, summary_of, tested)
             answers = self._answers[players] = list(_answers(evidence))
@@ -112,7 +119,9 @@ class Analysis(Result):
         run, counts = self._manifest, list(self._answers)
         sizes = listed([*map(str, counts[:-1]), player_count(counts[-1])])
         bots = listed([in_words(name) for name in run.names])
-        document = new_document(run, "analysis", f"Up to {run.games:,} games of {bots} for each question, at {sizes}", [])
+        document = new_document(
+            run, "analysis", f"Up to {run.games:,} games of {bots} for each question, at {sizes}", []
+        )
         for players, answers in self._answers.items():
             tail, suffix = (f" ({player_count(players)})", f"_{players}") if counts[1:] else ("", "")
             for answer in answers:
@@ -124,7 +133,8 @@ class Analysis(Result):
         if counts[1:]:
             columns = [_figures(answers) for answers in self._answers.values()]
             rows = [
-                [name, *(changes.figure(*each[name]) if name in each else "" for each in columns)] for name in columns[-1]
+                [name, *(changes.figure(*each[name]) if name in each else "" for each in columns)]
+                for name in columns[-1]
             ]
             document.opening = Table("By the number of players", ["measure", *map(player_count, counts)], rows)
         return document

@@ -1,36 +1,35 @@
 """Running an analysis."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from os import PathLike
 from typing import Any, Unpack
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.base.files import user_path
-from bigday_sim.core.bot import Bot, Style
+from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Game
 from bigday_sim.loading import registry
 from bigday_sim.loading.load_rules import load_rules
+from bigday_sim.loading.registry import find_bot
 from bigday_sim.present.document import listed, player_count
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan, Seating
 from bigday_sim.runs.summary import Summary
+from bigday_sim.sampling.lab import Experiment
+from bigday_sim.sampling.versions import strategies_of
 from bigday_sim.studies.analyse.choices import ChoicePlan
 from bigday_sim.studies.analyse.course import CoursePlan
 from bigday_sim.studies.analyse.evidence import Evidence
-from bigday_sim.studies.analyse.request import CASUAL, Kind, OtherRules, Part, Request, TipText
-from bigday_sim.sampling.lab import Experiment
-from bigday_sim.loading.registry import find_bot
-from collections.abc import Sequence
 from bigday_sim.studies.analyse.guide import HabitPlan, TipPlan, followed_tips
 from bigday_sim.studies.analyse.luck import LuckPlan, sources_of
 from bigday_sim.studies.analyse.playtest_files import Playtest, read_playtests
 from bigday_sim.studies.analyse.playtests import SamplePlan
+from bigday_sim.studies.analyse.request import CASUAL, Kind, OtherRules, Part, Request, TipText
 from bigday_sim.studies.analyse.result import Analysis
 from bigday_sim.studies.analyse.sheets import SheetPlan
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, main_count, player_counts
-from bigday_sim.sampling.versions import strategies_of
 from bigday_sim.studies.common.study import Bots, Options, Study
 
 USUAL_GAMES, USUAL_GAMES_WITHOUT_LEARNING = 24_000, 6000

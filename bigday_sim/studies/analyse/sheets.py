@@ -1,27 +1,25 @@
 """Is there one way to win, and what is never used? Both come from the sheets at the end of a game."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory
-from bigday_sim.engine import loop
 from bigday_sim.core.probes import SheetPart
 from bigday_sim.engine.python_bots import Watch
+from bigday_sim.present import plots
 from bigday_sim.present.document import Plot, Section, Table, in_words, listed, number, numbered, percent
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.stats.intervals import SHARE_UNIT
-from bigday_sim.sampling.stepped import SteppedPlan
 from bigday_sim.runs.summary import Summary
+from bigday_sim.sampling.standings import Standings
+from bigday_sim.sampling.stepped import SteppedPlan
 from bigday_sim.stats import intervals
-from bigday_sim.stats.intervals import Counts, Estimate
-from bigday_sim.present import plots
+from bigday_sim.stats.intervals import SHARE_UNIT, Counts, Estimate
 from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
 from bigday_sim.studies.analyse.request import Kind
-from functools import partial
 from bigday_sim.studies.common.result import entry
-from bigday_sim.sampling.standings import Standings
 
 RARE, SMALLEST_GROUP, MOST_NAMED = 0.01, 0.05, 6
 
@@ -82,7 +80,10 @@ def ways_to_win(evidence: Evidence) -> Answer:
     else:
         section.sentences.append("That cannot be told from one bot. Name two or more that follow different plans.")
     groups = evidence.sums(Kind.SHEETS).get("groups", ())
-    shares = {part: intervals.rate(each, SHARE_UNIT) for part, each in zip(evidence.run.game.score_parts, groups, strict=False)}
+    shares = {
+        part: intervals.rate(each, SHARE_UNIT)
+        for part, each in zip(evidence.run.game.score_parts, groups, strict=False)
+    }
     _add_winners(section, evidence, shares)
     facts = {
         "styles": [entry(name=name, games=rate.games, win_rate=rate) for name, rate in rates.items() if played],
@@ -94,7 +95,9 @@ def ways_to_win(evidence: Evidence) -> Answer:
 
 def _add_winners(section: Section, evidence: Evidence, shares: dict[str, Estimate]) -> None:
     """Winners are grouped by their largest source of points."""
-    common = sorted((part for part in shares if shares[part].value >= SMALLEST_GROUP), key=lambda part: -shares[part].value)
+    common = sorted(
+        (part for part in shares if shares[part].value >= SMALLEST_GROUP), key=lambda part: -shares[part].value
+    )
     if len(shares) < 2 or not common:
         return
     sources = listed([f"{part} in {percent(shares[part])}" for part in common])
@@ -109,8 +112,12 @@ def _add_winners(section: Section, evidence: Evidence, shares: dict[str, Estimat
             winners = sums["points"][place, 0, intervals.COUNT]
             title = f"The sheet of a winner who scored most from {part}"
             footnote = f"{winners:,.0f} winners, in {evidence.footnote(int(sums['games']))}"
-            draw = partial(plots.score_sheet, title, footnote, evidence.request.sheet, sums["filled by winners"][place] / winners)
-            section.plots.append(Plot(f"winners_{part.replace(' ', '_')}", f"{title}: how often each part is filled.", draw))
+            draw = partial(
+                plots.score_sheet, title, footnote, evidence.request.sheet, sums["filled by winners"][place] / winners
+            )
+            section.plots.append(
+                Plot(f"winners_{part.replace(' ', '_')}", f"{title}: how often each part is filled.", draw)
+            )
     columns = ["most from", "of winners", *(game.score_parts[part] for part in scored)]
     section.tables.append(Table("Winners' mean points, by their largest source", columns, rows))
 
@@ -123,7 +130,9 @@ def never_used(evidence: Evidence) -> Answer:
         columns["casual players"] = [intervals.rate(each) for each in casual["filled"]]
         sentences.append(_rare(parts, columns["casual players"], "casual players"))
     filled = zip(parts, rates, strict=True)
-    facts: dict[str, Any] = {"sheet": [entry(part=part.path, sheets=rate.games, filled_rate=rate) for part, rate in filled]}
+    facts: dict[str, Any] = {
+        "sheet": [entry(part=part.path, sheets=rate.games, filled_rate=rate) for part, rate in filled]
+    }
     figures = {}
     for key in (key for key in sums if key.startswith("unspent ")):
         name, (left, gained) = key.removeprefix("unspent "), map(intervals.mean, sums[key])

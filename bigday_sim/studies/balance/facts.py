@@ -1,109 +1,167 @@
-"""A balance run's findings as JSON."""
+"""A balance run's findings as JSON. The outer figures are casual play's, but the outer flags are those of both kinds."""
 
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bigday_sim.studies.balance.against import changed_rules
-from bigday_sim.studies.balance.deck import DeckFindings
-from bigday_sim.studies.balance.findings import Component
-from bigday_sim.studies.balance.roster import tier_of
-from bigday_sim.studies.balance.sentences import flag_sentence
-from bigday_sim.studies.common.result import entry
+from bigday_sim.rules.toml_text import inline
+from bigday_sim.stats.intervals import UNKNOWN
+from bigday_sim.stats.paired import Changes
+from bigday_sim.store.manifest import Manifest
+from bigday_sim.studies.balance.findings import Findings, Fix
+from bigday_sim.studies.common.result import change_entry, entry
+from bigday_sim.studies.verdict.arguments import StoredRequest
+from bigday_sim.studies.verdict.findings import CardFindings, Flag, PlayFindings, Standing, TableFindings, Verdict
+from bigday_sim.studies.verdict.words import Narrator, Raised
 
 
-def roster_facts(found: Any) -> dict[str, Any]:
-    rows = [
-        entry(name=each.name, tier=tier_of(rate.value), games=rate.games, win_rate=rate)
-        | {"flags": found.flag_names(each), "undecided": found.undecided(each)}
-        for each, rate in zip(found.components, map(found.rate, found.components), strict=True)
+def table_facts(run: Manifest, findings: Findings, table: TableFindings, standings: Verdict) -> dict[str, Any]:
+    """The figures at one table size. Its outer flags are those of `standings`."""
+    facts = _play_facts(run, table, table.casual) | vars(standings.standing(None))
+    for card in facts["cards"]:
+        card |= vars(standings.standing(card["name"])) | _restricted_play(table.lead.card(card["name"]))
+    raised = Narrator.of(run, standings).all_raised()
+    in_casual_play = {(each.card, each.fault.flag) for each in raised if not each.play.is_strong}
+    shown = [each for each in raised if not each.play.is_strong]
+    shown += [each for each in raised if each.play.is_strong and (each.card, each.fault.flag) not in in_casual_play]
+    if table.casual.together_changes:
+        facts["together"] |= vars(Standing.of([play.together for play in table.plays if play.together]))
+    pairs = [
+        entry(
+            players=pair.players,
+            cards=pair.cards,
+            on=pair.on,
+            interaction=pair.interaction,
+            games=pair.interaction.games,
+        )
+        for pair in findings.pairs or ()
+        if pair.players == table.players
     ]
-    pairs = ((a.name, b.name, found.matchup(a, b)) for a in found.components for b in found.components)
-    return {
-        "players": found.players,
-        "flags": sorted({flag.name for flag in found.flags}),
-        f"{found.run.settings['noun']}s": rows,
-        "matchups": [entry(name=a, rival=b, games=rate.games, win_rate=rate) for a, b, rate in pairs if rate.games],
-        "seats": [entry(seat=seat, win_rate=rate) for seat, rate in enumerate(found.seats)],
+    fixes = [_fix_entry(fix) for fix in findings.fixes or () if fix.players == table.players]
+    judges = [each.judge for each in standings.tables if each.judge]
+    return facts | {
+        "sound": standings.is_sound,
+        "judge": {"bot": judges[0].bot, "trusted": all(each.is_trusted for each in judges)} if judges else None,
+        "findings": [_finding(run, each) for each in shown if each.table is table],
+        "thresholds": table.thresholds,
+        "changed_rules": changed_rules(run),
+        "strong": _play_facts(run, table, table.strong) if table.strong else None,
+        "fixes": None if findings.fixes is None else fixes,
+        "pairs": None if findings.pairs is None else pairs,
     }
 
 
-def deck_facts(found: DeckFindings) -> dict[str, Any]:
-    def here(key: str) -> list[dict[str, Any]]:
-        return [each for each in found.run.found[key] if each["players"] == found.players]
-
-    facts = _play_facts(found) | {"changed_rules": changed_rules(found.run)}
-    facts |= {"strong": found.strong and _play_facts(found.strong), "fixes": here("fixes") if found.strong else None}
-    return facts | {"pairs": here("pairs") if found.run.options.get("pairs") else None}
+def _fix_entry(fix: Fix) -> dict[str, Any]:
+    return vars(fix) | {"set": [f"{key}={inline(value)}" for key, value in fix.changes.items()]}
 
 
-def _play_facts(found: DeckFindings) -> dict[str, Any]:
-    run, whole, by_bot = found.run, found.whole.paired(), found.whole.paired("bots")
-    return entry(
-        players=found.players,
-        flags=found.flag_names(None),
-        undecided=found.undecided(None),
-        findings=[
-            entry(
-                flag=flag.name,
-                card=flag.component and flag.component.name,
-                check=flag.check,
-                **({"second_opinion": flag.second_opinion} if flag.second_opinion else {}),
-                sentence=flag_sentence(flag, found),
-            )
-            for flag in found.flags
-        ],
-        cards=[_card_facts(card, found) for card in found.components],
+def _play_facts(run: Manifest, table: TableFindings, play: PlayFindings) -> dict[str, Any]:
+    game, raised = play.game, Narrator.of(run, Verdict([table])).all_raised()
+    has_strategies = len(play.bots) > 1 or not play.is_strong
+    facts = entry(
+        players=table.players,
+        games=game.rounds.games,
+        **vars(Standing.of([game.judgement])),
+        findings=[_finding(run, each) for each in raised if each.play is play],
+        cards=[_card_facts(run, card) for card in play.by_swing],
         bots=[
-            entry(name=name, games=rate.games, win_rate=rate)
-            for name, rate in zip(found.names, by_bot.rates("bots"), strict=True)
+            entry(name=name, games=rate.games, win_rate=rate) for name, rate in zip(play.bots, game.bots, strict=True)
         ],
-        seats=[entry(seat=seat, games=rate.games, win_rate=rate) for seat, rate in enumerate(whole.rates("seats"))],
-        strategy_spread=by_bot.spread("bots"),
-        seat_spread=whole.spread("seats"),
-        mean_rounds=whole.mean("rounds"),
-        mean_margin=whole.mean("margin"),
-        **({"half_time_leader_wins": found.half_time} if found.half_time else {}),
-        endings=[entry(ending=name, rate=rate) for name, rate in zip(run.game.endings, whole.endings, strict=True)],
-        areas=[entry(**area, bot=found.area_bot, games=area["free"].games) for area in found.areas],
-        differences=[entry(**each._asdict()) for each in found.differences],
-        other_cards=[entry(name=name, swing=each.swing) for name, each in found.other_swings.items()],
-        together=_together_facts(found),
-        comparisons=found.comparisons,
+        seats=[entry(seat=seat, games=rate.games, win_rate=rate) for seat, rate in enumerate(game.seats)],
+        strategy_spread=game.strategy_spread,
+        seat_spread=game.seat_spread,
+        mean_rounds=game.rounds,
+        mean_margin=game.margin,
+        endings=[entry(ending=name, rate=rate) for name, rate in zip(run.game.endings, game.endings, strict=True)],
+        areas=[
+            entry(area=a.name, free=a.after, forbidden=a.before, cost=a.change, bot=play.area_bot, games=a.after.games)
+            for a in play.areas
+        ],
+        differences=[change_entry(each) for each in play.against or () if has_strategies or each.name not in play.bots],
+        other_cards=[entry(name=name, swing=swing) for name, swing in play.other_swings.items()],
+        together=None,
     )
-
-
-def _together_facts(found: DeckFindings) -> dict[str, Any] | None:
-    if not found.together:
-        return None
-    flags = list(dict.fromkeys(flag.name for flag, answer in found.together_answers if answer))
-    undecided = dict.fromkeys(flag.name for flag, answer in found.together_answers if answer is None)
-    facts: dict[str, Any] = {"flags": flags, "undecided": [name for name in undecided if name not in flags]}
-    for side, key, names in ("bots", "name", found.names), ("seats", "seat", range(found.players)):
-        paired = found.together.paired(side)
-        rows = zip(names, paired.rates(side), paired.rate_changes(side, 1), strict=True)
-        facts[side] = [
-            entry(**{key: name}, games=rate.games, win_rate=rate, effect=effect) for name, rate, effect in rows
-        ]
+    if game.half_time:
+        facts |= entry(half_time_leader_wins=game.half_time)
+    if play.together and play.together_changes:
+        facts["together"] = vars(Standing.of([play.together])) | _effects(play.together_changes, with_rates=True)
     return facts
 
 
-def _card_facts(card: Component, found: DeckFindings) -> dict[str, Any]:
-    measures = found.of[card]
-    swing, effects, by_bot = measures.swing(), measures.effects("seats"), measures.effects("bots").bots
-    return entry(
+def _finding(run: Manifest, raised: Raised) -> dict[str, Any]:
+    fault, sentence = raised.fault, Narrator.of(run, Verdict([raised.table])).in_full(raised)
+    return entry(flag=fault.flag, card=raised.card, check=_check(raised), figure=fault.figure, sentence=sentence)
+
+
+def _check(raised: Raised) -> str:
+    """What strong play says of a flag of casual play."""
+    strong, flag = raised.table.strong, raised.fault.flag
+    if raised.play.is_strong or not strong or flag is Flag.FAVOURS_STRATEGY:
+        return "not tested"
+    standing = Standing.of(strong.judgements(raised.card))
+    return "held" if flag in standing.flags else "could not be told" if flag in standing.undecided else "failed"
+
+
+def _card_facts(run: Manifest, card: CardFindings) -> dict[str, Any]:
+    swing, changes = card.swing, card.changes
+    assert swing and changes
+    facts = entry(
         name=card.name,
-        flags=found.flag_names(card),
-        undecided=found.undecided(card),
-        candidate=card.candidate is not None,
+        **vars(Standing.of([card.judgement])),
+        candidate=card.is_new,
         resolutions=swing.all_tied.games,
         all_tied_rate=swing.all_tied,
         rewarded_rate=swing.rewarded,
-        **({"chosen_rate": swing.chosen} if swing.chosen else {}),
         swing=swing.swing,
-        swing_corrected_ci=measures.swing(found.alpha).swing.interval,
-        reward_effect=swing.reward,
-        penalty_effect=swing.penalty,
-        games=effects.rounds.games,
-        rounds_effect=effects.rounds,
-        bots=[entry(name=name, effect=effect) for name, effect in zip(found.names, by_bot, strict=True)],
-        seats=[entry(seat=seat, effect=effect) for seat, effect in enumerate(effects.seats)],
+        reward_effect=swing.for_winner,
+        penalty_effect=swing.for_loser,
+        games=changes.rounds.change.games,
+        rounds_effect=changes.rounds.change,
+        **_restricted_play(card),
+        **_effects(changes),
     )
+    return facts if run.game.card_verb is None else facts | entry(chosen_rate=swing.chosen)
+
+
+def _restricted_play(card: CardFindings | None) -> dict[str, Any]:
+    cost, holding = (card.ignoring, card.holding) if card else (None, None)
+    return entry(ignoring_cost=cost.change if cost else UNKNOWN, holder_win_rate=holding.after if holding else UNKNOWN)
+
+
+def _effects(changes: Changes, with_rates: bool = False) -> dict[str, Any]:
+    def figures(each: Any) -> dict[str, Any]:
+        return (
+            entry(games=each.after.games, win_rate=each.after, effect=each.change)
+            if with_rates
+            else entry(effect=each.change)
+        )
+
+    return {
+        "bots": [{"name": each.name.partition(" #")[0]} | figures(each) for each in changes.bots],
+        "seats": [{"seat": seat} | figures(each) for seat, each in enumerate(changes.seats)],
+    }
+
+
+def changed_rules(run: Manifest) -> list[dict[str, str]]:
+    """With `--against`: each key whose value differs, with its value in `these` rules and in the `other`."""
+    request = StoredRequest.model_validate(run.request)
+    if not request.against:
+        return []
+    these = run.rules | {"cards": request.deck} if "cards" in run.rules else run.rules
+    found = _differences("", these, request.against.rules)
+    return [{"key": key, "these": _shown(mine), "other": _shown(theirs)} for key, mine, theirs in found]
+
+
+def _differences(path: str, these: Any, other: Any) -> Iterator[tuple[str, Any, Any]]:
+    if path == "cards":
+        these, other = ({card["name"]: card for card in cards if card["copies"]} for cards in (these, other))
+    if isinstance(these, Mapping) and isinstance(other, Mapping):
+        for key in {**these, **other}:
+            yield from _differences(f"{path}.{key}".lstrip("."), these.get(key), other.get(key))
+    elif these != other:
+        yield path, these, other
+
+
+def _shown(value: Any) -> str:
+    if value is None:  # a key that has its default value may be left out of stored rules
+        return "not set"
+    return "in the deck" if isinstance(value, Mapping) and "name" in value else inline(value)

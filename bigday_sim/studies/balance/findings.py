@@ -1,102 +1,58 @@
-"""What a balance run found at one table size. It reads only the manifest and the summaries."""
+"""All that a balance run found. It is stored as `findings.json`."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
-from bigday_sim.present.document import numbered
-from bigday_sim.runs.summary import Summary
-from bigday_sim.stats.intervals import ALPHA, Estimate
-from bigday_sim.store.manifest import Manifest
-from bigday_sim.studies.balance.flags import Thresholds
-from bigday_sim.sampling.versions import fork_games
-
-HELD, FAILED, UNTOLD, UNTESTED = "held", "failed", "could not be told", "not tested"
-STRONG, STYLES = "strong", "styles"
-
-
-class Part(NamedTuple):
-    """One experiment of a run."""
-
-    kind: str
-    """`effects`, `forks`, `areas`, `together`, `seats` or `roster`, or `against` for the other rules' forks."""
-    players: int
-    candidate: int | None = None
-    """Which candidate card is in the deck, as its last card."""
-    check: str = ""
-    """The `strong` bot has every seat, or its `styles` play, or it takes the place of bot `N`. The first release
-    wrote `all` for the first."""
-    card: int | None = None
-    """The one card that is measured, if not all."""
-
-    @property
-    def name(self) -> str:
-        details = [f"{field}-{value}" for field, value in self._asdict().items() if value not in (None, "")]
-        return "-".join([self.kind, *details[1:]]) if self.kind != "roster" else self.kind
+from bigday_sim.stats.intervals import Estimate
+from bigday_sim.studies.mending.findings import Mending
+from bigday_sim.studies.verdict.findings import Flag, Verdict
 
 
 @dataclass(frozen=True)
-class Component:
-    """A card or a fighter: what is judged."""
+class Fix:
+    """Changes that clear one flag, together with the other fixes."""
 
-    name: str
-    index: int
-    candidate: int | None
+    players: int
+    card: str | None
+    """None for the game as a whole."""
+    flag: Flag
+    changes: dict[str, Any]
+    confirmed: bool
 
 
-@dataclass
-class Flag:
-    name: str
-    component: Component | None
-    """None for the whole game."""
-    who: int | None = None
+@dataclass(frozen=True)
+class Pair:
+    """Two cards whose joint effect on who wins is not the sum of their own."""
+
+    players: int
+    cards: list[str]
+    on: str
     """The bot or the seat."""
-    check: str = UNTESTED
-    second_opinion: Estimate | None = None
+    interaction: Estimate
 
 
-class Findings(ABC):
-    """A subclass measures one kind of component. Flags, thresholds and the correction are the same for all."""
-
-    components: list[Component]
-    """Ranked."""
-    comparisons: int
-
-    def __init__(self, run: Manifest, players: int, fetch: Callable[[Part], Summary]) -> None:
-        self.run, self.players, self.fetch = run, players, fetch
-        self.bots, self.thresholds = numbered(run.names), Thresholds(**run.options.get("thresholds", {}))
-
-    @abstractmethod
-    def judge(self) -> list[tuple[Flag, bool | None]]:
-        """Each flag that could be raised: True or False where its whole interval says so, and otherwise None."""
-
-    @property
-    def alpha(self) -> float:
-        return ALPHA / max(self.comparisons, 1)
-
-    @cached_property
-    def _answers(self) -> list[tuple[Flag, bool | None]]:
-        return self.judge()
-
-    @cached_property
-    def flags(self) -> list[Flag]:
-        return [flag for flag, answer in self._answers if answer]
-
-    def flag_names(self, component: Component | None) -> list[str]:
-        return list(dict.fromkeys(flag.name for flag in self.flags if flag.component == component))
-
-    def undecided(self, component: Component | None) -> list[str]:
-        """The flags that more games might raise, since an interval straddles the threshold."""
-        names = (flag.name for flag, answer in self._answers if flag.component == component and answer is None)
-        return [name for name in dict.fromkeys(names) if name not in self.flag_names(component)]
+@dataclass(frozen=True)
+class Findings:
+    verdict: Verdict
+    fixes: list[Fix] | None = None
+    """None if none were looked for, as for the pairs."""
+    pairs: list[Pair] | None = None
+    mending: Mending | None = None
+    other_meanings: dict[str, str] = field(default_factory=dict)
+    """Of the cards in the rules that these are set against."""
 
 
-def games_for(part: Part, run: Manifest) -> int:
-    games = (part.check and run.settings["check_games"]) or run.games
-    if part.kind == "against":
-        return fork_games(games, run.settings["against"]["rules"]["cards"], run.game.swaps_cards)
-    if part.kind == "forks":
-        return fork_games(games, run.settings["deck"], run.game.swaps_cards)
-    return max(games // 2, 1) if part.kind == "areas" else games
+def fixes_in(mending: Mending, before: Verdict) -> list[Fix]:
+    """A change that only helps is no fix, and neither is cutting a card. Level seats may mend a card too."""
+    fixes, unmended = [], [each.card for each in mending.unmended]
+    for table in before.tables:
+        was, now = before.at(table), mending.after.at_size(table.players)
+        is_trusted = all(each.judge and each.judge.is_trusted for each in now.tables)
+        here = [edit for edit in mending.edits if edit.players in (None, table.players)]
+        for card in (*was.cards, None):
+            own = [edit for edit in here if edit.card == card]
+            changes = {edit.key: edit.after for edit in (own if own and card else here)}
+            if changes and card not in unmended and not now.standing(card).flags:
+                confirmed = is_trusted and now.standing(card).is_in_line
+                fixes += [Fix(table.players, card, flag, changes, confirmed) for flag in was.standing(card).flags]
+    return fixes

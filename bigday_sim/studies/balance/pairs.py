@@ -1,9 +1,9 @@
 """`--pairs`: two cards whose joint effect on who wins is not the sum of their own."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,29 +12,41 @@ from bigday_sim.core.luck import fresh_seed
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.present.document import numbered
 from bigday_sim.runs.grid import Grid, Results
-from bigday_sim.sampling.paired import PairedPlan
 from bigday_sim.runs.plan import Plan
-from bigday_sim.stats.intervals import SHARE_UNIT
 from bigday_sim.runs.summary import Summary
+from bigday_sim.sampling.lab import Experiment, Lab
+from bigday_sim.sampling.paired import PairedPlan
+from bigday_sim.sampling.versions import deck_of
 from bigday_sim.stats import intervals
-from bigday_sim.stats.intervals import ALPHA, Estimate
-from bigday_sim.store.manifest import Manifest
-from bigday_sim.studies.balance.design import Design
-from bigday_sim.sampling.optimise import part_name
-from bigday_sim.studies.common.result import entry
-from bigday_sim.studies.common.study import Study
+from bigday_sim.stats.intervals import ALPHA, SHARE_UNIT, Estimate
+from bigday_sim.studies.balance.findings import Pair
+from bigday_sim.studies.verdict.panel import Panels, Play
+from bigday_sim.studies.verdict.request import Request
 
-MOST_PAIRS = 500
+MOST_PAIRS, GAMES = 500, 60_000
 CONFIRMING = 20
 """For `fresh_seed`."""
-Pair = tuple[int, int]
-"""Places in the deck, with the candidates after it."""
+Places: TypeAlias = tuple[int, int]
+"""Of two cards in the deck, with the new cards at its end."""
+
+
+class Corners(NamedTuple):
+    """The variants that measure one pair, by the cards of the pair that they have."""
+
+    both: int
+    first: int
+    second: int
+    neither: int
+
+
+class Measured(NamedTuple):
+    interaction: Estimate
+    is_clear: bool
 
 
 @dataclass(frozen=True)
 class PairPlan(PairedPlan):
-    corners: tuple[tuple[int, ...], ...] = ()
-    """For each pair, the variants with both cards, with only the first, with only the second, and with neither."""
+    corners: tuple[Corners, ...] = ()
 
     @property
     def most_in_a_chunk(self) -> int:
@@ -42,60 +54,71 @@ class PairPlan(PairedPlan):
 
     def summarise(self, grid: Grid, watch: Watch) -> tuple[Results, Summary]:
         shares = [variant.results(grid, watch).share.astype(np.int16) for variant in self.variants]
-        gaps = (shares[both] - shares[one] - shares[other] + shares[none] for both, one, other, none in self.corners)
+        gaps = (shares[at.both] - shares[at.first] - shares[at.second] + shares[at.neither] for at in self.corners)
         sums = [np.vstack([grid.bot_sums(gap), grid.game_sums(gap)]) for gap in gaps]
         return self.results(grid, watch), Summary({"interactions": np.stack(sums)})
 
 
-def pairs_to_try(design: Design) -> list[Pair]:
-    """Those with a candidate in them, or with no candidates, all of the deck's."""
-    count = len(design.deck) + len(design.candidates)
-    pairs = [pair for pair in combinations(range(count), 2) if pair[1] >= len(design.deck) or not design.candidates]
+def pairs_to_try(request: Request) -> list[Places]:
+    """Those with a new card in them, or with no new cards, all of the deck's."""
+    deck = deck_of(request.rules)
+    in_play = [place for place, card in enumerate([*deck, *request.new_cards]) if card["copies"]]
+    pairs = [(one, other) for one, other in combinations(in_play, 2) if other >= len(deck) or not request.new_cards]
     if not 0 < len(pairs) <= MOST_PAIRS:
         raise InputError(f"--pairs can try 1 to {MOST_PAIRS} pairs of cards, and these cards make {len(pairs):,}.")
     return pairs
 
 
-def clear_pairs(study: Study, design: Design, run: Manifest, players: int) -> list[dict[str, Any]]:
-    """The largest first. Those that stand out are measured again on fresh games, and kept if they still do."""
-    names = [card["name"] for card in (*design.deck, *design.candidates)]
-    sides = [*numbered(run.names), *(f"seat {seat}" for seat in range(players))]
+def clear_pairs(lab: Lab, request: Request, panels: Panels, pairs: Sequence[Places]) -> list[Pair]:
+    """In casual play, the largest first."""
+    found = [pair for plays in panels.values() for pair in _clear_in(lab, request, plays[-1], pairs)]
+    return sorted(found, key=lambda pair: (pair.players, -abs(pair.interaction.value)))
 
-    def measured(pairs: Sequence[Pair], seed: int, alpha: float) -> dict[tuple[Pair, int], tuple[Estimate, bool]]:
-        plan, name = _plan(design, pairs, players, seed), part_name(seed, {"pairs": pairs, "players": players})
-        summary = study.measure(run, plan, run.games, name, "Trying pairs of cards", (design.with_all, design.rules))
+
+def _clear_in(lab: Lab, request: Request, play: Play, pairs: Sequence[Places]) -> Iterator[Pair]:
+    """Those that stand out are measured again on fresh games, and kept if they still do."""
+    names = [card["name"] for card in (*deck_of(request.rules), *request.new_cards)]
+    sides = [*numbered(play.names), *(f"seat {seat}" for seat in range(play.players))]
+
+    def measured(pairs: Sequence[Places], seed: int, alpha: float) -> dict[tuple[Places, str], Measured]:
+        experiment = Experiment(_plan(request, play, pairs, seed), range(min(GAMES, play.most_games)))
+        (summary,) = lab.play_all([experiment], "Trying pairs of cards")
         return {
-            (pair, side): (intervals.mean(sums, SHARE_UNIT), intervals.mean(sums, SHARE_UNIT, alpha).excludes_zero)
+            (pair, side): Measured(
+                intervals.mean(sums, SHARE_UNIT), intervals.mean(sums, SHARE_UNIT, alpha).excludes_zero
+            )
             for pair, by_side in zip(pairs, summary.sums["interactions"], strict=True)
-            for side, sums in enumerate(by_side)
+            for side, sums in zip(sides, by_side, strict=True)
         }
 
-    pairs = pairs_to_try(design)
-    first = measured(pairs, design.seed, ALPHA / (len(pairs) * len(sides) * len(run.settings["players"])))
-    if not (suspects := [key for key, (_, clear) in first.items() if clear]):
-        return []
-    again = measured(sorted({pair for pair, _ in suspects}), fresh_seed(design.seed, CONFIRMING), ALPHA / len(suspects))
-    kept = [key for key in suspects if again[key][1] and again[key][0].value * first[key][0].value > 0]
-    return [
-        entry(cards=[names[card] for card in pair], on=sides[side], interaction=again[pair, side][0])
-        | {"players": players, "games": run.games}
-        for pair, side in sorted(kept, key=lambda key: -abs(again[key][0].value))
-    ]
+    first = measured(pairs, request.seed, ALPHA / (len(pairs) * len(sides) * len(request.sizes)))
+    if not (suspects := [key for key, each in first.items() if each.is_clear]):
+        return
+    again = measured(
+        sorted({pair for pair, _ in suspects}), fresh_seed(request.seed, CONFIRMING), ALPHA / len(suspects)
+    )
+    for pair, side in suspects:
+        before, after = first[pair, side], again[pair, side]
+        if after.is_clear and after.interaction.value * before.interaction.value > 0:
+            yield Pair(play.players, [names[place] for place in pair], side, after.interaction)
 
 
-def _plan(design: Design, pairs: Sequence[Pair], players: int, seed: int) -> PairPlan:
-    """A version is known by the cards that it toggles: a candidate joins the deck, and any other loses a copy."""
-    cards, size = [*design.deck, *design.candidates], len(design.deck)
-    places: dict[frozenset[int], int] = {}
+def _plan(request: Request, play: Play, pairs: Sequence[Places], seed: int) -> PairPlan:
+    """A variant is known by the cards that it toggles: a new card joins the deck, and any other leaves it."""
+    rules = request.rules.at(play.players)
+    plan, deck = Plan(rules, play.learnings[0].table, play.players, seed), deck_of(rules)
+    variants: dict[frozenset[int], int] = {}
     corners = []
     for pair in pairs:
-        present = pair, pair[:1], pair[1:], ()
-        toggled = (frozenset(card for card in pair if (card in each) == (card >= size)) for each in present)
-        corners.append(tuple(places.setdefault(each, len(places)) for each in toggled))
+        toggled = [
+            frozenset(card for card in pair if (card in present) == (card >= len(deck)))
+            for present in (pair, pair[:1], pair[1:], ())
+        ]
+        corners.append(Corners(*(variants.setdefault(each, len(variants)) for each in toggled)))
 
     def variant(toggled: frozenset[int]) -> Plan:
-        deck = [card | {"copies": card["copies"] - (index in toggled)} for index, card in enumerate(design.deck)]
-        rules = design.rules.with_values(cards=deck + [cards[index] for index in sorted(toggled) if index >= size])
-        return Plan(rules, design.bots, players, seed)
+        cards = [card | {"copies": 0} if place in toggled else card for place, card in enumerate(deck)]
+        cards += [card for place, card in enumerate(request.new_cards, len(deck)) if place in toggled]
+        return replace(plan, rules=rules.with_values(cards=cards))
 
-    return PairPlan(design.rules, design.bots, players, seed, tuple(map(variant, places)), tuple(corners))
+    return PairPlan(rules, plan.bots, play.players, seed, tuple(map(variant, variants)), tuple(corners))

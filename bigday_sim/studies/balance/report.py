@@ -1,87 +1,84 @@
-"""A balance run's report: its verdict, tables, plots and method."""
+"""A balance run's report: its first screen, and then its details, tables, plots and method."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from bigday_sim.present.document import Document, Table, listed, player_count
+from bigday_sim.present.changes import what_changes
+from bigday_sim.present.document import Document, in_words, listed, player_count, points, sentence
 from bigday_sim.rules.toml_text import inline
 from bigday_sim.store.manifest import Manifest
-from bigday_sim.studies.balance.deck import DeckFindings
-from bigday_sim.studies.balance.findings import STRONG, Findings, Part, games_for
-from bigday_sim.studies.balance.plots import deck_plots, roster_plots
-from bigday_sim.studies.balance.roster import RosterFindings
-from bigday_sim.studies.balance.sentences import play_name, verdict
-from bigday_sim.studies.balance.tables import changed_rules_table, deck_tables, grid, tier_list
+from bigday_sim.studies.balance.findings import Findings
+from bigday_sim.studies.balance.plots import plots_at
+from bigday_sim.studies.balance.tables import new_cards_table, rules_that_differ, tables_at
 from bigday_sim.studies.common.result import footnote_for, new_document
+from bigday_sim.studies.mending import words as mending_words
+from bigday_sim.studies.verdict.findings import Verdict
+from bigday_sim.studies.verdict.grid import grid
+from bigday_sim.studies.verdict.words import Narrator, method, play_name, sample_of
+
+MOST_PAIRS = 3
 
 
-def report(run: Manifest, tables: Sequence[Findings]) -> Document:
-    document = new_document(run, "balance", _sample(run, tables), [])
-    for found in tables:
-        lead, tail = (f"At {found.players} players: ", f", at {found.players} players") if tables[1:] else ("", "")
-        document.verdict += [lead + sentence for sentence in verdict(found)]
-        footnote = footnote_for(run, _sample(run, [found]))
-        if isinstance(found, RosterFindings):
-            document.tables, document.plots = [tier_list(found)], roster_plots(found, footnote)
-        elif isinstance(found, DeckFindings):
-            shown = (table for table in deck_tables(found) if table.rows)
-            document.tables += [
-                replace(each, title=each.title + tail, in_terminal=each.in_terminal and not tail) for each in shown
-            ]
-            suffix = f"_{found.players}" if tables[1:] else ""
-            document.plots += [replace(plot, name=plot.name + suffix) for plot in deck_plots(found, footnote, tail)]
-    decks = [found for found in tables if isinstance(found, DeckFindings)]
-    if decks[1:] and decks[0].components:
-        document.opening = grid(decks)
-    if decks and (changed := changed_rules_table(run)).rows:
-        document.tables.insert(0, changed)
-    if cards := [[c["name"], run.meanings.get(c["name"]) or inline(c)] for c in run.settings.get("candidates", ())]:
-        note = "Each is tried alone in the deck. The game as a whole is judged without them; --replace swaps one in."
-        document.tables.append(Table("New cards", ["card", "what it does"], cards, note, (0, 1)))
-    document.method = _method(run, tables[0])
+def report(run: Manifest, findings: Findings) -> Document:
+    verdict = findings.verdict
+    narrator = Narrator.of(run, verdict)
+    lines = [*_comparison(verdict), *narrator.first_screen(), *_pairs(findings), *_fixes(findings)]
+    document = new_document(run, "balance", sample_of(verdict), lines)
+    document.details = [*map(narrator.in_full, narrator.all_raised()), *_idle_areas(verdict)] or ["No flag was raised."]
+    document.opening = grid(verdict, run) if verdict.cards else None
+    document.tables = [rules_that_differ(run), new_cards_table(run)]
+    if findings.mending:
+        document.tables += [mending_words.changes_table(findings.mending), mending_words.stale_table(findings.mending)]
+    for table in verdict.tables:
+        tail, suffix = (f", at {player_count(table.players)}", f"_{table.players}") if verdict.tables[1:] else ("", "")
+        for each in tables_at(run, findings, table):
+            document.tables.append(replace(each, title=each.title + tail, in_terminal=each.in_terminal and not tail))
+        footnote = footnote_for(run, sample_of(verdict.at(table)))
+        document.plots += [replace(plot, name=plot.name + suffix) for plot in plots_at(run, table, footnote, tail)]
+    document.tables = [table for table in document.tables if table.rows]
+    document.method = method(run, verdict)
     return document
 
 
-def _sample(run: Manifest, tables: Sequence[Findings]) -> str:
-    if "roster" in run.settings:
-        return f"{run.games:,} games, one on one"
-    strong = games_for(Part("effects", 0, check=STRONG), run)
-    other = f" ({strong:,} in strong play)" * bool(run.options.get("strong") and strong != run.games)
-    counts = [*(str(each.players) for each in tables[:-1]), player_count(tables[-1].players)]
-    return f"{run.games:,} games{other} for each version at {listed(counts)}"
+def _comparison(verdict: Verdict) -> list[str]:
+    return [
+        sentence(f"{_at(verdict, table.players)}from the other rules to these, {what_changes(table.lead.against)}")
+        for table in verdict.tables
+        if table.lead.against
+    ]
 
 
-def _method(run: Manifest, found: Findings) -> list[str]:
-    sentences, check = (
-        [f"The verdict rests on {listed(found.bots)}. No strong bot checked it."],
-        run.settings.get("check"),
-    )
-    if isinstance(found, DeckFindings) and found.strong:
-        styles = found.strong.bots[:-1]
-        strategies = f", and for strategies {listed(styles)} play against it" * bool(styles)
-        sentences = [
-            f"In strong play {check} has every seat{strategies}.",
-            f"{play_name(found).capitalize()} is {listed(found.bots)}.",
-        ]
-        sentences += ["Each fix was confirmed on its own, and not together with the others."] * (
-            len({tuple(fix["set"]) for fix in run.found["fixes"]}) > 1
+def _pairs(findings: Findings) -> list[str]:
+    if findings.pairs is None:
+        return []
+    return [
+        sentence(
+            f"{_at(findings.verdict, pair.players)}{listed(pair.cards)} act on each other: together they move the wins of "
+            f"{in_words(pair.on)} by {points(pair.interaction)} percentage points more than apart"
         )
-        sentences += [
-            "Both sides of a comparison play with the same learned weights. Intervals cover the luck of the dice, and "
-            "not that of learning."
-        ] * bool(styles or run.game.swaps_cards)
-    elif check:
-        sentences = [f"The verdict rests on {listed(found.bots)}. Each flag was tested again with {check}."]
-    if isinstance(found, DeckFindings) and found.components:
-        moment, other = "the card counts", "doing nothing"
-        if run.game.swaps_cards:
-            moment, other = "a player is first about to get the card", "swapped for a random other one"
-        sentences.append(
-            f"To measure a swing, each game is finished twice from the moment that {moment}: once as it was, "
-            f"and once with the card {other}. That was done in {games_for(Part('forks', 0), run):,} games."
-        )
-    sentences.append(
-        "A flag is raised only if its whole interval is past the threshold. Those intervals are wider than the ones "
-        f"shown, so that luck seldom raises any flag among the {found.comparisons} that were tested."
-    )
-    return sentences
+        for pair in sorted(findings.pairs, key=lambda pair: -abs(pair.interaction.value))[:MOST_PAIRS]
+    ] or ["No two cards clearly act on each other."]
+
+
+def _fixes(findings: Findings) -> list[str]:
+    if mending := findings.mending:
+        lines = mending_words.summary(mending, lead="Fix for ")
+        return [*lines, f"To apply them: {mending_words.to_apply(mending.edits)}"] if mending.edits else lines
+    by_card = {(fix.card, fix.players): fix for fix in findings.fixes or () if fix.confirmed}
+    return [
+        f"Fix for {fix.card or 'the game'}: {listed([f'{key} = {inline(value)}' for key, value in fix.changes.items()])}."
+        for fix in by_card.values()
+    ]
+
+
+def _idle_areas(verdict: Verdict) -> list[str]:
+    return [
+        f"In {play_name(table.lead)} at {player_count(table.players)}, avoiding the {area.name} clearly helps: it adds "
+        f"{points(area.change.negated())} percentage points."
+        for table in verdict.tables
+        for area in table.lead.areas
+        if area.is_clear and area.change.value < 0
+    ]
+
+
+def _at(verdict: Verdict, players: int) -> str:
+    return f"at {player_count(players)}, " if len(verdict.tables) > 1 else ""

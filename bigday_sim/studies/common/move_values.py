@@ -16,10 +16,9 @@ from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.loading.registry import find_bot
 from bigday_sim.records.record import Step
-from bigday_sim.stats.intervals import SHARE_UNIT
 from bigday_sim.runs.watchdog import with_watchdog
 from bigday_sim.stats import intervals
-from bigday_sim.stats.intervals import ALPHA, Estimate
+from bigday_sim.stats.intervals import ALPHA, SHARE_UNIT, Estimate
 from bigday_sim.studies.common.study import Study
 
 Item = TypeVar("Item")

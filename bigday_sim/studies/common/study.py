@@ -172,7 +172,13 @@ class Study:
 
     def _replay_command(self, plan: Plan, game: int) -> str:
         if all(registry.is_installed(bot.name) or ":" in bot.name for bot in plan.bots):
-            words = ["--id", game, *(word for name in plan.names for word in ("--bot", name)), "--players", plan.players]
+            words = [
+                "--id",
+                game,
+                *(word for name in plan.names for word in ("--bot", name)),
+                "--players",
+                plan.players,
+            ]
             if self.move_timeout != MOVE_TIMEOUT:
                 words += ["--move-timeout", self.move_timeout]
             return self.command("replay", *words, rules=plan.rules, seed=plan.seed)

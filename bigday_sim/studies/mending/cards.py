@@ -21,7 +21,12 @@ MOST_FULL_CHECKS = 8
 
 class CardMender:
     def __init__(
-        self, lab: Lab, remedies: Remedies, panels: Mapping[int, Sequence[Play]], limits: Mapping[int, Limits], seed: int
+        self,
+        lab: Lab,
+        remedies: Remedies,
+        panels: Mapping[int, Sequence[Play]],
+        limits: Mapping[int, Limits],
+        seed: int,
     ) -> None:
         """The `limits` are stricter than a verdict's, so that a card which passes here also passes on other games."""
         self._lab, self._remedies, self._limits, self._seed = lab, remedies, limits, seed
@@ -30,7 +35,9 @@ class CardMender:
             for size, plays in panels.items()
         }
 
-    def mended(self, draft: Draft, name: str, raised: Collection[Flag], size: int, may_go_on: bool = True) -> Draft | None:
+    def mended(
+        self, draft: Draft, name: str, raised: Collection[Flag], size: int, may_go_on: bool = True
+    ) -> Draft | None:
         """`size` is the number of players at which the flags are worst. None if no number will do."""
         full_checks = 0
         for trial in self._clearing(draft, name, raised, size):

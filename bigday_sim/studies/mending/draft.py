@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.rules.document import Rules
+from bigday_sim.rules.keys import Step
 from bigday_sim.sampling.versions import deck_of
 from bigday_sim.studies.mending.findings import Edit
 
@@ -17,7 +18,7 @@ class Draft:
     start: Rules
     rules: Rules
     """Without the comments of `start`, which would make each change slow."""
-    locks: frozenset[tuple[str | int, ...]]
+    locks: frozenset[tuple[Step, ...]]
     edits: Mapping[str, Edit] = field(default_factory=dict)
 
     @classmethod
@@ -56,7 +57,9 @@ class Draft:
     def stale_text(self) -> dict[str, str]:
         """Leaving a card out, or having fewer of it, does not change what it says."""
         changed = {edit.card for edit in self.edits.values() if edit.card and edit.column != "copies"}
-        return {card["name"]: card["text"] for card in deck_of(self.start) if card["name"] in changed and card.get("text")}
+        return {
+            card["name"]: card["text"] for card in deck_of(self.start) if card["name"] in changed and card.get("text")
+        }
 
     def finished(self) -> Rules:
         """With the comments of the rules that it started from. A text that may no longer be true is marked."""
@@ -64,7 +67,7 @@ class Draft:
         return self.start.changed({key: edit.after for key, edit in self.edits.items()} | marks)
 
 
-def _locked_path(lock: str, rules: Rules) -> tuple[str | int, ...]:
+def _locked_path(lock: str, rules: Rules) -> tuple[Step, ...]:
     names = [card["name"] for card in deck_of(rules)]
     for index, name in enumerate(names):
         if plain(name) == plain(lock):

@@ -42,7 +42,7 @@ class Share:
 @dataclass(frozen=True)
 class Mending:
     edits: list[Edit]
-    after: Verdict | None
+    after: Verdict
     """On the new rules as a whole, from fresh games by bots that have learned them."""
     unmended: list[Unmended] = field(default_factory=list)
     shares: list[Share] = field(default_factory=list)

@@ -15,10 +15,10 @@ from bigday_sim.studies.mending.findings import Mending, Share, Unmended
 from bigday_sim.studies.mending.seats import Leveller
 from bigday_sim.studies.verdict import flags
 from bigday_sim.studies.verdict.evidence import DeckEvidence
-from bigday_sim.studies.verdict.findings import Flag, Verdict, in_order
+from bigday_sim.studies.verdict.findings import Flag, Verdict
 from bigday_sim.studies.verdict.flags import Question
 from bigday_sim.studies.verdict.judge import Trial
-from bigday_sim.studies.verdict.panel import Play, seat_panel
+from bigday_sim.studies.verdict.panel import Panels, seat_panels
 from bigday_sim.studies.verdict.request import Request
 
 ROUNDS = 5
@@ -27,7 +27,6 @@ NOTICING, MENDING = 0.07, 0.14
 JUDGING_SEEDS, SEARCHING_SEEDS = 300, 400
 """For `fresh_seed`, with the number of the round added."""
 MOST_SHARERS, LEAST_SHARE = 4, 0.01
-Panels = Mapping[int, Sequence[Play]]
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,9 @@ class Outcome:
 
 
 class Search:
-    def __init__(self, lab: Lab, request: Request, start: Draft, on_round: Callable[[Outcome], None]) -> None:
+    def __init__(
+        self, lab: Lab, request: Request, start: Draft, on_round: Callable[[Outcome], None] | None = None
+    ) -> None:
         """`on_round` is told of the best rules so far."""
         remedies = start.rules.game.probes.remedies
         assert remedies
@@ -47,19 +48,31 @@ class Search:
         self._unmended: dict[str, Unmended] = {}
         self._shares: dict[tuple[str, str, int], Share] = {}
 
-    def run(self, panels: Panels) -> Outcome:
+    def judged(self, panels: Panels) -> Verdict:
+        """The rules as they are now."""
+        return Verdict(
+            [
+                Trial(self._lab, self._request, plays).findings(self._request.limits(size), in_full=False)
+                for size, plays in panels.items()
+            ]
+        )
+
+    def run(self, panels: Panels, before: Verdict) -> Outcome:
         """The `panels` have learned the rules that it starts from."""
+        if before.is_sound:
+            return self._outcome(before)
         best: Outcome | None = None
         for number in range(ROUNDS):
             if number:
-                versions = [self._draft.rules]
-                panels = {size: seat_panel(self._lab.teacher, self._request, versions, size) for size in panels}
+                panels = seat_panels(self._lab.teacher, replace(self._request, rules=self._draft.rules))
             seed = fresh_seed(self._request.seed, SEARCHING_SEEDS + number)
             for size, plays in panels.items():
                 limit = self._request.limits(size).whole_game
                 self._draft = Leveller(self._lab, self._remedies, plays, limit, seed).levelled(self._draft)
             judged = self._draft
-            asked = replace(self._request, rules=judged.rules, seed=fresh_seed(self._request.seed, JUDGING_SEEDS + number))
+            asked = replace(
+                self._request, rules=judged.rules, seed=fresh_seed(self._request.seed, JUDGING_SEEDS + number)
+            )
             trials = {size: Trial(self._lab, asked, plays) for size, plays in panels.items()}
             for size, trial in trials.items():
                 trial.settle(asked.limits(size).with_margin(NOTICING))
@@ -67,7 +80,9 @@ class Search:
             is_confirmed = bool(number) or not judged.edits  # these bots have learned these rules
             outcome = self._outcome(verdict)
             if is_confirmed and (not best or _faults(outcome) <= _faults(best)):
-                self._on_round(best := outcome)
+                best = outcome
+                if self._on_round:
+                    self._on_round(best)
             if number < ROUNDS - 1:
                 self._mend(trials, verdict, panels, seed)
             if is_confirmed and self._draft.edits == judged.edits:
@@ -76,17 +91,25 @@ class Search:
 
     def _mend(self, trials: Mapping[int, Trial], verdict: Verdict, panels: Panels, seed: int) -> None:
         limits = {size: self._request.limits(size) for size in trials}
-        mender = CardMender(self._lab, self._remedies, panels, {n: limits[n].with_margin(MENDING) for n in trials}, seed)
+        mender = CardMender(
+            self._lab, self._remedies, panels, {n: limits[n].with_margin(MENDING) for n in trials}, seed
+        )
         is_trusted, before = all(table.judge and table.judge.is_trusted for table in verdict.tables), self._draft
         raised: dict[str, dict[int, set[Flag]]] = {}
         for size, trial in trials.items():
             for name, cards in trial.cards.items():
-                found = {each.flag for each in flags.about_card(cards, limits[size].with_margin(NOTICING)) if each.answer.value}
+                found = {
+                    each.flag
+                    for each in flags.about_card(cards, limits[size].with_margin(NOTICING))
+                    if each.answer.value
+                }
                 # A weak judge may only be missing what a card is good for.
                 if found and (is_trusted or found != {Flag.DEAD}):
                     raised.setdefault(name, {})[size] = found
         # A card that is far too strong makes others look weak, so those wait until it is mended.
-        too_strong = [name for name, by_size in raised.items() if any(Flag.DEAD not in each for each in by_size.values())]
+        too_strong = [
+            name for name, by_size in raised.items() if any(Flag.DEAD not in each for each in by_size.values())
+        ]
         has_a_giant = any(Flag.MUST_CHASE in each for name in too_strong for each in raised[name].values())
         for name in too_strong:
             self._mend_card(mender, name, raised[name], verdict)
@@ -110,7 +133,9 @@ class Search:
         flagged = [table.players for table in verdict.tables if verdict.at(table).standing(name).flags]
         if not flagged:  # it is only near a limit
             return
-        smaller = None if is_basic else self._without(name, flagged if 2 * len(flagged) <= len(verdict.tables) else [None])
+        smaller = (
+            None if is_basic else self._without(name, flagged if 2 * len(flagged) <= len(verdict.tables) else [None])
+        )
         if not (smaller and 2 * len(flagged) <= len(verdict.tables)):
             self._unmended[name] = Unmended(name, verdict.standing(name).flags, is_cut=bool(smaller))
         self._draft = smaller or self._draft
@@ -119,11 +144,17 @@ class Search:
         """With the card left out at these sizes, or at all for None. It is None if the game needs the card."""
         draft: Draft | None = self._draft
         if sizes == [None] and draft:  # a card that is cut goes back to what its designer wrote
-            draft = draft.with_card(name, {e.column: e.before for e in draft.edits.values() if e.card == name and not e.players})
+            draft = draft.with_card(
+                name, {e.column: e.before for e in draft.edits.values() if e.card == name and not e.players}
+            )
         for size in sizes:
             draft = draft and draft.with_card(name, {"copies": 0}, size)
         if draft and draft.rules.game.probes.zones:
-            return draft if all(is_playable(draft.rules, size, like=self._draft.rules) for size in self._request.sizes) else None
+            return (
+                draft
+                if all(is_playable(draft.rules, size, like=self._draft.rules) for size in self._request.sizes)
+                else None
+            )
         return draft
 
     def _mend_together(self, mender: CardMender, trial: Trial, question: Question, seed: int) -> None:
@@ -135,13 +166,20 @@ class Search:
             measure, who = Measure.BOT_WINS, list(question.play.strategies.values()).index(question.who)
         direction = 1 if question.figure.estimate.value > 1 / size else -1
         gains = {name: cards[place].gain(measure, who) for name, cards in trial.cards.items()}
-        settle(self._lab, lambda: (gain.above(direction * LEAST_SHARE, 2 * LEAST_SHARE) for gain in gains.values()), doing)
+        settle(
+            self._lab, lambda: (gain.above(direction * LEAST_SHARE, 2 * LEAST_SHARE) for gain in gains.values()), doing
+        )
         ranked = sorted(gains, key=lambda name: -direction * gains[name].estimate.value)
         sharers = [name for name in ranked[:MOST_SHARERS] if direction * gains[name].estimate.value > LEAST_SHARE]
-        self._shares |= {(name, question.who, size): Share(name, question.who, size, gains[name].estimate) for name in sharers}
+        self._shares |= {
+            (name, question.who, size): Share(name, question.who, size, gains[name].estimate) for name in sharers
+        }
 
         def is_cleared(draft: Draft) -> bool:
-            deck, limits = DeckEvidence(question.play, draft.rules, seed), self._request.limits(size).with_margin(MENDING)
+            deck, limits = (
+                DeckEvidence(question.play, draft.rules, seed),
+                self._request.limits(size).with_margin(MENDING),
+            )
             look(self._lab, [Need(deck.seats)], doing)
 
             def asked() -> list[Question]:
@@ -179,5 +217,4 @@ class Search:
 
 def _faults(outcome: Outcome) -> int:
     verdict = outcome.mending.after
-    assert verdict
     return sum(len(verdict.standing(subject).flags) for subject in (*verdict.cards, None))

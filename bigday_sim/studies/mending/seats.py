@@ -40,7 +40,11 @@ class Leveller:
         draft, tried = start, [start]
         seen = [self._amounts(start, option)]
         for _ in range(MOST_STEPS):
-            steps = (draft.with_options({option: each}, self._players) for each in self._steps(draft, option) if each not in seen)
+            steps = (
+                draft.with_options({option: each}, self._players)
+                for each in self._steps(draft, option)
+                if each not in seen
+            )
             if not (allowed := [step for step in steps if step]):
                 break
             tried.append(draft := min(allowed, key=self._worst))
@@ -65,7 +69,9 @@ class Leveller:
         """(kind of play, seat): wins less a fair share. Every draft plays the same deals."""
         if (key := repr(draft.edits)) not in self._gaps:
             decks = [DeckEvidence(play, draft.rules, self._seed, first_look=GAMES) for play in self._plays]
-            look(self._lab, [Need(deck.seats) for deck in decks], f"Levelling the seats at {player_count(self._players)}")
+            look(
+                self._lab, [Need(deck.seats) for deck in decks], f"Levelling the seats at {player_count(self._players)}"
+            )
             wins = [[deck.seat_wins(seat).estimate.value for seat in range(self._players)] for deck in decks]
             self._gaps[key] = np.array(wins) - 1 / self._players
         return self._gaps[key]

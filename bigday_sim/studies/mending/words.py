@@ -8,6 +8,7 @@ from bigday_sim.rules.toml_text import inline
 from bigday_sim.studies.mending.findings import Edit, Mending, Unmended
 from bigday_sim.studies.verdict.words import DOES
 
+MOST_NAMED = 6
 COUNTED = {"points": "point", "copies": "copy", "rerolls": "reroll", "nudges": "nudge"}
 
 
@@ -31,7 +32,9 @@ def card_change(edits: list[Edit]) -> str:
 
 def _change(edit: Edit) -> str:
     if edit.column in COUNTED and isinstance(edit.after, int):
-        return f"{edit.after} {COUNTED[edit.column] if abs(edit.after) == 1 else edit.column}, not {_shown(edit.before)}"
+        return (
+            f"{edit.after} {COUNTED[edit.column] if abs(edit.after) == 1 else edit.column}, not {_shown(edit.before)}"
+        )
     return f"{edit.column} {_shown(edit.after)}, not {_shown(edit.before)}"
 
 
@@ -40,6 +43,28 @@ def _shown(value: Any) -> str:
     if isinstance(value, list) and all(isinstance(each, str) for each in value):
         value = " + ".join(value)
     return inline(value)
+
+
+def summary(mending: Mending, lead: str = "") -> list[str]:
+    """A line for each card that changes, one for the set-up, and what came of them all."""
+    cut, lines = [each.card for each in mending.unmended if each.is_cut], share_lines(mending)
+    for card in dict.fromkeys(edit.card for edit in mending.edits if edit.card and edit.card not in cut):
+        stale = " Its text is now out of date." if card in mending.stale_text else ""
+        lines.append(f"{lead}{card}: {card_change(mending.edits_of(card))}.{stale}")
+    if mending.set_up:
+        lines.append(f"{lead}{'the seats' if lead else 'Set-up'}: {' '.join(mending.set_up)}")
+    lines += map(no_fix, mending.unmended)
+    return [*lines, confirmation(mending)] if mending.edits else lines or ["No change that was tried mends this."]
+
+
+def so_far(mending: Mending) -> str:
+    """For a search that is still going on."""
+    verdict, cards = mending.after, list(dict.fromkeys(edit.card or "the set-up" for edit in mending.edits))
+    left = [name or "the game as a whole" for name in (*verdict.cards, None) if verdict.standing(name).flags]
+    changes = f"with changes to {listed(cards, MOST_NAMED)}" if cards else "with no change"
+    return f"Best so far, {changes}: " + (
+        f"still flagged are {listed(left, MOST_NAMED)}." if left else "nothing is flagged."
+    )
 
 
 def no_fix(unmended: Unmended) -> str:
@@ -62,24 +87,38 @@ def share_lines(mending: Mending) -> list[str]:
 
 def confirmation(mending: Mending) -> str:
     verdict = mending.after
-    if not verdict:
-        return "Each of these fixes was tried on its own."
     if verdict.is_sound:
         return "With all these changes together, every card and the game are in line, on fresh games."
     standings = {name or "the game as a whole": verdict.standing(name) for name in (*verdict.cards, None)}
-    if flagged := [f"{name} {listed([DOES[flag] for flag in each.flags])}" for name, each in standings.items() if each.flags]:
+    if flagged := [
+        f"{name} {listed([DOES[flag] for flag in each.flags])}" for name, each in standings.items() if each.flags
+    ]:
         return f"With all these changes together, on fresh games, {listed(flagged, 4)}."
     return "With all these changes together, fresh games raise no flag, but they could not pass every card."
 
 
 def changes_table(mending: Mending) -> Table:
     rows = [
-        [edit.card or "set-up", edit.column, player_count(edit.players) if edit.players else "all", _shown(edit.before), _shown(edit.after)]
+        [
+            edit.card or "set-up",
+            edit.column,
+            player_count(edit.players) if edit.players else "all",
+            _shown(edit.before),
+            _shown(edit.after),
+        ]
         for edit in mending.edits
     ]
     return Table("The changes", ["card", "what", "tables", "before", "after"], rows, text_columns=range(5))
 
 
 def stale_table(mending: Mending) -> Table:
-    rows = [[name, text, mending.meanings.get(name, "").partition(" Its text:")[0]] for name, text in mending.stale_text.items()]
-    return Table("Cards whose text needs rewriting", ["card", "its text, now out of date", "what it does now"], rows, text_columns=range(3))
+    rows = [
+        [name, text, mending.meanings.get(name, "").partition(" Its text:")[0]]
+        for name, text in mending.stale_text.items()
+    ]
+    return Table(
+        "Cards whose text needs rewriting",
+        ["card", "its text, now out of date", "what it does now"],
+        rows,
+        text_columns=range(3),
+    )

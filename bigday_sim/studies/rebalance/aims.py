@@ -6,9 +6,10 @@ from typing import Any
 
 from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.stats.paired import Measure, Paired
 from bigday_sim.studies.common.arguments import bounds
-from bigday_sim.stats.paired import Paired
 
+MEASURES = {"strategies": Measure.BOT_WINS, "seats": Measure.SEAT_WINS, "rounds": Measure.ROUNDS}
 USUAL_POINTS = {"strategies": 5.0, "seats": 3.0}
 ROUND_IN_WIN_RATE = 0.05
 """For weighing one aim against another: a round too long counts as five points of win rate."""
@@ -21,28 +22,18 @@ class Aim:
     high: float
 
     @property
-    def text(self) -> str:
+    def words(self) -> str:
         if self.name == "rounds":
             return f"a mean length of {self.low:g} to {self.high:g} rounds"
-        return f"all {self.name} within {50 * (self.high - self.low):.3g} points of a fair share"
-
-    @property
-    def words(self) -> str:
-        """For a reader, to whom points are score. Scripts know `text`."""
-        return self.text.replace(" points", " percentage points")
+        return f"all {self.name} within {50 * (self.high - self.low):.3g} percentage points of a fair share"
 
     @property
     def flag(self) -> str:
-        return f"{self.name}=" + (
-            f"{self.low:g}..{self.high:g}" if self.name == "rounds" else f"{50 * (self.high - self.low):.6g}"
-        )
+        value = f"{self.low:g}..{self.high:g}" if self.name == "rounds" else f"{50 * (self.high - self.low):.6g}"
+        return f"{self.name}={value}"
 
     def estimates(self, paired: Paired) -> list[Estimate]:
-        return (
-            [paired.mean("rounds")]
-            if self.name == "rounds"
-            else paired.rates("seats" if self.name == "seats" else "bots")
-        )
+        return paired.estimates(MEASURES[self.name])
 
     def miss(self, paired: Paired) -> float:
         """How far the intervals reach outside the aim: 0 only when it is surely met."""

@@ -1,135 +1,47 @@
-"""Searching for the smallest change to the rules that meets a designer's aims."""
+"""Running `rebalance`."""
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any, Unpack
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.base.files import write_beside_others
-from bigday_sim.core.bot import Bot
-from bigday_sim.core.luck import fresh_seed
-from bigday_sim.loading.registry import BotLike, find_bot
-from bigday_sim.rules.document import Rules
-from bigday_sim.runs.plan import MAX_GAMES, Plan
-from bigday_sim.studies.common.arguments import (
-    Count,
-    PlayerCounts,
-    game_count,
-    main_count,
-    path_of,
-    player_counts,
-    values_text,
-    varied,
-)
-from bigday_sim.sampling.versions import SLOW_CHECK_GAMES, Experiments, strategies_of
-from bigday_sim.sampling.optimise import Optimiser, Values, part_name, trial_count
-from bigday_sim.stats.paired import Paired
+from bigday_sim.loading.registry import BotLike
+from bigday_sim.studies.common.arguments import Count, PlayerCounts
 from bigday_sim.studies.common.study import Bots, Options, Study
-from bigday_sim.studies.rebalance.aims import Aim, read_aims
-from bigday_sim.studies.rebalance.result import Outcome, Rebalancing, StrongPlay
-
-RULES_FILE = "rebalanced.toml"
+from bigday_sim.studies.rebalance.deck import mend_deck
+from bigday_sim.studies.rebalance.to_aims import meet_aims
+from bigday_sim.studies.verdict.arguments import Arguments, CardSource
 
 
 def rebalance(
     *bots: Bots,
-    vary: Mapping[str, str | Iterable[Any]],
-    aims: Mapping[str, Any] | Iterable[str] | str,
-    trials: int = 200,
-    games: Count = 30_000,
+    add: CardSource | Iterable[CardSource] = (),
+    lock: str | Iterable[str] = (),
+    thresholds: Mapping[str, float] | None = None,
+    vary: Mapping[str, str | Iterable[Any]] | None = None,
+    aims: Mapping[str, Any] | Iterable[str] | str = (),
+    trials: int | None = None,
+    games: Count | None = None,
     players: PlayerCounts | None = None,
     check: BotLike | bool = True,
     out: str | PathLike[str] | None = None,
     **options: Unpack[Options],
-) -> Rebalancing:
-    """Find the smallest change to the values in `vary` that meets the `aims`, playing `games` for each trial.
+) -> Any:
+    """Mend all that `balance` would flag, with the cards in `add` in the deck, at every number of `players`.
 
-    A key with an amount for each seat is varied seat by seat. A change's size is the sum of each value's
-    move, as a share of its range. With `out`, the new rules are written there as `rebalanced.toml`, or
-    under the next free name if that has been edited, and a search that was stopped goes on. With several numbers of
-    `players`, one change must suit them all. `check` names the strong bot that tries the result, or is False.
+    `lock` names cards or keys that must not change. With `vary` and `aims`, it instead finds the smallest change to those
+    values that meets those aims, in `trials` of `games` each. `check` names the strong bot. With `out`, the new rules are
+    written there as `rebalanced.toml`, or under the next free name if that has been edited.
     """
-    study = Study("rebalance", options)
-    line_up, count, trials = study.line_up(bots), game_count(games), trial_count(trials)
-    counts = player_counts(study.table_size(None, len(line_up)) if players is None else players, study.game)
-    seats, strong = main_count(counts, study.game), _strong_bot(study, check, line_up)
-    given = varied(vary, study.rules)
-    space, wanted = _by_seat(given, study.rules, counts[-1]), {each: read_aims(aims, each) for each in counts}
-    study.rules.for_players(counts[-1])
-    before = {key: study.rules[key] for key in space}
-
-    def changed(values: Values) -> Rules:
-        return study.rules.changed({key: value for key, value in values.items() if value != before[key]})
-
-    def plan(values: Values, seed: int) -> list[Plan]:
-        try:
-            rules = changed(values)
-            rules.for_players(counts[-1])
-        except InputError:  # each value is allowed, but not these together
-            return []
-        return [Plan(rules, line_up, each, seed) for each in counts]
-
-    def cost(values: Values, tables: list[Paired]) -> float:
-        size = sum(_distance(values[key], before[key], space[key]) for key in space) / len(space)
-        miss = sum(aim.miss(paired) for each, paired in zip(counts, tables, strict=True) for aim in wanted[each])
-        return 1 + 100 * miss + size if miss else min(size, 1)
-
-    first = Plan(study.rules, line_up, counts[0], study.seed)
-    words = [*first.names, "--players", ",".join(map(str, counts)), "--games", count, "--trials", trials]
-    words += [word for key, values in given.items() for word in ("--vary", f"{key}={values_text(values)}")]
-    words += [word for aim in wanted[seats] for word in ("--aim", aim.flag)]
-    checking = [] if check is True else ["--check", strong.label] if strong else ["--no-check"]
-    manifest = study.manifest(first, count, words + checking, settings={"search": list(map(str, words))})
-    manifest.players = seats
-    with study.running(manifest, {part_name(study.seed, before): first}, out):
-        study.aim_for(manifest)
-        search = Optimiser(study, space, plan, cost, count)
-        best = search.best(before, trials)
-        changes = {key: (before[key], value) for key, value in best.items() if value != before[key]}
-        rules, outcomes = changed(best), []
-        for each, confirmed in zip(counts, search.confirm(before, best), strict=True):
-            checked = _strong_play(study, strong, rules, wanted[each], each, count) if strong else None
-            outcomes.append(Outcome(each, wanted[each], confirmed, checked))
-        result = Rebalancing(manifest, rules, changes, outcomes)
-        if study.directory:
-            result.rules_file = write_beside_others(study.directory.path / RULES_FILE, result.rules.text.encode())
-        return study.finish(result)
-
-
-def _strong_bot(study: Study, check: BotLike | bool, line_up: tuple[Bot, ...]) -> Bot | None:
-    """Unasked, only a bot of the fast, learning kind plays, and not if it did the searching."""
-    bot = find_bot(study.game.bots.strong if check is True else check, study.game) if check else None
-    is_needless = check is True and bot and (not bot.learner or all(each.name == bot.name for each in line_up))
-    return None if is_needless else bot
-
-
-def _strong_play(study: Study, bot: Bot, rules: Rules, aims: list[Aim], players: int, games: int) -> StrongPlay:
-    seed, count = fresh_seed(study.seed, 3), min(2 * games, MAX_GAMES if bot.learner else SLOW_CHECK_GAMES)
-
-    def played(bots: tuple[Bot, ...]) -> Paired:
-        plan = Experiments(rules, bots, players, seed, not bots[1:]).effects([])
-        return Paired(
-            study.play(plan, count, part_name(seed, rules.stored_values(), {"bots": plan.names, "players": players}))
-        )
-
-    styles = strategies_of(bot) if any(aim.name == "strategies" for aim in aims) else (bot,)
-    return StrongPlay([each.label for each in styles], played((bot,)), played(styles) if styles[1:] else None)
-
-
-def _by_seat(given: dict[str, list[Any]], rules: Rules, players: int) -> dict[str, list[Any]]:
-    if not given:
-        raise InputError("Give at least one --vary, as in --vary options.start_money=0..10.")
-    space = {}
-    for key, values in given.items():
-        per_seat = ".".join(map(str, path_of(key, rules))) in rules.model.per_seat
-        for each in [f"{key}.{seat}" for seat in range(players)] if per_seat else [key]:
-            space[path_of(each, rules)] = each, values  # one seat's own --vary replaces that for all
-            for end in values[0], values[-1]:
-                rules.changed({each: end})
-    return dict(space.values())
-
-
-def _distance(value: Any, before: Any, options: list[Any]) -> float:
-    if not all(type(each) is int for each in (before, *options)):
-        return float(value != before)
-    return abs(value - before) / max(max(before, *options) - min(before, *options), 1)
+    given = Arguments(bots, games, players, add, check=check, thresholds=thresholds)
+    locks = [lock] if isinstance(lock, str) else list(lock)
+    if vary or aims:
+        for flag, is_given in {"--add": given.sources, "--lock": locks, "--threshold": thresholds}.items():
+            if is_given:
+                raise InputError(f"{flag} is for mending a whole deck; leave it out, or leave out --vary and --aim.")
+        return meet_aims(Study("rebalance", options), given, vary or {}, aims, trials, out)
+    if trials is not None:
+        raise InputError("--trials is for a search with --vary and --aim; leave it out.")
+    if not check:
+        raise InputError("A deck cannot be called sound without strong play; leave out --no-check.")
+    return mend_deck(given, locks, out, options)

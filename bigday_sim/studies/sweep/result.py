@@ -5,12 +5,12 @@ from functools import cache, partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
+from bigday_sim.present import plots
 from bigday_sim.present.document import Document, Plot, Table, in_words, listed, number, player_count
 from bigday_sim.runs.summary import Summary
-from bigday_sim.store.manifest import Manifest
 from bigday_sim.sampling.versions import USUAL_DECK
 from bigday_sim.store.directory import RunFolder
-from bigday_sim.present import plots
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
 from bigday_sim.studies.sweep.measures import MEASURES, Point, Request, Series, Source, measure_of
 
@@ -35,7 +35,9 @@ def games_for(source: Source, run: Manifest) -> int:
 
 
 def reopen(run: RunFolder) -> "SweepResult":
-    return SweepResult(run.manifest, lambda source, n: run.finished(label_of(source, n), games_for(source, run.manifest)))
+    return SweepResult(
+        run.manifest, lambda source, n: run.finished(label_of(source, n), games_for(source, run.manifest))
+    )
 
 
 def shown(value: Any) -> str:
@@ -107,7 +109,12 @@ class SweepResult(Result):
         ]
         fits = len(by_point[0]) <= WIDEST_IN_TERMINAL
         return Table(
-            f"{measure.title} ({measure.unit})", [*self._vary, *map(in_words, by_point[0])], rows, "", range(len(self._vary)), fits
+            f"{measure.title} ({measure.unit})",
+            [*self._vary, *map(in_words, by_point[0])],
+            rows,
+            "",
+            range(len(self._vary)),
+            fits,
         )
 
     def _plot(self, name: str, footnote: str) -> Plot:
@@ -115,7 +122,9 @@ class SweepResult(Result):
         (key, positions), *second = self._vary.items()
         headings = [f"{other} = {shown(value)}" for other, values in second for value in values] or [""]
         panels = {
-            heading: {in_words(label): [series[label] for series in by_point[panel :: len(headings)]] for label in by_point[0]}
+            heading: {
+                in_words(label): [series[label] for series in by_point[panel :: len(headings)]] for label in by_point[0]
+            }
             for panel, heading in enumerate(headings)
         }
         places = [value if type(value) is int else shown(value) for value in positions]

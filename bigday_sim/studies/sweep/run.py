@@ -10,10 +10,10 @@ from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.loading.registry import find_bot
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan
-from bigday_sim.studies.common.arguments import Count, game_count, path_of, values_text, varied
-from bigday_sim.sampling.versions import deck_of
 from bigday_sim.sampling import versions
 from bigday_sim.sampling.lab import Experiment
+from bigday_sim.sampling.versions import deck_of
+from bigday_sim.studies.common.arguments import Count, game_count, path_of, values_text, varied
 from bigday_sim.studies.common.study import Bots, Options, Study
 from bigday_sim.studies.sweep.measures import MEASURES, Request, Source
 from bigday_sim.studies.sweep.result import SweepResult, games_for, label_of

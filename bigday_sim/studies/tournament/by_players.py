@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from bigday_sim.present import plots
 from bigday_sim.present.document import Document, Plot, Table, listed, numbered, percent, seat_name
-from bigday_sim.store.manifest import Manifest
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import Result, footnote_for, frame, new_document
 
 if TYPE_CHECKING:
@@ -65,5 +65,6 @@ class Tournaments(Result):
 
 def _rows(names: list[str], columns: list[list[Estimate]]) -> list[list[str]]:
     return [
-        [name, *(percent(rates[row]) if row < len(rates) else "" for rates in columns)] for row, name in enumerate(names)
+        [name, *(percent(rates[row]) if row < len(rates) else "" for rates in columns)]
+        for row, name in enumerate(names)
     ]

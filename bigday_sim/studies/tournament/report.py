@@ -17,10 +17,10 @@ from bigday_sim.present.document import (
     player_count,
     seat_name,
 )
+from bigday_sim.sampling.standings import Standings
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.common.result import footnote_for, new_document
-from bigday_sim.sampling.standings import Standings
 from bigday_sim.studies.tournament.league import League
 
 UNEVEN_SEATS = 5

@@ -1,23 +1,21 @@
 """A tournament's result."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from bigday_sim.base.errors import InputError, PlayError, suggest, whole_number
-from bigday_sim.core.bot import Bot
 from bigday_sim.present.document import Document, numbered
 from bigday_sim.records.viewer import viewer
-from bigday_sim.runs.summary import Summary
 from bigday_sim.runs.plan import Plan
-from bigday_sim.store.directory import RunFolder, folder_for, open_run
-from bigday_sim.store.sums import ROWS
-from bigday_sim.studies.tournament.by_players import Tournaments
-from bigday_sim.store.manifest import Manifest
-from bigday_sim.studies.common.result import Result, entry, frame
+from bigday_sim.runs.summary import Summary
 from bigday_sim.sampling.standings import Standings
+from bigday_sim.store.directory import RunFolder, folder_for, open_run
+from bigday_sim.store.manifest import Manifest
+from bigday_sim.store.sums import ROWS
+from bigday_sim.studies.common.result import Result, entry, frame
 from bigday_sim.studies.replay import replay
+from bigday_sim.studies.tournament.by_players import Tournaments
 from bigday_sim.studies.tournament.league import League
 from bigday_sim.studies.tournament.report import Findings, Timing, report
 

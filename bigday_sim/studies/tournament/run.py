@@ -5,17 +5,17 @@ from typing import Any, Unpack
 
 from bigday_sim.compiler.layout import round_up
 from bigday_sim.core.bot import Bot
-from bigday_sim.studies.tournament.league_plan import LeaguePlan
 from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.summary import Summary
+from bigday_sim.sampling.standings import Standings
 from bigday_sim.store.directory import folder_for
 from bigday_sim.store.sums import ROWS
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, fraction, game_count, main_count, player_counts
-from bigday_sim.sampling.standings import Standings
 from bigday_sim.studies.common.study import Bots, Options, Out, Study
 from bigday_sim.studies.tournament.by_players import Tournaments
-from bigday_sim.studies.tournament.result import TournamentResult
+from bigday_sim.studies.tournament.league_plan import LeaguePlan
 from bigday_sim.studies.tournament.report import Timing
+from bigday_sim.studies.tournament.result import TournamentResult
 
 USUAL_GAMES = 10_000
 FIRST_LOOK = 250

@@ -100,7 +100,9 @@ class CardEvidence:
     # What the card does to those who win it and those who lose it.
 
     def swing_figure(self, part: Callable[[Swing], Estimate], sample: Sample | None = None) -> Figure:
-        return Figure(sample or self.deck.swings, lambda sums, alpha: part(Swing.of(sums, self.index, alpha)), self.index)
+        return Figure(
+            sample or self.deck.swings, lambda sums, alpha: part(Swing.of(sums, self.index, alpha)), self.index
+        )
 
     @property
     def swing(self) -> Figure:
@@ -137,7 +139,9 @@ class CardEvidence:
         return Figure(self._sample_of(measure), lambda sums, alpha: self.deck.paired(sums, alpha).change(measure, who))
 
     def with_it(self, measure: Measure, who: int) -> Figure:
-        return Figure(self._sample_of(measure), lambda sums, alpha: self.deck.paired(sums, alpha).estimate(measure, who))
+        return Figure(
+            self._sample_of(measure), lambda sums, alpha: self.deck.paired(sums, alpha).estimate(measure, who)
+        )
 
     def without_it(self, measure: Measure, who: int) -> Figure:
         sample = self._sample_of(measure)
@@ -145,11 +149,15 @@ class CardEvidence:
 
     def former_share(self, area: int) -> Figure:
         """Of the score, without the card."""
-        return self._ratio(lambda paired: (paired.estimate(Measure.AREAS, area, 1), paired.estimate(Measure.SCORE, 0, 1)))
+        return self._ratio(
+            lambda paired: (paired.estimate(Measure.AREAS, area, 1), paired.estimate(Measure.SCORE, 0, 1))
+        )
 
     def points_kept(self, area: int) -> Figure:
         """The area's points with the card, as a share of those without it."""
-        return self._ratio(lambda paired: (paired.estimate(Measure.AREAS, area), paired.estimate(Measure.AREAS, area, 1)))
+        return self._ratio(
+            lambda paired: (paired.estimate(Measure.AREAS, area), paired.estimate(Measure.AREAS, area, 1))
+        )
 
     def _ratio(self, parts: Callable[[Paired], tuple[Estimate, Estimate]]) -> Figure:
         return Figure(self.on_seats, lambda sums, alpha: _divided(*parts(self.deck.paired(sums, alpha))))
@@ -165,7 +173,9 @@ class CardEvidence:
         def plan(learning: Learning) -> Plan:
             ignorer = versions.ignoring(learning.good_bot, rules, self.index)
             assert ignorer
-            return versions.in_first_place(replace(self.deck.table_of(learning, learning.good_bot), rules=rules), ignorer)
+            return versions.in_first_place(
+                replace(self.deck.table_of(learning, learning.good_bot), rules=rules), ignorer
+            )
 
         return self.deck.sample(plan)
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from numpy import nan_to_num
+
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.stats.paired import Change, Changes
 from bigday_sim.stats.swings import Swing
@@ -116,6 +118,25 @@ class PlayFindings:
     def card(self, name: str) -> CardFindings | None:
         return next((card for card in self.cards if card.name == name), None)
 
+    @property
+    def figures(self) -> list[Estimate]:
+        """One from each experiment on the game and its cards."""
+        found = [self.game.rounds]
+        for card in self.cards:
+            found += [change.change for change in (card.ignoring, card.changes and card.changes.rounds) if change]
+        return found
+
+    @property
+    def by_swing(self) -> list[CardFindings]:
+        """The cards, with the largest swing first."""
+        return sorted(self.cards, key=lambda card: -abs(nan_to_num(card.swing.swing.value)) if card.swing else 0)
+
+    def judgements(self, card: str | None) -> list[Judgement]:
+        """For None, those of the game as a whole, without the new cards and with them."""
+        if card is None:
+            return [self.game.judgement, self.together] if self.together else [self.game.judgement]
+        return [each.judgement for each in self.cards if each.name == card]
+
 
 @dataclass(frozen=True)
 class Judge:
@@ -153,10 +174,8 @@ class TableFindings:
         return self.lead if self.lead.is_strong else None
 
     def judgements(self, card: str | None) -> list[Judgement]:
-        """In every kind of play. For None, those of the game as a whole, with the new cards and without."""
-        if card is None:
-            return [each for play in self.plays for each in (play.game.judgement, play.together) if each]
-        return [found.judgement for play in self.plays if (found := play.card(card))]
+        """In every kind of play."""
+        return [judgement for play in self.plays for judgement in play.judgements(card)]
 
 
 @dataclass(frozen=True)
@@ -179,6 +198,9 @@ class Verdict:
 
     def at(self, table: TableFindings) -> "Verdict":
         return Verdict([table])
+
+    def at_size(self, players: int) -> "Verdict":
+        return Verdict([table for table in self.tables if table.players == players])
 
     @property
     def is_sound(self) -> bool | None:

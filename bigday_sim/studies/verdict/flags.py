@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bigday_sim.sampling.samples import NO, STRICT_ALPHA, YES, Answer, Figure, all_of, any_of
-from bigday_sim.stats.intervals import Estimate
 from bigday_sim.stats.paired import Measure
 from bigday_sim.stats.swings import Swing
 from bigday_sim.studies.verdict.evidence import CardEvidence, DeckEvidence
@@ -76,7 +75,7 @@ def _must_chase(card: CardEvidence, limits: Limits) -> Iterator[Question]:
 
 def _swingy(card: CardEvidence, limits: Limits) -> Question:
     """The size of the swing is over 1.4 fair shares."""
-    deck, backwards = card.deck, card.swing_figure(lambda swing: _negated(swing.swing))
+    deck, backwards = card.deck, card.swing_figure(lambda swing: swing.swing.negated())
     answer = over(card.swing, limits.swingy, deck.whole_win) | over(backwards, limits.swingy, deck.whole_win)
     if answer.value is None and _is_too_rare_to_measure(card):
         answer = NO  # however large its swing is, such a card is dead
@@ -143,7 +142,9 @@ def _is_idle(card: CardEvidence, limits: Limits) -> Answer:
         # Holding on to any card may cost, since it takes the place of a better one. A blank shows how much.
         cost_of_a_blank = card.ignoring_cost(card.ignoring_a_blank)
         cost = card.ignoring_cost(card.ignoring).estimate.value
-        costs_nothing = cost_of_a_blank.above(cost - limits.dead * card.deck.whole_win, limits.dead * card.deck.whole_win)
+        costs_nothing = cost_of_a_blank.above(
+            cost - limits.dead * card.deck.whole_win, limits.dead * card.deck.whole_win
+        )
     return is_small(card.over_a_blank) & costs_nothing
 
 
@@ -165,7 +166,3 @@ def open_answers(questions: Sequence[Question]) -> list[Answer]:
     """Once a flag is raised in a kind of play, its other questions there need no more games."""
     raised = [(each.flag, each.play) for each in questions if each.answer.value]
     return [each.answer for each in questions if (each.flag, each.play) not in raised]
-
-
-def _negated(estimate: Estimate) -> Estimate:
-    return Estimate(-estimate.value, -estimate.high, -estimate.low, estimate.games)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from bigday_sim.core.bot import Bot
 from bigday_sim.loading.registry import find_bot
@@ -11,7 +12,7 @@ from bigday_sim.sampling import versions
 from bigday_sim.sampling.lab import Lab
 from bigday_sim.sampling.paired import PairedPlan
 from bigday_sim.sampling.samples import Answer, Figure, Need, Sample, Sums, look, settle
-from bigday_sim.stats.intervals import ALPHA, Estimate
+from bigday_sim.stats.intervals import ALPHA
 from bigday_sim.stats.paired import Change, Changes, Measure
 from bigday_sim.stats.swings import Swing, half_time_leader
 from bigday_sim.studies.verdict import flags
@@ -25,17 +26,23 @@ from bigday_sim.studies.verdict.findings import (
     Judgement,
     PlayFindings,
     TableFindings,
+    Verdict,
     in_order,
 )
 from bigday_sim.studies.verdict.flags import Question
-from bigday_sim.studies.verdict.panel import Learning, Play
+from bigday_sim.studies.verdict.panel import Learning, Panels, Play
 from bigday_sim.studies.verdict.request import Limits, Request
 
 GAMES_FOR_THE_REPORT = 32_000
 """The figures for the game as a whole rest on at least this many, however soon their questions are settled."""
+GAMES_FOR_A_COMPARISON = 60_000
 MOST_GAMES_FOR_A_RIVAL, CLEAR_LEAD = 16_000, 0.02
 COMPARISONS = 40
 """A change is called clear only if it would be so among this many."""
+
+
+def judge(lab: Lab, request: Request, panels: Panels) -> Verdict:
+    return Verdict([Trial(lab, request, plays).findings(request.limits(size)) for size, plays in panels.items()])
 
 
 class Trial:
@@ -51,7 +58,9 @@ class Trial:
         for rules in request.with_each:  # each new card is judged alone, as the last of the deck
             if (card := versions.deck_of(rules.at(self.players))[-1])["copies"]:
                 last = len(rules.model.cards) - 1
-                self.cards[card["name"]] = [CardEvidence(DeckEvidence(each, rules, request.seed), last) for each in plays]
+                self.cards[card["name"]] = [
+                    CardEvidence(DeckEvidence(each, rules, request.seed), last) for each in plays
+                ]
         self.together = []
         if request.with_all and len(request.new_cards) > 1:
             self.together = [DeckEvidence(play, request.with_all, request.seed) for play in plays]
@@ -142,7 +151,14 @@ def _lead_over(rival: Bot, deck: DeckEvidence) -> Figure:
 def _judgement(questions: Sequence[Question], play: Play, judge: Judge | None = None) -> Judgement:
     asked = [each for each in questions if each.play is play]
     faults = [
-        Fault(each.flag, each.figure.estimate, each.limit, each.who, each.before and each.before.estimate, each.answer.is_near_limit)
+        Fault(
+            each.flag,
+            each.figure.estimate,
+            each.limit,
+            each.who,
+            each.before.estimate if each.before else None,
+            each.answer.is_near_limit,
+        )
         for each in asked
         if each.answer.value
     ]
@@ -162,7 +178,9 @@ def _card_findings(card: CardEvidence, is_new: bool, judgement: Judgement) -> Ca
         swing = deck.swings.read(lambda sums: Swing.of(sums, card.index))
     if card.ignoring and card.ignoring.games:
         (ignoring,) = _first_bots_changes(deck, card.ignoring, [card.card.name])
-    changes = _changes(deck, card.on_seats, card.on_strategies) if card.on_seats.games and card.on_strategies.games else None
+    changes = (
+        _changes(deck, card.on_seats, card.on_strategies) if card.on_seats.games and card.on_strategies.games else None
+    )
     return CardFindings(card.card.name, is_new, judgement, swing, ignoring, changes=changes)
 
 
@@ -184,34 +202,22 @@ def _game_findings(deck: DeckEvidence, judgement: Judgement) -> GameFindings:
     by_seat = deck.seats.read(read)
     by_bot = deck.strategies.read(read) if deck.strategies.games else by_seat
     half_time = deck.swings.read(half_time_leader) if "half-time" in deck.swings.total.sums else None
-    return replace(by_seat, judgement=judgement, bots=by_bot.bots, strategy_spread=by_bot.strategy_spread, half_time=half_time)
+    return replace(
+        by_seat, judgement=judgement, bots=by_bot.bots, strategy_spread=by_bot.strategy_spread, half_time=half_time
+    )
 
 
 def _changes(deck: DeckEvidence, on_seats: Sample, on_strategies: Sample) -> Changes:
     def read(sums: Sums) -> Changes:
-        return deck.paired(sums).compared(numbered(deck.play.names), list(deck.rules.game.scoring.areas), ALPHA / COMPARISONS)
+        return deck.paired(sums).compared(
+            numbered(deck.play.names), list(deck.rules.game.scoring.areas), ALPHA / COMPARISONS
+        )
 
     return replace(on_seats.read(read), bots=on_strategies.read(read).bots)
 
 
 def _first_bots_changes(deck: DeckEvidence, sample: Sample, names: Sequence[str]) -> list[Change]:
-    """For an experiment whose other versions each restrict the first bot: from each of those to the free bot."""
-
-    def read(sums: Sums) -> list[Change]:
-        paired, strict = deck.paired(sums), deck.paired(sums, ALPHA / COMPARISONS)
-        return [
-            Change(
-                name=name,
-                is_rate=paired.aim.is_rate,
-                before=paired.estimate(paired.aim, version=version),
-                after=paired.estimate(paired.aim),
-                change=paired.change(paired.aim, version=version),
-                is_clear=strict.change(paired.aim, version=version).excludes_zero,
-            )
-            for version, name in enumerate(names, 1)
-        ]
-
-    return sample.read(read)
+    return sample.read(lambda sums: deck.paired(sums).restricted(names, ALPHA / COMPARISONS))
 
 
 class _Extras:
@@ -226,7 +232,7 @@ class _Extras:
             self._together = _comparison(together, deck, None)
         if request.against:
             self._others = DeckEvidence(deck.play, request.against.rules, request.against.seed)
-            self._against = _comparison(deck, self._others, min(request.against.games, deck.play.most_games))
+            self._against = _comparison(deck, self._others, min(GAMES_FOR_A_COMPARISON, deck.play.most_games))
 
     def first_needs(self) -> list[Need]:
         samples = [self._areas, *(self._together or ()), *(self._against or ())]
@@ -237,7 +243,7 @@ class _Extras:
         deck, other_swings = self._deck, {}
         for name, index in self._other_cards.items():
             assert self._others
-            other_swings[name] = self._others.swings.read(lambda sums, index=index: Swing.of(sums, index).swing)
+            other_swings[name] = self._others.swings.read(partial(Swing.of, card=index)).swing
         return replace(
             found,
             area_bot=self._area_bot.label,

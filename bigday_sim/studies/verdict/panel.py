@@ -1,7 +1,8 @@
 """The bots that play a verdict's games at one table size, after they have learned the rules."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.luck import fresh_seed
@@ -59,7 +60,15 @@ class Play:
         }
 
 
-def seat_panel(teacher: Teacher, request: Request, versions: Sequence[Rules], players: int) -> list[Play]:
+Panels: TypeAlias = Mapping[int, Sequence[Play]]
+"""By the number of players."""
+
+
+def seat_panels(teacher: Teacher, request: Request) -> Panels:
+    return {players: _seat_panel(teacher, request, request.versions, players) for players in request.sizes}
+
+
+def _seat_panel(teacher: Teacher, request: Request, versions: Sequence[Rules], players: int) -> list[Play]:
     """The kinds of play, with the leading one first."""
 
     def learnings(table: Sequence[Bot], strategies: Sequence[Bot], good_bot: Bot, seeds: int) -> list[Learning]:

@@ -83,7 +83,6 @@ class OtherRules:
 
     rules: Rules
     seed: int
-    games: int
 
 
 @dataclass(frozen=True)
@@ -120,6 +119,10 @@ class Request:
             return self.rules.with_values("--add", cards=[*deck_of(self.rules), *self.new_cards])
         except InputError:
             return None
+
+    def whole(self) -> Rules:
+        """With all the new cards, and with the comments of the rules file."""
+        return self.rules.with_added(self.new_cards, "--add")
 
     @property
     def versions(self) -> list[Rules]:

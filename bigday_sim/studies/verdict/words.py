@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bigday_sim.present.document import in_words, listed, number, percent, player_count, sentence
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.verdict.findings import Fault, Flag, Judge, PlayFindings, Standing, TableFindings, Verdict
 
 MOST_LISTED = 12
@@ -26,13 +27,68 @@ def in_brief(standing: Standing) -> str:
     return "undecided" if standing.undecided else "in line"
 
 
+def play_name(play: PlayFindings) -> str:
+    return "strong play" if play.is_strong else "casual play"
+
+
+def scale_of(run: Manifest, players: int) -> int:
+    """For showing an effect: in points, or else in percentage points."""
+    return 1 if run.is_for_points(players) else 100
+
+
+def swing_note(run: Manifest, players: int) -> str:
+    if run.game.card_verb is None:
+        return (
+            "A card's swing is what it adds to its winner's chance of winning the game, plus what it takes from its "
+            "loser's, in percentage points."
+        )
+    what = "score" if run.is_for_points(players) else "chance of winning, in percentage points,"
+    return (
+        f"A card's swing is what it adds to the {what} of whoever gets it, plus what it takes from a rival's. "
+        "An average card has 0."
+    )
+
+
+def sample_of(verdict: Verdict) -> str:
+    """How many games the figures rest on."""
+    figures = [each for table in verdict.tables for play in table.plays for each in play.figures]
+    least, most = min(each.games for each in figures), max(each.games for each in figures)
+    games = f"{least:,} games" if least == most else f"{least:,} to {most:,} games"
+    return f"{games} for each figure, at {sizes_in_words([table.players for table in verdict.tables])}"
+
+
+def method(run: Manifest, verdict: Verdict) -> list[str]:
+    strong, casual = verdict.tables[0].strong, verdict.tables[0].casual
+    lines = [f"Casual play is {listed(casual.bots)}."]
+    if strong:
+        lines.append(f"In strong play {strong.bots[-1]} has every seat.")
+        if styles := [in_words(name) for name in strong.bots[:-1]]:
+            lines.append(f"To judge strategies, {listed(styles)} play against it.")
+        if strong.learnings > 1:
+            lines.append(
+                f"It learned the rules {strong.learnings} times, and the intervals cover the luck of learning."
+            )
+    if verdict.cards:
+        moment, other = "the card first counts", "doing nothing from then on"
+        if run.game.card_verb is not None:
+            moment, other = "a player is first about to get the card", "swapped for a random other one"
+        lines.append(
+            f"To measure a swing, each game is finished twice from the moment that {moment}: once as it was, and once "
+            f"with the card {other}."
+        )
+    return [*lines, "A flag rests on a wider interval than the one shown, so that luck seldom raises or hides one."]
+
+
 @dataclass(frozen=True)
 class Raised:
     """A fault, with where it was found."""
 
+    card: str | None
     fault: Fault
     table: TableFindings
     play: PlayFindings
+    is_together: bool
+    """Whether it is a fault of the game with all the new cards in it."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +99,10 @@ class Narrator:
     has_basic_cards: bool
     """Whether a card can be marked as `basic`."""
 
+    @classmethod
+    def of(cls, run: Manifest, verdict: Verdict) -> "Narrator":
+        return cls(verdict, run.game.for_points, run.game.card_verb is not None)
+
     def first_screen(self) -> list[str]:
         """A line for each card that has a fault, and one for those in line. With new cards, it is about those."""
         verdict, new = self.verdict, self.verdict.new_cards
@@ -52,13 +112,21 @@ class Narrator:
         lines += [*self._together(), self._base_game()] if new else self.game_lines()
         return lines + self._judge_lines() + self._basic_hint(asked)
 
-    def details(self) -> list[str]:
+    def faults_left(self) -> list[str]:
+        """The first screen, without what is in line."""
+        lines = [self.card_line(name) for name in self.verdict.cards if self.verdict.standing(name).flags]
+        game = [] if self.verdict.standing(None).is_in_line else self.game_lines()
+        return lines + self._undecided(self.verdict.cards) + game + self._judge_lines()
+
+    def all_raised(self) -> list[Raised]:
         """Every fault, at every size and in each kind of play."""
-        return [
-            f"{self._where(each)}, {name or 'the game'} {self.claim(each, name is None)}."
-            for name in (*self.verdict.cards, None)
-            for each in self.raised(name)
-        ]
+        found = [each for name in (*self.verdict.cards, None) for each in self.raised(name)]
+        return found + self.raised(None, together=True)
+
+    def in_full(self, raised: Raised) -> str:
+        subject = raised.card or ("the game with all the new cards" if raised.is_together else "the game")
+        where = f"In {play_name(raised.play)} at {player_count(raised.table.players)}"
+        return f"{where}, {subject} {self.claim(raised, raised.card is None)} ({raised.fault.figure.games:,} games)."
 
     def raised(self, card: str | None, together: bool = False) -> list[Raised]:
         """The gravest first. For None, those of the game as a whole, without the new cards or else with them all."""
@@ -69,8 +137,12 @@ class Narrator:
                     judgement = play.together if together else play.game.judgement
                 else:
                     judgement = each.judgement if (each := play.card(card)) else None
-                found += [Raised(fault, table, play) for fault in (judgement.faults if judgement else ())]
-        return sorted(found, key=lambda each: (list(Flag).index(each.fault.flag), not each.play.is_strong, -_excess(each)))
+                found += [
+                    Raised(card, fault, table, play, together) for fault in (judgement.faults if judgement else ())
+                ]
+        return sorted(
+            found, key=lambda each: (list(Flag).index(each.fault.flag), not each.play.is_strong, -_excess(each))
+        )
 
     def card_line(self, name: str) -> str:
         worst, *others = raised = self.raised(name)
@@ -79,7 +151,10 @@ class Narrator:
         return f"{line} It also {listed(list(also))}." if also else line
 
     def game_lines(self, together: bool = False) -> list[str]:
-        raised, subject = self.raised(None, together), "With all the new cards in it, the game" if together else "The game"
+        raised, subject = (
+            self.raised(None, together),
+            "With all the new cards in it, the game" if together else "The game",
+        )
         worst = {each.fault.flag: each for each in reversed(raised)}
         lines = [
             f"{subject} {self.claim(worst[flag], True, self._extent([r for r in raised if r.fault.flag is flag]))}."
@@ -125,7 +200,7 @@ class Narrator:
             case Flag.TOO_STRONG | Flag.TOO_WEAK if fault.before:
                 return f"its holder wins {percent(fault.figure)}, against {percent(fault.before)} with {fault.who}"
             case Flag.DEAD:
-                return f"it is worth {number(fault.figure, scale)} {unit}, and under {scale * fault.limit:.3g} is flagged"
+                return f"only {number(fault.figure, scale)} {unit} hang on it"
         if fault.before:
             return f"their wins go from {percent(fault.before)} to {percent(fault.figure)}"
         who = in_words(fault.who) if fault.flag is Flag.FAVOURS_SEAT else "it"
@@ -138,10 +213,6 @@ class Narrator:
         sizes = sorted({each.table.players for each in alike})
         at = f" at {sizes_in_words(sizes)}" if len(self.verdict.tables) > 1 else ""
         return f" in casual play{at}" if is_casual_only else at
-
-    def _where(self, raised: Raised) -> str:
-        play = "strong play" if raised.play.is_strong else "casual play"
-        return f"In {play} at {player_count(raised.table.players)}"
 
     def _gravity(self, name: str) -> tuple[int, float]:
         raised = self.raised(name)

@@ -51,7 +51,7 @@ def _lights(bench: Workbench) -> None:
         return
     columns = {count: verdicts.at(count) for count in verdicts.counts}
     rows = ["<td></td>" + "".join(_column_heading(count, each) for count, each in columns.items())]
-    for name in [*draft.rules.model.meanings(), None]:
+    for name in [*draft.rules.meanings(), None]:
         cells = (_cell(each.light(name)) if each else "<td>…<small>&nbsp;</small></td>" for each in columns.values())
         rows.append(f'<th scope="row">{escape(name or "The game as a whole")}</th>{"".join(cells)}')
     ui.html(f'<table class="lights"><tr>{"</tr><tr>".join(rows)}</tr></table>', sanitize=False).classes("scrolls")
@@ -80,13 +80,12 @@ def _details(bench: Workbench) -> None:
 
     document, named = verdict.document, partial(_named, bench)
     heading(f"{'Strong play' if verdict.is_strong else 'Quick look'} at {verdict.facts['players']} players", 3)
-    note(
-        document.subtitle + " Casual bots played it. Strong play, with any fixes, comes next." * (not verdict.is_strong)
-    )
-    for fix in verdict.fixes:
-        button(_fix_label(fix), partial(_apply, bench, verdict, fix), leads=fix["confirmed"]).classes("fix")
+    next_step = "" if verdict.is_strong else " Casual bots played it. Strong play, with any fixes, comes next."
+    note(document.subtitle + next_step)
+    if verdict.changes:
+        button(_fix_label(verdict.changes), partial(_apply, bench, verdict), leads=True).classes("fix")
     with ui.column().classes("summary"):
-        widgets.sentences([named(each) for each in document.verdict if not each.startswith("To apply it:")])
+        widgets.sentences([named(each) for each in document.verdict if not each.startswith("To apply them:")])
     if changed := [[each["key"], each["other"], each["these"]] for each in verdict.facts["changed_rules"]]:
         widgets.table(Table("What changed", ["rule", project.state.pinned, "now"], changed, "", (0, 1, 2)))
     with ui.expansion("All the tables, and the method"):
@@ -105,12 +104,12 @@ def _named(bench: Workbench, text: str) -> str:
     return text.replace(str(pinned), f"“{bench.project.state.pinned}”") if pinned else text
 
 
-def _fix_label(fix: dict[str, Any]) -> str:
-    changes = [f"{key.partition('.')[2]} = {inline(value)}" for key, value in fix["changes"].items()]
-    return f"{'Apply the fix' if fix['confirmed'] else 'Try the unconfirmed fix'}: {listed(changes)}"
+def _fix_label(changes: dict[str, Any]) -> str:
+    shown = [f"{key.partition('.')[2]} = {inline(value)}" for key, value in changes.items()]
+    return f"Mend: {listed(shown, MOST_FAULTS)}"
 
 
-def _apply(bench: Workbench, verdict: Verdict, fix: dict[str, Any]) -> None:
+def _apply(bench: Workbench, verdict: Verdict) -> None:
     if bench.verdicts.at(verdict.facts["players"]) is verdict:  # a second click must not apply it to newer rules
-        bench.project.edit(Draft.of(bench.project.sound_rules().changed(fix["changes"])))
-        tell("The fix is applied, and is being judged. Undo takes it back.")
+        bench.project.edit(Draft.of(bench.project.sound_rules().changed(verdict.changes)))
+        tell("The changes are made, and are being judged. Undo takes them back.")

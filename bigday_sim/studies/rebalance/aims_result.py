@@ -1,16 +1,21 @@
-"""What `rebalance` found."""
+"""What came of a search for the smallest change that meets some aims."""
 
+from functools import partial
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from bigday_sim.base.files import user_path, write_beside_others
+from bigday_sim.present import plots
 from bigday_sim.present.document import Document, Plot, Table, in_words, listed, number, numbered, percent
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.toml_text import inline
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.stats.paired import Measure, Paired
 from bigday_sim.store.manifest import Manifest
-from bigday_sim.stats.paired import Paired
 from bigday_sim.studies.common.result import Result, entry, footnote_for, frame, new_document
 from bigday_sim.studies.rebalance.aims import Aim
+from bigday_sim.studies.rebalance.deck_result import RULES_FILE
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -31,9 +36,9 @@ class StrongPlay(NamedTuple):
         ]
 
     def measures(self) -> dict[str, Estimate]:
-        styles = dict(zip(self.names, self.styles.rates("bots"), strict=True)) if self.styles else {}
-        seats = {f"seat {seat}": rate for seat, rate in enumerate(self.alone.rates("seats"))}
-        return styles | seats | {"rounds": self.alone.mean("rounds")}
+        styles = dict(zip(self.names, self.styles.estimates(Measure.BOT_WINS), strict=True)) if self.styles else {}
+        seats = {f"seat {seat}": rate for seat, rate in enumerate(self.alone.estimates(Measure.SEAT_WINS))}
+        return styles | seats | {"rounds": self.alone.estimate(Measure.ROUNDS)}
 
 
 class Outcome(NamedTuple):
@@ -68,10 +73,21 @@ class Rebalancing(Result):
         """Each win rate and the length, before and after."""
         return frame(self._main_entries(), "measure")
 
+    def save_files(self, folder: str | PathLike[str]) -> None:
+        self.rules_file = write_beside_others(user_path(folder) / RULES_FILE, self.rules.text.encode())
+
+    def _at(self, outcome: Outcome) -> str:
+        return f" at {outcome.players} players" if len(self._outcomes) > 1 else ""
+
     def _measures(self, outcome: Outcome, version: int) -> dict[str, Estimate]:
         names = [*numbered(self._manifest.names), *(f"seat {seat}" for seat in range(outcome.players))]
-        rates = [*outcome.confirmed.rates("bots", version), *outcome.confirmed.rates("seats", version)]
-        return dict(zip(names, rates, strict=True)) | {"rounds": outcome.confirmed.mean("rounds", version)}
+        rates = [
+            *outcome.confirmed.estimates(Measure.BOT_WINS, version),
+            *outcome.confirmed.estimates(Measure.SEAT_WINS, version),
+        ]
+        return dict(zip(names, rates, strict=True)) | {
+            "rounds": outcome.confirmed.estimate(Measure.ROUNDS, version=version)
+        }
 
     def _entries(self, outcome: Outcome) -> list[dict[str, Any]]:
         before = self._measures(outcome, 1)
@@ -88,7 +104,7 @@ class Rebalancing(Result):
 
     def _facts(self) -> dict[str, Any]:
         def facts(outcome: Outcome) -> dict[str, Any]:
-            aims = [{"aim": aim.text, "met": not aim.miss(outcome.confirmed)} for aim in outcome.aims]
+            aims = [{"aim": aim.words, "met": not aim.miss(outcome.confirmed)} for aim in outcome.aims]
             strong = outcome.strong and {
                 "met": not outcome.strong.misses(outcome.aims),
                 "measures": [
@@ -106,7 +122,7 @@ class Rebalancing(Result):
     def _verdict(self) -> list[str]:
         verdict = []
         for outcome in self._outcomes:
-            at = f" at {outcome.players} players" * bool(self._outcomes[1:])
+            at = self._at(outcome)
             verdict += [
                 f"{'NOT met' if aim.miss(outcome.confirmed) else 'Met'}{at}: {aim.words}." for aim in outcome.aims
             ]
@@ -120,7 +136,7 @@ class Rebalancing(Result):
         if not self.met:
             return [*verdict, "This is the nearest found; try wider ranges, other values, or more --trials or --games."]
         missed = [
-            aim.words + f" at {each.players} players" * bool(self._outcomes[1:])
+            aim.words + self._at(each)
             for each in self._outcomes
             for aim in (each.strong.misses(each.aims) if each.strong else ())
         ]
@@ -134,25 +150,29 @@ class Rebalancing(Result):
         return verdict
 
     def document(self) -> Document:
-        games, counts = self._outcomes[0].confirmed.mean("rounds").games, [str(each.players) for each in self._outcomes]
+        games, counts = (
+            self._outcomes[0].confirmed.estimate(Measure.ROUNDS).games,
+            [str(each.players) for each in self._outcomes],
+        )
         document = new_document(
             self._manifest,
             "rebalance",
             f"Confirmed on {games:,} fresh games at {listed(counts)} players",
             self._verdict(),
         )
-        document.rules_text, document.meanings = self.rules.text, self.rules.model.meanings()
+        document.rules_text, document.meanings = self.rules.text, self.rules.meanings()
         for outcome in self._outcomes:
             tail, suffix = (f", at {outcome.players} players", f"_{outcome.players}") if counts[1:] else ("", "")
             columns = {"before": self._measures(outcome, 1), "after": self._measures(outcome, 0)}
             footnote = footnote_for(self._manifest, f"{games:,} fresh games at {outcome.players} players")
             for title in "after", "before":
                 rates = {name: rate for name, rate in columns[title].items() if name != "rounds"}
-                groups = [dict(list(rates.items())[: -outcome.players]), dict(list(rates.items())[-outcome.players :])]
-                arguments = title.capitalize() + tail, footnote, groups, 1 / outcome.players
-                document.plots.append(Plot(title + suffix, f"Win rates {title} the change.", "rate_bars", arguments))
+                named = [(in_words(name).removeprefix("the "), rate) for name, rate in rates.items()]
+                groups = [dict(named[: -outcome.players]), dict(named[-outcome.players :])]
+                draw = partial(plots.rate_bars, title.capitalize() + tail, footnote, groups, 1 / outcome.players)
+                document.plots.append(Plot(title + suffix, f"Win rates {title} the change.", draw))
             note = (
-                f"Strong play is {outcome.strong.alone.mean('rounds').games:,} games of {outcome.strong.names[-1]}."
+                f"Strong play is {outcome.strong.alone.estimate(Measure.ROUNDS).games:,} games of {outcome.strong.names[-1]}."
                 if outcome.strong
                 else ""
             )
