@@ -30,6 +30,9 @@ def balance(
     options: Any,
     bots: Bots = None,
     games: Games = None,
+    least_games: Annotated[
+        str | None, Option(metavar="N", help="Play at least this many for each figure, for narrower intervals.")
+    ] = None,
     players: PlayerRange = None,
     add: Add = None,
     replace: Annotated[
@@ -67,6 +70,7 @@ def balance(
         raise InputError("--no-check skips what --check and --check-games set up; leave one out.")
     settings = given(
         games=games,
+        least_games=least_games,
         players=players,
         add=add,
         replace=pairs("--replace", replace, "Cake=Band"),

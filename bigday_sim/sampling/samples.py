@@ -61,14 +61,17 @@ class Sample:
 
 
 def _widened(pooled: Any, by_learning: list[Any]) -> Any:
-    """The learnings are independent, so Student's interval for the mean of their estimates covers both kinds of luck.
-    So few of them may agree by chance, and then the interval for the dice alone is the wider one."""
+    """Whatever the learnings differ by, beyond what the dice explain, is the luck of learning. So few of them measure it
+    roughly, so it counts by Student's t, and is added to the luck of the dice as Welch and Banerjee add two variances."""
     if isinstance(pooled, Estimate):
         values = [each.value for each in by_learning if each.games]
-        if len(values) < 2:
+        if len(values) < 2 or not np.isfinite(pooled.reach):
             return pooled
-        reach = critical_value(len(values)) * float(np.std(values, ddof=1)) / len(values) ** 0.5
-        return pooled.widened_to(reach)
+        by_dice = (pooled.reach / critical_value(pooled.games)) ** 2
+        by_learning_alone = max(float(np.var(values, ddof=1)) / len(values) - by_dice, 0)
+        if not by_learning_alone:
+            return pooled
+        return pooled.widened_to((pooled.reach**2 + critical_value(len(values)) ** 2 * by_learning_alone) ** 0.5)
     if isinstance(pooled, list):
         return [_widened(part, [each[index] for each in by_learning]) for index, part in enumerate(pooled)]
     if is_dataclass(pooled) and not isinstance(pooled, type):

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import ALPHA, SHARE_UNIT, UNKNOWN, Estimate
@@ -10,7 +12,7 @@ from bigday_sim.stats.intervals import ALPHA, SHARE_UNIT, UNKNOWN, Estimate
 
 @dataclass(frozen=True)
 class Swing:
-    """Effects are in shares of a win, or in points where those are the aim. What was not kept is UNKNOWN."""
+    """Effects are in shares of a win, or in points where those are the aim. What was not kept has no games."""
 
     swing: Estimate
     """The winner's effect less the loser's."""
@@ -29,7 +31,7 @@ class Swing:
     @classmethod
     def of(cls, sums: Mapping[str, Memory], card: int, alpha: float = ALPHA) -> "Swing":
         def rate(name: str) -> Estimate:
-            return intervals.rate(sums[name][card], alpha=alpha) if name in sums else UNKNOWN
+            return intervals.rate(sums[name][card] if name in sums else np.zeros(6), alpha=alpha)
 
         # The interval of a contrast is held to the size of a whole win, so points are first put on that scale.
         whole_win = whole_win_in(sums)

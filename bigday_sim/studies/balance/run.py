@@ -26,6 +26,7 @@ FIXED_FILE = "fixed.toml"
 def balance(
     *bots: Bots,
     games: Count | None = None,
+    least_games: Count | None = None,
     players: PlayerCounts | None = None,
     add: CardSource | Iterable[CardSource] = (),
     replace: Mapping[str, CardSource] | None = None,
@@ -42,13 +43,13 @@ def balance(
 ) -> Any:
     """Judge every card and the game as a whole, in strong and in casual play, and look for fixes.
 
-    Each question is played until it is settled, or for `games` at most. `add` tries new cards (files, or dicts of a
-    card's keys), each alone in the deck. `replace` maps a card's name to the one that takes its place. `against` plays
-    other rules on the same dice, or on those of `against_seed`. `check` names the strong bot, or is False for a quick
-    look. `pairs` looks for two cards that act on each other. A game with a roster gets a tier list.
+    Each question is played until it is settled, from `least_games` up to `games`. `add` tries new cards (files, or
+    dicts of a card's keys), each alone in the deck. `replace` maps a card's name to the one that takes its place.
+    `against` plays other rules on the same dice, or on those of `against_seed`. `check` names the strong bot, or is
+    False for a quick look. `pairs` looks for two cards that act on each other. A game with a roster gets a tier list.
     """
     given = Arguments(
-        bots, games, players, add, replace, against, against_seed, check, check_games, area_bot, thresholds
+        bots, games, players, add, replace, against, against_seed, check, check_games, area_bot, thresholds, least_games
     )
     if game_of(options.get("rules"), options.get("game")).probes.roster:
         return tier_list(given, pairs, out, options)

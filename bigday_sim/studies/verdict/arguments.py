@@ -67,6 +67,7 @@ class Arguments:
     check_games: Count | None = None
     area_bot: BotLike | None = None
     thresholds: Mapping[str, float] | None = None
+    least_games: Count | None = None
 
     @property
     def sources(self) -> list[Any]:
@@ -124,8 +125,13 @@ def open_case(name: str, given: Arguments, options: Options) -> Case:
     game = study.game
     casual = study.line_up(given.bots, game.bots.casual)
     strong = find_bot(game.bots.strong if given.check is True else given.check, game) if given.check else None
+    least_games = None if given.least_games is None else game_count(given.least_games, "--least-games")
     if given.games is not None:
         casual_games = strong_games = game_count(given.games)
+        if least_games and least_games > casual_games:
+            raise InputError("--least-games is more than --games, which is the most; leave --games out.")
+    elif least_games and least_games > MOST_SLOW_GAMES:
+        casual_games = strong_games = max(least_games, MOST_GAMES)
     else:
         casual_games = MOST_GAMES if all(bot.is_fast for bot in casual) else MOST_SLOW_GAMES
         strong_games = MOST_GAMES
@@ -143,6 +149,7 @@ def open_case(name: str, given: Arguments, options: Options) -> Case:
         area_bot=find_bot(given.area_bot or game.bots.playout, game),
         casual_games=casual_games,
         strong_games=strong_games,
+        least_games=least_games,
         thresholds=read_thresholds(given.thresholds),
         seed=study.seed,
         against=_other_rules(study, given),
@@ -222,6 +229,7 @@ def _words(given: Arguments, request: Request) -> list[object]:
     flags += [("--threshold", f"{name}={value:g}") for name, value in request.thresholds.items()]
     optional = {
         "--games": given.games and request.casual_games,
+        "--least-games": request.least_games,
         "--against": given.against and file(given.against, "RULES.toml"),
         "--against-seed": given.against_seed,
         "--area-bot": given.area_bot and request.area_bot.label,

@@ -29,6 +29,7 @@ class DeckEvidence:
     def __init__(self, play: Play, rules: Rules, seed: int, first_look: int = FIRST_LOOK) -> None:
         self.play, self.rules, self.seed = play, rules.at(play.players), seed
         self._first_look = first_look if all(bot.is_fast for bot in play.learnings[0].table) else first_look // SLOW
+        self._first_look = max(self._first_look, play.least_games or 0)
         self.seats = self.sample(lambda learning: PairedPlan.of(self.plan(learning, learning.table)))
         self.strategies = self.seats
         if len(play.learnings[0].strategies) > len(play.learnings[0].table):

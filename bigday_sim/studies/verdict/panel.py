@@ -44,6 +44,7 @@ class Play:
     players: int
     learnings: list[Learning]
     most_games: int
+    least_games: int | None
 
     @property
     def names(self) -> list[str]:
@@ -86,10 +87,10 @@ def _seat_panel(teacher: Teacher, request: Request, versions: Sequence[Rules], p
     plays, strong = [], request.strong
     if strong:
         by_learning = learnings([strong], strategies_of(strong), _able_to_ignore(strong, request), STRONG_SEEDS)
-        plays.append(Play(True, True, players, by_learning, request.strong_games))
+        plays.append(Play(True, True, players, by_learning, request.strong_games, request.least_games))
     good_bot = request.casual[0] if strong else _able_to_ignore(request.casual[0], request)
     by_learning = learnings(request.casual, request.casual, good_bot, CASUAL_SEEDS)
-    return [*plays, Play(False, not strong, players, by_learning, request.casual_games)]
+    return [*plays, Play(False, not strong, players, by_learning, request.casual_games, request.least_games)]
 
 
 def _attempts(bots: Sequence[Bot]) -> int:

@@ -101,6 +101,8 @@ class Request:
     casual_games: int
     strong_games: int
     """This and the one before are the most that one experiment may play."""
+    least_games: int | None
+    """For each figure, if the user wants them closer than the flags need."""
     thresholds: Mapping[str, float]
     seed: int
     against: OtherRules | None = None
