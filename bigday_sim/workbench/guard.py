@@ -1,6 +1,7 @@
 """Refuses any request that does not come from the workbench's own page."""
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -13,9 +14,8 @@ POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-an
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, port: int) -> None:
-        names = "127.0.0.1", "localhost"
-        self._app, self._hosts = app, [f"{name}:{port}" for name in names] + list(names) * (port == 80)
+    def __init__(self, app: ASGIApp, address: str) -> None:
+        self._app, self._address = TrustedHostMiddleware(app, ["127.0.0.1", "localhost"]), address
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:
@@ -31,11 +31,11 @@ class Guard:
             await refusal(scope, receive, send)
 
     def _refusal(self, headers: Headers) -> PlainTextResponse | None:
-        host = headers.get("host")
-        is_own_page = headers.get("origin", f"http://{host}") == f"http://{host}"
+        own_origin = f"http://{headers.get('host')}"
+        is_own_page = headers.get("origin", own_origin) == own_origin
         is_own_page &= headers.get("sec-fetch-site", "none") in ("none", "same-origin")
-        if host not in self._hosts or not is_own_page:
-            return PlainTextResponse(f"Type http://{self._hosts[0]} into the address bar to open the workbench.", 403)
+        if not is_own_page:
+            return PlainTextResponse(f"Type {self._address} into the address bar to open the workbench.", 403)
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY:
             return PlainTextResponse(f"A file may have at most {MAX_FILE_SIZE:,} bytes.", 413)
         return None

@@ -63,7 +63,7 @@ def serve(
         print(f"It keeps your work in {project.folder}. Press Ctrl-C to stop it.", flush=True)
         if open_browser:  # on a thread, since a browser in the terminal does not return
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        config = uvicorn.Config(Guard(app, port), ws="wsproto", log_level="warning", timeout_graceful_shutdown=2)
+        config = uvicorn.Config(Guard(app, address), ws="wsproto", log_level="warning", timeout_graceful_shutdown=2)
         uvicorn.Server(config).run([listening])
 
 

@@ -271,7 +271,7 @@ def test_the_copies_of_one_card_in_two_rows_are_added_up():
 CODE_PAGES = {
     "cp1250": ["Svatební dort", "Nejvíce hostů vyhrává", "Tchyně a družička"],
     "cp1251": ["Свадебное платье", "Больше всех гостей", "Тёща"],
-    "cp1253": ["Τούρτα", "Οι καλεσμένοι", "Πεθερά"],
+    "cp1253": ["Τούρτα", "Οι καλεσμένοι", "Πεθερά"],  # noqa: RUF001
     "cp1254": ["Düğün pastası", "Gelinlik ışığı", "Kayınvalide"],  # noqa: RUF001
     "cp932": ["ウェディングケーキ", "花嫁のドレス", "招待客"],
 }

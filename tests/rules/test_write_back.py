@@ -197,7 +197,7 @@ def test_an_ods_file_gives_a_workbook_of_its_values():
 def test_a_users_game():
     game = load_rules(game=f"{ROOT / 'docs/examples/bouquet.py'}:bouquet").game
     edited = edited_sheet(write("deck.csv", "name,copies\nRose,2\n"), game, [{"name": "Weeds"}, {"name": "Rose"}])
-    assert edited.content == b"name,copies\nWeeds,1\nRose,\n"
+    assert edited.content == b"name,copies\nWeeds,1\nRose,1\n"
 
 
 NAMES = ["Feast", "Thrift", "Full Pews", "Mr. & Mrs.", "Old Band", "-1 Guest", 'A "new", odd; one']

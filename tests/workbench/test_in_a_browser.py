@@ -262,10 +262,11 @@ def test_only_the_workbenchs_own_page_is_answered(cli):
                 return response.status
 
         assert status() == status(Host=f"localhost:{port}") == status(Origin=address) == 200
-        assert status(Host=f"other.example:{port}") == status(Origin="http://other.example") == 403
+        assert (status(Host=f"other.example:{port}"), status(Origin="http://other.example")) == (400, 403)
         assert status(Sec_Fetch_Site="cross-site") == status(Sec_Fetch_Site="same-site") == 403
         assert status(method="POST", Content_Length="2000000") == 413
         socket = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec_WebSocket_Version": "13"}
         socket |= {"path": "/_nicegui_ws/socket.io/?EIO=4&transport=websocket", "Sec_WebSocket_Key": "A" * 22 + "=="}
         assert (status(**socket, Origin=address), status(**socket, Origin="http://other.example")) == (101, 403)
+        assert status(**socket, Host=f"other.example:{port}", Origin=f"http://other.example:{port}") == 400
         assert f"--port {port} is in use" in cli(f"workbench --no-browser --port {port}", code=2).err

@@ -8,7 +8,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from bigday_sim.rules.spreadsheets.cells import Place, Sheet
+from bigday_sim.rules.spreadsheets.cells import Place, Sheet, guarded
 from bigday_sim.rules.spreadsheets.edits import Edits, Value
 from bigday_sim.rules.spreadsheets.xlsx_package import (
     Element,
@@ -107,6 +107,8 @@ class _Grid:
             cell.setAttribute("t", "b" if isinstance(value, bool) else "n")
             set_text(cell.appendChild(new_element(row, "v")), str(int(value)))
         elif value:
+            if value.startswith("'"):  # It is text already, but its own apostrophe must not be read as a guard.
+                value = guarded(value)
             cell.setAttribute("t", "inlineStr")
             text = cell.appendChild(new_element(row, "is")).appendChild(
                 new_element(row, "t", **{"xml:space": "preserve"})
