@@ -18,7 +18,7 @@ LONGEST_NAME = 255
 DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 WESTERN = "cp1252"
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 CODE_PAGES = [*(f"cp{number}" for number in range(1250, 1258)), "cp874", "cp932", "gbk", "cp949", "cp950"]
 CLEAR_LEAD = 1.35
 """A few accents are little to go on, and chardet alone takes one small Windows-1252 file in thirty for another code

@@ -17,6 +17,7 @@ from bigday_sim.rules.spreadsheets.cells import (
 )
 
 TWO_NUMBERS = re.compile(r"\d+ ?[-–/] ?\d+")
+IN_BRACKETS = re.compile(r"\$? ?\( ?\$?(\d+)(?:[.,]0+)? ?\)")
 FREE_TEXT = ("name", "text")
 
 
@@ -35,14 +36,17 @@ def value_of(key: str, cell: Any, columns: Columns, place: str) -> Any:
     elif isinstance(cell, DateCell) or (key not in FREE_TEXT and DATE.fullmatch(text)):
         advice = "the spreadsheet made this cell a date. Format it as text or as a number, and type it again."
         raise ValueError(f"is {text}{place}: {advice}")
-    elif key not in FREE_TEXT and TWO_NUMBERS.fullmatch(text):
-        raise ValueError(f"is {text}{place}, which could be a range, a fraction or a date; write one whole number.")
 
     text = unguarded(re.sub(r"\s*\n\s*", " ", text) if key == "name" else str(text))
     if key == "copies" and (table := table_sizes.read_cell(text)):
         return table
     if (special := columns.read_cell(key, text)) is not None:
         return special
+    if TWO_NUMBERS.fullmatch(text):
+        raise ValueError(f"is {text}{place}, which could be a range, a fraction or a date; write one whole number.")
+    if found := IN_BRACKETS.fullmatch(text):
+        advice = f"write -{found[1]} or {found[1]}."
+        raise ValueError(f"is {text}{place}, which is how some spreadsheets show a negative number; {advice}")
     number = number_in(text)
     return int(number) if number is not None and number == int(number) else text
 

@@ -21,8 +21,11 @@ from bigday_sim.rules.spreadsheets.headers import find_header, plain_heading
 Card: TypeAlias = dict[str, Any]
 MAX_ROWS = 5000
 TOTAL = re.compile(r"(grand |sub-? ?)?(totals?|sum)( cards| copies)?:?|(card|deck) total:?|average:?", re.IGNORECASE)
-TITLE = re.compile(r"[-–—=*#\[/_~].*|.*(:|\b(cards|deck|expansion|game|set|section))", re.IGNORECASE)
+TITLE = re.compile(r"[-–—=*#\[/_~`].*|.*(:|\b(cards|deck|expansion|game|set|section))", re.IGNORECASE)
 """How people mark a section: `— Chapel —`, `Chapel:` or `Chapel cards`."""
+LIKE_A_TOTAL = re.compile(r"\b(total\w*|totaal|sum|summ?[ae]|somm[ae]|gesamt\w*|razem|all|deck|cards)\b", re.IGNORECASE)
+"""A card may have such a name too, so the row is a total only if it also adds up the copies above it."""
+LIKE_A_NOTE = re.compile(r": |\.$|( \S+){5}")
 NUMBERING = ("#", "no", "nr", "num", "number")
 
 
@@ -160,7 +163,8 @@ class CardTable:
             return True
         if any(fault.path[-1] == "name" for fault in faults) or (self._is_a_list and not needs_more):
             return False
-        if TOTAL.fullmatch(name) and card.keys().isdisjoint(self._columns.needed[1:]):
+        is_total = TOTAL.fullmatch(name) or (LIKE_A_TOTAL.search(name) and self._adds_up_the_copies(card))
+        if is_total and card.keys().isdisjoint(self._columns.needed[1:]):
             return True
         if card.keys() != {"name"}:
             return False
@@ -169,19 +173,23 @@ class CardTable:
         shouts = name.isupper() and not all(each.isupper() for each in self._names() if not TOTAL.fullmatch(each))
         return len(self.keys) > 1 and bool(TITLE.fullmatch(name) or shouts)
 
+    def _adds_up_the_copies(self, card: Card) -> bool:
+        above = [each.get("copies", 1) for each in self.cards]
+        return len(above) > 1 and card.get("copies") == sum(each for each in above if isinstance(each, int))
+
     def _names(self) -> list[str]:
         return [name for column, key in self.keys.items() if key == "name" for name in self._cells_in(column) if name]
 
     def _doubts_about_a_title(self, index: int, card: Card) -> list[Fault]:
-        """Where a game needs only names, a name alone is a card, unless it stands as a title would."""
+        """Where a game needs only names, a name alone is a card, unless it looks like a title or a note."""
         if card.keys() != {"name"} or len(self.keys) == 1 or self._is_a_list:
             return []
         name, is_last = card["name"], index == self._body[-1]
         is_plural = name.endswith("s") and not name.endswith(("ss", "us"))
         opens_a_block = index - 1 not in (self.header_row, *self._body) and index + 1 in self._body
-        if not is_last and (is_plural or opens_a_block):
-            advice = f"For a card, fill in one more cell, such as its copies. For a title, write — {name} —."
-            return [Fault((), f"{name!r} could be a card with every default, or a section's title. {advice}")]
+        if LIKE_A_NOTE.search(name) or (not is_last and (is_plural or opens_a_block)):
+            advice = f"For a card, fill in one more cell, such as its copies. Otherwise write — {name} —."
+            return [Fault((), f"{name!r} could be a card with every default, or a title or a note. {advice}")]
         self._bare_names.append(name)
         return []
 

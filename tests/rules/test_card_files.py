@@ -202,6 +202,8 @@ def test_what_would_be_misread_is_refused_with_what_to_do(name, says):
         ("05-Mar", "made this cell a date"),
         ("3-5", "a range, a fraction or a date"),
         ("6/2", "a range, a fraction or a date"),
+        ("(2)", "show a negative number; write -2 or 2"),
+        ("($2.00)", "show a negative number; write -2 or 2"),
         ("#BEZUG!", "shows the error"),
         ("4.5E+00", "whole number"),
     ],
@@ -301,8 +303,25 @@ def test_a_users_game_keeps_a_card_whose_columns_are_all_at_their_defaults():
     text = "name,copies\n— Common —,\nRose,2\nWeed,\nRARE,\nTitle,1\nRare cards,\nOrchid,\nTotal,5\n"
     with pytest.warns(UserWarning, match="cards with every default: Weed, Orchid"):
         assert names_in(write("deck.csv", text)) == ["Rose", "Weed", "Title", "Orchid"]
-    with pytest.raises(InputError, match="'Treasures' could be a card with every default, or a section's title"):
+    with pytest.raises(InputError, match="'Treasures' could be a card with every default, or a title"):
         names_in(write("deck.csv", "name,copies\nTreasures,\nGold,2\n"))
+
+
+@pytest.mark.filterwarnings("ignore:.*skipped")
+def test_what_stands_under_a_users_deck_is_not_a_card():
+    def with_last_row(row):
+        return names_in(write("deck.csv", f"name,copies\nRose,2\nLily,3\n{row}\n"))
+
+    for row in "```", "Total (all flowers),5", "Summe,5", "All cards,5":
+        assert with_last_row(row) == ["Rose", "Lily"]
+    assert with_last_row("Total Eclipse,2")[2] == "Total Eclipse" and with_last_row("Weed,5")[2] == "Weed"
+    with pytest.raises(InputError, match="row 4: 'Source: the second draft' could be a card"):
+        with_last_row("Source: the second draft")
+
+
+def test_a_name_is_the_one_that_is_typed_however_its_letters_are_stored():
+    rules = load_rules(cards=write("deck.csv", "name,measure\nCafe\u0301\xa0Feast,dj\n"))
+    assert list(rules.meanings()) == ["Caf\xe9 Feast"]
 
 
 def test_a_change_reaches_an_added_card_before_it_is_checked(cli):

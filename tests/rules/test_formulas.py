@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bigday_sim import InputError, load_rules, tournament
+from bigday_sim import InputError, load_rules, replay, tournament
 from bigday_sim.games.big_day.meaning import WORDS
-from bigday_sim.games.big_day.measures import LANGUAGE, MEASURES, PLAIN, SOURCES
+from bigday_sim.games.big_day.measures import LANGUAGE, MEASURES, PLAIN
 from bigday_sim.rules.formulas.bounds import bounds
 from bigday_sim.rules.formulas.parser import MAX_DEPTH, parse
 from bigday_sim.studies.common.arguments import value_list
@@ -54,6 +54,8 @@ def with_card(**keys):
         ("money * 1/2", ["money * 1 / 2"]),
         ("4/2 * money", ["4 / 2 * money"]),
         ("20 + guests", ["20 + guests"]),
+        ("20-guests", ["20 - guests"]),
+        ("guests*3-5", ["guests * 3 - 5"]),
         ("1+cake+dj", ["1 + cake + dj"]),
         ("cake<>007 OR NOT dj==-1", ["cake != 7 or not dj = -1"]),
         ("2 × cake − dj ≥ 3", ["2 * cake - dj >= 3"]),
@@ -82,6 +84,10 @@ def test_case_spacing_and_spelling_do_not_matter(written, stored):
         ({"measure": "20+ guests"}, "write guests >= 20"),
         ({"measure": "20+guests"}, "write guests >= 20"),
         ({"measure": "dj > 3 and 2+ best men > 0"}, "write best_men >= 2"),
+        ({"measure": "20- guests"}, "for at most 20, write guests <= 20"),
+        ({"measure": "2+ gained(guests)"}, "for at least 2, write x >= 2"),
+        ({"measure": "guests = 3-5"}, "3 <= guests <= 5"),
+        ({"measure": "guests > 1/2 * money"}, "divide last, as in money / 2"),
         ({"measure": "guests 20+"}, "guests >= 20"),
         ({"measure": "min(score, 1,000)"}, "write a thousand as 1000"),
         ({"cash": "2 per round"}, "set `each_round`"),
@@ -210,5 +216,17 @@ def test_every_measure_is_listed_and_is_in_the_manual(cli):
     assert [name for name in MEASURES if f"`{name}`" not in manual] == []
 
 
-def test_the_plain_measures_are_the_first_fields_of_a_sheet():
-    assert [SOURCES[name][1] for name in PLAIN] == list(range(len(PLAIN)))
+def as_on_the_sheet(sheet, measure):
+    if measure == "guests":
+        return sheet.pink_guests + sheet.blue_guests
+    return sum(sheet.services[measure]) if measure in sheet.services else getattr(sheet, measure)
+
+
+@pytest.mark.parametrize("measure", PLAIN)
+@pytest.mark.parametrize("written", ["{}", "max({}, 0)"])
+def test_a_plain_measure_counts_what_is_on_the_sheet_alone_and_in_a_formula(measure, written):
+    rules = load_rules(changes={"cards": [{"name": "A", "measure": written.format(measure)}]})
+    game = replay(id=0, bots=["random"], players=5, rules=rules)
+    sheets = [sheet for step in game.steps if step.move for sheet in step.before.sheets]
+    counted = [sheet.standing for sheet in sheets]
+    assert counted == [as_on_the_sheet(sheet, measure) for sheet in sheets] and any(counted)

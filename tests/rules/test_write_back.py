@@ -121,6 +121,11 @@ def test_text_that_the_code_page_lacks_moves_the_copy_to_unicode():
     assert edited.content == "name,measure,text\nCafé,cake,Święto\n".encode("utf-8-sig") and "UTF-8" in edited.notes[0]
 
 
+def test_the_first_accent_in_a_file_is_written_so_that_any_spreadsheet_knows_it():
+    cards = [{"name": "Cake", "measure": "cake", "text": "Café"}]
+    assert text_after("name,measure\nCake,cake\n", cards) == "\ufeffname,measure,text\nCake,cake,Café\n"
+
+
 def test_the_designers_own_columns_are_read():
     for path in OWN_CSV, OWN_XLSX:
         thrift = read_sheet_cards(path, GAME)[1]

@@ -304,16 +304,30 @@ def test_an_edit_cancels_the_verdict_and_takes_its_figures_away():
     assert not Path("ran").exists()
 
 
-def test_a_slow_deck_is_first_judged_on_fewer_games(monkeypatch):
-    asked = []
-
-    def noting(**given):
-        asked.append((given["players"], given["games"], bool(given["check"])))
-        return balance(**given)
-
+@pytest.mark.parametrize(
+    ("deck_file", "runs", "shown_meanwhile"),
+    [
+        (None, ["3p 24", "2p 24", "3p 24 strong", "2p 24 strong"], [None, None, "3p 24", "2p 24"]),
+        (
+            EXPANSION,
+            ["3p 12", "2p 12", "3p 24", "3p 24 strong", "2p 24", "2p 24 strong"],
+            [None, None, "3p 12", "3p 24", "2p 12", "2p 24"],
+        ),
+    ],
+    ids=["quick", "slow"],
+)
+def test_only_a_slow_deck_is_first_judged_on_fewer_games(monkeypatch, deck_file, runs, shown_meanwhile):
     monkeypatch.setattr("bigday_sim.workbench.verdicts.FIRST_GAMES", 12)
+    verdicts, run_of, shown = Verdicts([2, 3], 3, 24, "adept:learn=200"), {}, []
+
+    def noting(players, games, check, **given):
+        so_far = verdicts.at(players)
+        shown.append(so_far and run_of[id(so_far.result)])
+        result = balance(players=players, games=games, check=check, **given)
+        run_of[id(result)] = f"{players}p {games} strong" if check else f"{players}p {games}"
+        return result
+
     monkeypatch.setattr("bigday_sim.workbench.verdicts.balance", noting)
-    shutil.copy(EXPANSION, "deck.csv")
-    verdicts = Workbench(opened(cards="deck.csv"), Verdicts([2, 3], 3, 24, "adept:learn=200")).verdicts
+    Workbench(opened(cards=shutil.copy(deck_file, "deck.csv")) if deck_file else opened(), verdicts)
     assert verdicts.job.wait(PATIENCE) and verdicts.at(2).is_strong
-    assert asked == [(3, 12, False), (2, 12, False), (3, 24, False), (3, 24, True), (2, 24, False), (2, 24, True)]
+    assert (list(run_of.values()), shown) == (runs, shown_meanwhile)

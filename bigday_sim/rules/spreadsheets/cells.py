@@ -1,6 +1,7 @@
 """A sheet and its cells. Every cell is text, as a spreadsheet shows it."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -24,7 +25,8 @@ DATE = re.compile(
     re.IGNORECASE,
 )
 LIKE_A_FORMULA = re.compile(r"'* *[=+\-@\t\r]")
-INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+INVISIBLE = str.maketrans("\xa0", " ", "\u200b\u200e\u200f\u2060\ufeff")
+"""A no-break space becomes a plain one, and marks that have no width are dropped."""
 
 
 class DateCell(str):
@@ -79,7 +81,10 @@ def as_text(cell: Any) -> str:
     """As a spreadsheet shows it: to 15 digits, so that 3.0000000000000004 is 3."""
     if isinstance(cell, DateCell | FailedCell):
         return cell
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell).translate(INVISIBLE).strip()
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    # macOS may store an accent apart from its letter, and then a name would not match the one that is typed.
+    return unicodedata.normalize("NFC", str(cell)).translate(INVISIBLE).strip()
 
 
 def is_empty(cell: Any) -> bool:
