@@ -71,10 +71,8 @@ def edited_sheet(path: str | PathLike[str], game: Game, cards: Iterable[SheetCar
     A card of the sheet that is not among them loses its row. Nothing is written to disk."""
     if Path(path).suffix.casefold() == ".toml":
         raise InputError(f"{path} is not a spreadsheet; name a .csv, .tsv or .xlsx file.")
-    file, wanted = (
-        SheetFile.read(Path(path)),
-        [each if isinstance(each, SheetCard) else SheetCard(each) for each in cards],
-    )
+    file = SheetFile.read(Path(path))
+    wanted = [each if isinstance(each, SheetCard) else SheetCard(each) for each in cards]
     if not wanted:
         raise InputError(f"The deck is empty, and {path} must have a card; add one.")
     table = _table(file, game)

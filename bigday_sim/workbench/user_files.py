@@ -67,10 +67,10 @@ class UserFiles:
         if not cards:
             raise InputError(f"The deck is empty, and {path} must have a card; add one, and save again.")
         if path.suffix.casefold() == ".toml":
-            is_saved = [rules.checked(card, str(path)) for card in read_cards(path, BIG_DAY)] == rules.stored_values()[
-                "cards"
-            ]
-            return [] if is_saved else [_overwrite(path, deck.with_deck(read_text(path), cards, rules).encode())]
+            on_disk = [rules.checked(card, str(path)) for card in read_cards(path, BIG_DAY)]
+            if on_disk == rules.stored_values()["cards"]:
+                return []
+            return [_overwrite(path, deck.with_deck(read_text(path), cards, rules).encode())]
         original, edited = self.paths[-1], edited_sheet(path, BIG_DAY, with_likely_renames(path, BIG_DAY, cards))
         if edited.content == read_bytes(original):
             return []
