@@ -1,17 +1,17 @@
-"""A bot that learns any rules before it plays them: which weights it starts from, and where it keeps the new ones."""
+"""A bot that learns any rules before it plays them: which weights it starts from, and what it has yet to learn."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from hashlib import sha256
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
+from bigday_agents.learning.cache import Stage, learned_once
 from bigday_agents.learning.features import Encoding, Features, new_log
 from bigday_agents.learning.weights import FORMAT, Weights, decode, digest_of, encode, encoding_in
-from bigday_sim._version import __version__
 from bigday_sim.base.errors import InputError, plain, suggest
-from bigday_sim.base.files import read_bytes, write_atomically
+from bigday_sim.base.files import read_bytes
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.compiler.native import cache_folder
 from bigday_sim.core.bot import Bot, Style
@@ -20,15 +20,14 @@ from bigday_sim.core.learning import Lesson, Trainer
 from bigday_sim.core.parameters import Value
 from bigday_sim.core.view import View
 from bigday_sim.engine.bot_instance import BotInstance
-from bigday_sim.present.progress import Advance, progress_bar
+from bigday_sim.present.progress import Advance
 from bigday_sim.store.checkpoint import Checkpoint
-
-if TYPE_CHECKING:
-    from bigday_agents.learning.training import Training
 
 NOISE_IN_A_LOGIT = 5
 FOR_A_STYLE = 0.5
 """Its games, as a share of those of self-play."""
+FOR_STALE_CHANCES = 0.3
+"""The same, for learning each seat's chances once a study asks for them."""
 TRAINING_GAMES = 1_000_000
 FOR_SEARCH = {"trust": 14.0, "margin": 0.5}
 """Its moves are usually right, so `mcts` needs more evidence to overrule it than a heuristic."""
@@ -65,16 +64,17 @@ class LearningBot:
         style = _style(instance.bot, instance.setup)
         features = self.features(instance.setup.game, weights.encoding)
         log = new_log(features.temperature + int(values["noise"]) / NOISE_IN_A_LOGIT) if values["noise"] else None
-        return features.player(instance, weights.styles[style] if style else weights.policy, log)
+        return features.player(instance, weights.policy_for(instance.setup.rules, style), log)
 
     def chances(self, bot: Bot, view: View, seed: int) -> Memory:
         from bigday_agents.learning.chances import Judge
 
-        weights = self._weights(bot, view.game_setup)
+        setup = view.game_setup
+        features, weights = self.features(setup.game, ()), self._weights(bot, setup)
+        if weights.has_stale_chances and bot.values["learn"]:
+            weights = _with_chances(features, weights, setup, math.ceil(FOR_STALE_CHANCES * int(bot.values["learn"])))
         assert weights.chances
-        return Judge(self.features(view.game_setup.game, ()), view.game_setup, weights.policy).chances(
-            weights.chances, view, seed
-        )
+        return Judge(features, setup, weights.policy_for(setup.rules)).chances(weights.chances, view, seed)
 
     def caveat(self, setup: Setup, values: Mapping[str, Value]) -> str | None:
         with suppress(InputError):  # a run has its own copy of a file that is gone
@@ -87,7 +87,7 @@ class LearningBot:
         return None
 
     def adapt(self, bot: Bot, lesson: Lesson) -> bytes:
-        setups, jobs, progress = lesson.setups, lesson.jobs, lesson.progress
+        setups = lesson.setups
         players, games, style = setups[0].players, int(bot.values["learn"]), _style(bot, setups[0])
         weights, digests = self._start(bot.values, setups[0]), sorted({digest_of(setup.rules) for setup in setups})
         setups = sorted({digest_of(setup.rules): setup for setup in setups}.values(), key=lambda s: digest_of(s.rules))
@@ -96,31 +96,17 @@ class LearningBot:
             raise InputError(f"{bot.label} has no weights for this game at {players} players; leave out learn=0.")
         features = self.features(setups[0].game, weights.encoding) if weights else None
         features, weights = (features, weights) if features and not is_new else self._ready(setups, weights)
-
-        def learned(label: str, count: int, learn: "Callable[[Training, Any], Weights]") -> Weights:
-            about = [__version__, label, count, digests, players, features.code, features.encoding, lesson.attempt]
-            key = repr(about).encode() + encode(features, {players: weights} if weights else {})
-            path = cache_folder() / f"weights-{sha256(key).hexdigest()[:32]}.json"
-            with suppress(OSError, ValueError, KeyError):
-                return decode(features, path.read_bytes())[players]
-            from bigday_agents.learning.training import Training
-
-            with progress_bar(f"{bot.name} is learning {label} at {players} players", count, progress) as advance:
-                training = Training(features, setups, count, lesson.attempt, jobs, advance)
-                content = encode(features, {players: learn(training, weights)})
-            with suppress(OSError):  # with nowhere to write, each run learns again
-                path.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(path, content)
-            return decode(features, content)[players]
-
+        lesson = replace(lesson, setups=setups)
         if is_new:
-            weights = learned("these rules", games, lambda training, start: training.self_play(start))
+            stage = Stage("these rules", games, lambda training, start: training.adapted(start))
+            weights = learned_once(cache_folder(), features, lesson, stage, weights)
         assert weights
         if style and style not in weights.styles:
             if not games:
                 raise InputError(f"{bot.label}: its weights have no such style yet; leave out learn=0, to learn it.")
             count = max(round(FOR_A_STYLE * games), 1)
-            weights = learned(f"the {style} style", count, lambda training, start: training.with_style(start, style))
+            stage = Stage(f"the {style} style", count, lambda training, start: training.with_style(start, style))
+            weights = learned_once(cache_folder(), features, lesson, stage, weights)
         return encode(features, {players: weights})
 
     def _ready(self, setups: Sequence[Setup], start: Weights | None) -> tuple[Features, Weights | None]:
@@ -179,6 +165,12 @@ class LearningBot:
                 f"{path} is not adept's weights for {setup.game.title}, of format {FORMAT}; `bigday-sim train "
                 f"--bot adept` makes such a file."
             ) from None
+
+
+@lru_cache(maxsize=8)
+def _with_chances(features: Features, weights: Weights, setup: Setup, games: int) -> Weights:
+    stage = Stage("to judge positions", games, lambda training, start: training.with_chances(start))
+    return learned_once(cache_folder(), features, Lesson([setup], jobs=1, progress=False), stage, weights)
 
 
 def _style(bot: Bot, setup: Setup) -> str:

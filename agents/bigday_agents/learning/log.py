@@ -1,22 +1,27 @@
-"""Trying moves at random, and noting what each was made of, for the learner. Compiled, on lanes.
+"""Trying moves at random, and noting how each price sways the choice, for the learner. Compiled, on lanes.
 
 A move's worth is a sum of terms, each a price times an amount. A game writes that sum once, with `term`. Given None for
 its log, it compiles to the bare sum, and plays at full speed.
 """
 
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from bigday_agents.learning.network import Player
-from bigday_sim.compiler.lanes import as_ints, as_words, in_lane, lowest_bit, to_bits, where
-from bigday_sim.compiler.layout import Address, Int32, Ints, Mask, Number, Short, Single, Struct, Words, array
+from bigday_agents.learning.network import LOGIT, UNIT, Player
+from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.lanes import as_floats, as_ints, as_words, count_bits, in_lane, lowest_bit, to_bits, where
+from bigday_sim.compiler.layout import Address, Floats, Ints, Mask, Short, Single, Struct, Words, array
 from bigday_sim.compiler.pointers import address_of, at, by_lane, out_of_line
 from bigday_sim.core.bot_context import BotContext, random_words
 from bigday_sim.core.luck import scramble
-from bigday_sim.core.turn import Turn
+from bigday_sim.core.turn import MAX_MOVES, Turn
 
-MOST_TERMS, MOST_INPUTS, NOISE_LEVELS = 64, 256, 256
+MOST_TERMS, MOST_INPUTS, MOST_PRICES, NOISE_LEVELS = 64, 256, 256, 256
+"""The first is for one move."""
+TERM_ROOM = 8192
+"""For all the moves of one decision."""
 WORST = -32767
-Byte = Annotated[int, Number("int8")]
+LOWEST_LOGIT = -16.0
+NO_GROUP = MAX_MOVES
 
 
 class Choice(NamedTuple):
@@ -29,50 +34,77 @@ class Decision(Struct):
     seat: Short
     lane: Short
     move: Short
-    worth: Short
-    """Of the best move."""
-    inputs: list[Byte] = array(MOST_INPUTS)
+
+
+class Entry(Struct):
+    value: Single
+
+
+class Terms(Struct):
+    """A run of terms, and what each unit of their amounts adds to the two gradients."""
+
+    first: int
+    end: int
+    of_choice: Floats
+    of_bonus: Floats
 
 
 class Option(Struct):
-    """A legal move. Options, prices and amounts are the rows, columns and values of a sparse matrix."""
+    """A move that is legal in some game of the block."""
 
-    decision: Int32
-    first_term: Int32
-    move: Short
-    worth: Short
+    move: int
+    group: int
+    """The terms that it shares with others."""
+    legal: Mask
+    worth: Ints
+    odds: Floats
+    bonus: Floats
+    terms: Terms
 
 
-class Column(Struct):
-    value: Int32
+class Notes(Struct):
+    """What is written down about the decision in hand, and where its gradients go.
 
+    The gradients are by the network's outputs. One is of the logarithm of the chosen move's chance, and the other is of
+    the mean bonus: the `pay` for the move, and the `entropy` times its surprise.
+    """
 
-class Amount(Struct):
-    value: Single
+    entropy: Single
+    pay: list[Single] = array(MAX_MOVES)
+    centre: list[Single] = array(MOST_INPUTS)
+    """It is taken off the inputs."""
+    logits_per_output: list[Single] = array(MOST_PRICES)
+    room: int
+    count: int
+    """Of decisions. Each has a row in the next four arrays."""
+    decisions: Address
+    inputs: Address
+    choice_gradients: Address
+    bonus_gradients: Address
+
+    price_count: int
+    option_count: int
+    group_count: int
+    group: int
+    first_term: int
+    """Of the move that is being priced."""
+    term_count: int
+    prices: list[Short] = array(TERM_ROOM)
+    amounts: list[Ints] = array(TERM_ROOM)
+    options: list[Option] = array(MAX_MOVES)
+    groups: list[Terms] = array(MAX_MOVES + 1)
+    of_choice: list[Floats] = array(MOST_PRICES)
+    of_bonus: list[Floats] = array(MOST_PRICES)
 
 
 class Log(Struct):
     noise: list[Short] = array(NOISE_LEVELS)
     """Quantiles of the Gumbel distribution: the best of noisy worths is then a draw from their softmax."""
     key: Words
-    count: int
-    shared: int
-    """How many terms the next moves have in common."""
-    prices: list[int] = array(MOST_TERMS)
-    amounts: list[Ints] = array(MOST_TERMS)
-    price_count: int
-    noted: int
-    """A bit for each lane whose decision is being written down."""
-    decision_of: list[int] = array(32)
-    room: int
-    """For decisions, options and terms alike. It is 0 when nothing is to be written down."""
-    decisions: Address
-    decision_count: int
-    options: Address
-    option_count: int
-    columns: Address
-    values: Address
-    term_count: int
+    moving: Mask
+    notes: Address
+    """0 for a bot that makes mistakes and does not learn."""
+    is_noting: bool
 
 
 def term(log: Any, player: Player, price: int, amount: Any) -> Ints:
@@ -81,25 +113,39 @@ def term(log: Any, player: Player, price: int, amount: Any) -> Ints:
 
 
 def note(log: Any, price: int, amount: Any) -> None:
-    if log is not None:
-        log.prices[log.count], log.amounts[log.count] = price, as_ints(amount)
-        log.count += 1
+    if log is not None:  # noqa: SIM102 - Numba drops a branch only if it tests for None and nothing else
+        if log.is_noting:
+            notes = at(Notes, log.notes)
+            place = notes.term_count & TERM_ROOM - 1
+            notes.prices[place], notes.amounts[place], notes.term_count = price, as_ints(amount), place + 1
 
 
 def share_terms(log: Any) -> None:
-    """The terms so far belong to every move until `drop_terms`."""
-    if log is not None:
-        log.shared = log.count
+    """The terms since the last move belong to every move until `drop_terms`."""
+    if log is not None:  # noqa: SIM102
+        if log.is_noting:
+            notes = at(Notes, log.notes)
+            notes.group, notes.group_count = notes.group_count, notes.group_count + 1
+            group = notes.groups[notes.group]
+            group.of_choice, group.of_bonus = 0, 0
+            end_terms(notes, group)
 
 
 def drop_terms(log: Any) -> None:
-    if log is not None:
-        log.count, log.shared = 0, 0
+    if log is not None:  # noqa: SIM102
+        if log.is_noting:
+            notes = at(Notes, log.notes)
+            notes.group, notes.term_count = NO_GROUP, notes.first_term
+
+
+def end_terms(notes: Notes, terms: Terms) -> None:
+    terms.first, terms.end, notes.first_term = notes.first_term, notes.term_count, notes.term_count
 
 
 def consider(log: Any, best: Choice, worth: Ints, move: Ints, legal: Mask) -> Choice:
+    """With a log, `move` must be the same in every lane."""
     if log is not None:
-        worth = with_noise(log, worth, as_ints(move), legal)
+        worth = with_noise(log, worth, in_lane(as_ints(move), 0), legal)
     wins = legal & (worth >= best.worth)
     return Choice(where(wins, worth, best.worth), where(wins, move, best.move))
 
@@ -109,43 +155,103 @@ def no_choice() -> Choice:
 
 
 @out_of_line
-def with_noise(log: Log, worth: Ints, move: Ints, legal: Mask) -> Ints:
-    lanes = log.noted & to_bits(legal)
-    while lanes:
-        lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
-        write_option(log, lane, in_lane(move, lane), in_lane(worth, lane))
-    log.count = log.shared
+def with_noise(log: Log, worth: Ints, move: int, legal: Mask) -> Ints:
+    is_open = to_bits(log.moving & legal) != 0
+    if log.is_noting:
+        notes = at(Notes, log.notes)
+        if is_open:
+            option = notes.options[notes.option_count]
+            option.move, option.group, option.legal, option.worth = move, notes.group, legal, worth
+            notes.option_count += 1
+            end_terms(notes, option.terms)
+        notes.term_count = notes.first_term
+    if not is_open:
+        return worth
     return worth + log.noise[as_ints(scramble(log.key + as_words(move) * 0x9E3779B9) >> 24)]
 
 
-def write_option(log: Log, lane: int, move: int, worth: int) -> None:
-    option, number, place = at(Option, log.options, log.option_count), log.decision_of[lane], log.term_count
-    option.decision, option.first_term, option.move, option.worth = number, place, move, worth
-    decision = at(Decision, log.decisions, number)
-    decision.worth = max(decision.worth, worth)
-    columns, values, first_column = log.columns, log.values, number * log.price_count
-    for index in range(log.count):
-        amount = by_lane(log.amounts)[index][lane]
-        at(Column, columns, place).value, at(Amount, values, place).value = first_column + log.prices[index], amount
-        place += amount != 0
-    log.option_count, log.term_count = log.option_count + 1, place
-
-
 def begin_decision(log: Log, player: Player, game: Turn, mind: BotContext, most_options: int) -> None:
-    log.key, log.price_count = random_words(mind), len(player.prices)
-    has_room = max(log.term_count, log.option_count) + len(log.decision_of) * most_options * MOST_TERMS < log.room
-    log.noted = lanes = to_bits(game.moving) if has_room and 16 * (log.decision_count + 32) < log.room else 0
+    log.key, log.moving, log.is_noting = random_words(mind), game.moving, False
+    if not log.notes:
+        return
+    notes = at(Notes, log.notes)
+    if notes.count + WIDTH > notes.room or most_options * MOST_TERMS > TERM_ROOM:
+        return
+    log.is_noting, notes.price_count, notes.group = True, len(player.prices), NO_GROUP
+    notes.option_count, notes.group_count, notes.first_term, notes.term_count = 0, 0, 0, 0
+    lanes, row, inputs = to_bits(game.moving), notes.count, by_lane(player.inputs)
     while lanes:
-        lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
-        decision, log.decision_of[lane] = at(Decision, log.decisions, log.decision_count), log.decision_count
-        decision.block, decision.seat, decision.lane, decision.worth = address_of(game), game.seat, lane, WORST
-        for index in range(len(player.inputs)):
-            decision.inputs[index] = by_lane(player.inputs)[index][lane]
-        log.decision_count += 1
+        lane, lanes = lowest_bit(lanes) & WIDTH - 1, lanes & (lanes - 1)
+        decision, entries = at(Decision, notes.decisions, row), address_of(at(Entry, notes.inputs, row * len(inputs)))
+        decision.block, decision.seat, decision.lane = address_of(game), game.seat, lane
+        for index in range(len(inputs)):
+            at(Entry, entries, index).value = inputs[index][lane] * (1 / UNIT) - notes.centre[index]
+        row += 1
 
 
 def end_decision(log: Log, move: Ints) -> None:
-    lanes = log.noted
+    if log.is_noting:
+        notes = at(Notes, log.notes)
+        weigh_options(notes, move)
+        for price in range(notes.price_count):
+            notes.of_choice[price], notes.of_bonus[price] = 0, 0
+        for number in range(notes.option_count):
+            add_terms(notes, notes.options[number].terms)
+        for number in range(notes.group_count):
+            add_terms(notes, notes.groups[number])
+        write_rows(notes, to_bits(log.moving), move)
+        notes.count += count_bits(to_bits(log.moving))
+
+
+def weigh_options(notes: Notes, chosen: Ints) -> None:
+    """Finds the two gradients by each move's logit."""
+    best, total, mean_bonus = as_ints(WORST), as_floats(1e-9), as_floats(0)
+    for number in range(notes.option_count):
+        option = notes.options[number]
+        best = max(best, where(option.legal, option.worth, WORST))
+    for number in range(notes.option_count):
+        option = notes.options[number]
+        logit = min(max((as_floats(option.worth) - best) * (1 / LOGIT), LOWEST_LOGIT), 0.0)
+        option.odds = where(option.legal, exponential(logit), 0.0)
+        option.bonus = notes.pay[option.move] - notes.entropy * logit
+        total, mean_bonus = total + option.odds, mean_bonus + option.odds * option.bonus
+    share = 1 / total
+    for number in range(notes.option_count):
+        option = notes.options[number]
+        chance, terms, group = option.odds * share, option.terms, notes.groups[option.group]
+        terms.of_choice = as_floats(chosen == option.move) - chance
+        terms.of_bonus = chance * (option.bonus - mean_bonus * share)
+        group.of_choice, group.of_bonus = group.of_choice + terms.of_choice, group.of_bonus + terms.of_bonus
+
+
+def exponential(logit: Floats) -> Floats:
+    """From LOWEST_LOGIT to 0. It is the 64th power of a short series."""
+    small = logit * (1 / 64)
+    power = 1 + small * (1 + small * 0.5)
+    for _ in range(6):
+        power *= power
+    return power
+
+
+def add_terms(notes: Notes, terms: Terms) -> None:
+    of_choice, of_bonus = terms.of_choice, terms.of_bonus
+    for place in range(terms.first, terms.end):
+        price, amount = notes.prices[place], as_floats(notes.amounts[place])
+        notes.of_choice[price] += of_choice * amount
+        notes.of_bonus[price] += of_bonus * amount
+
+
+def write_rows(notes: Notes, lanes: int, move: Ints) -> None:
+    row, count = notes.count, min(notes.price_count, MOST_PRICES)
+    for price in range(count):
+        notes.of_choice[price] *= notes.logits_per_output[price]
+        notes.of_bonus[price] *= notes.logits_per_output[price]
     while lanes:
-        lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
-        at(Decision, log.decisions, log.decision_of[lane]).move = in_lane(move, lane)
+        lane, lanes = lowest_bit(lanes) & WIDTH - 1, lanes & (lanes - 1)
+        at(Decision, notes.decisions, row).move = in_lane(move, lane)
+        choice_row = address_of(at(Entry, notes.choice_gradients, row * count))
+        bonus_row = address_of(at(Entry, notes.bonus_gradients, row * count))
+        for price in range(count):
+            at(Entry, choice_row, price).value = by_lane(notes.of_choice)[price][lane]
+            at(Entry, bonus_row, price).value = by_lane(notes.of_bonus)[price][lane]
+        row += 1

@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from bigday_agents.learning.features import Layers
-from bigday_agents.learning.network import LARGEST, LARGEST_SUM, UNIT, WEIGHT_UNIT
+from bigday_agents.learning.network import LARGEST, LARGEST_LEANING, LARGEST_SUM, UNIT, WEIGHT_UNIT
 from bigday_sim.compiler.layout import Memory
 
 MOMENTUM, MEMORY, DAMPING = 0.9, 0.99, 0.003
-CEILING, SAFE_OUTPUT = LARGEST / UNIT, 0.75 * LARGEST_SUM
+CEILING, SAFE_OUTPUT = LARGEST / UNIT, LARGEST_SUM - LARGEST_LEANING
 PULL, DECAY = 0.1, 0.1
 """How hard an output past the safe one is pulled back, and how hard each weight is pulled towards 0."""
+PULLED_EVERY = 8
+"""Only one row in this many is pulled, that many times as hard, which saves working out the outputs of the rest."""
 REFRESH = 10
 """Steps between one preconditioner and the next."""
 
@@ -20,6 +22,9 @@ REFRESH = 10
 class Pass(NamedTuple):
     inputs: Memory
     hidden: Memory
+
+    def every(self, step: int) -> "Pass":
+        return Pass(self.inputs[::step], self.hidden[::step])
 
 
 def as_inputs(raw: Memory, centre: Memory | float = 0) -> Memory:
@@ -63,20 +68,21 @@ class Perceptron:
     def forward(self, inputs: Memory) -> Pass:
         hidden = inputs @ self.layers[0][:-1]
         hidden += self.layers[0][-1]
-        return Pass(inputs, np.clip(hidden, 0, CEILING if self._on_lanes else None, out=hidden))
+        np.maximum(hidden, 0, out=hidden)
+        return Pass(inputs, np.minimum(hidden, CEILING, out=hidden) if self._on_lanes else hidden)
 
     def outputs(self, done: Pass) -> Memory:
         return done.hidden @ self.layers[1][:-1] + self.layers[1][-1]
 
     def gradient(self, done: Pass, wanted: Memory) -> Layers:
-        """`wanted` is how each output should change."""
+        """`wanted` is how each output should change. It may be overwritten."""
         second, ones = self.layers[1][:-1], np.ones(len(wanted), np.float32)
         if self._on_lanes:
-            reached = self.outputs(done)
-            wanted = wanted - PULL * (reached - np.clip(reached, -SAFE_OUTPUT, SAFE_OUTPUT))
+            reached = self.outputs(done.every(PULLED_EVERY))
+            wanted[::PULLED_EVERY] -= PULLED_EVERY * PULL * (reached - np.clip(reached, -SAFE_OUTPUT, SAFE_OUTPUT))
         if wanted.shape[1] == 1:  # the same, without a product as large as the hidden layer
-            active = (done.hidden > 0).astype(np.float32)
-            first = np.vstack([(done.inputs * wanted).T @ active, wanted.T @ active]) * second.T
+            blame = (done.hidden > 0) * wanted
+            first = np.vstack([done.inputs.T @ blame, ones @ blame]) * second.T
         else:
             blame = wanted @ second.T
             blame *= (done.hidden > 0) & (done.hidden < CEILING)

@@ -4,37 +4,36 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from bigday_agents.learning.features import Features, Layers, new_log
-from bigday_agents.learning.log import Decision, Option
-from bigday_agents.learning.network import LOGIT, load_network
+from bigday_agents.learning.log import Decision, Notes
+from bigday_agents.learning.network import load_network
+from bigday_agents.learning.weights import Weights
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.layout import Memory, address, allocate
 from bigday_sim.core.game import Setup
+from bigday_sim.core.luck import scramble
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
 from bigday_sim.engine.bot_instance import BotInstance
 
-ROOM = 1 << 21
-"""For terms. Decisions past it, in games far longer than usual, are not learned from."""
+GAMES_IN_A_SEAT = 32
+"""Among rivals, the learner draws its seat for this many games at a time, which fill a block of any width."""
+ROOM = 1 << 17
+"""Decisions past it, in games far longer than usual, are not learned from."""
 
 
 class Experience(NamedTuple):
-    """The first four are by decision, the next five by legal move, and the last two by seat and game."""
+    """The first five have a row for each decision, and last until the table plays again. `Notes` explains them."""
 
     inputs: Memory
-    games: Memory
-    seats: Memory
+    players: Memory
+    """Who decided, as a place in the scores once they are flattened."""
     chosen: Memory
-    decisions: Memory
-    moves: Memory
-    logits: Memory
-    """Less those of the decision's best move."""
-    is_chosen: Memory
-    amounts: csr_array
-    """It has a column for each price of each decision."""
+    choice_gradients: Memory
+    bonus_gradients: Memory
     scores: Memory
+    """(seat, game), as are the shares of the win."""
     shares: Memory
 
 
@@ -42,54 +41,55 @@ class Table:
     """The learner plays every seat, or one seat against a `rival`. It serves one thread."""
 
     def __init__(
-        self, features: Features, setups: Sequence[Setup], start: Layers, seed: int, rival: Layers | None = None
+        self, features: Features, setups: Sequence[Setup], start: Layers, seed: int, rival: Weights | None = None
     ) -> None:
-        self._features, self._log = features, new_log(1)
+        self._features, self._notes, log = features, allocate(Notes), new_log(1)
         self._workspaces: list[Memory] = []
-        self._decisions, self._options = allocate(Decision, ROOM // 16), allocate(Option, ROOM)
-        self._columns, self._values = np.zeros(ROOM, np.int32), np.zeros(ROOM, np.float32)
-        for name in "decisions", "options", "columns", "values":
-            self._log[name] = address(getattr(self, f"_{name}"))
-        self._log["room"] = ROOM
+        self._decisions = allocate(Decision, ROOM)
+        self._inputs = np.empty((ROOM, features.all_inputs), np.float32)
+        self._choice_gradients, self._bonus_gradients = np.empty((2, ROOM, len(features.sizes)), np.float32)
+        for name in "decisions", "inputs", "choice_gradients", "bonus_gradients":
+            self._notes[name] = address(getattr(self, f"_{name}"))
+        self._notes["room"], self._notes["entropy"] = ROOM, features.entropy
+        self._notes["logits_per_output"][0, : len(features.sizes)] = features.logits_per_output
+        log["notes"] = address(self._notes)
 
         def prepare(instance: BotInstance) -> Memory:
-            self._workspaces.append(features.player(instance, start, self._log))
+            self._workspaces.append(features.player(instance, start, log))
             self._workspaces[-1]["judging"] = True
             return self._workspaces[-1]
 
-        bots = [features.as_bot(prepare)]
-        bots += [features.playing_with(rival)] if rival else []
-        self._runners = [BlockRunner(setup, bots, seed) for setup in setups]
+        learner = features.as_bot(prepare)
+        self._runners = []
+        for setup in setups:
+            rivals = [features.playing_with(rival.policy_for(setup.rules))] if rival else []
+            self._runners.append(BlockRunner(setup, [learner, *rivals], seed))
 
-    def play(self, policy: Layers, centre: Memory | float, deals: range) -> Experience:
-        """Each call plays one of the setups, in turn."""
-        number, log = deals.start // len(deals), self._log
-        runner = self._runners[number % len(self._runners)]
-        load_network(self._workspaces[number % len(self._runners)], *policy, centre)
-        log["decision_count"] = log["option_count"] = log["term_count"] = 0
+    def play(self, version: int, policy: Layers, centre: Memory, deals: range, pay: Memory | None = None) -> Experience:
+        """Plays one of the setups. The policy reads its inputs less their `centre`. `pay` is a bonus for each move."""
+        runner, notes = self._runners[version], self._notes
+        load_network(self._workspaces[version], *policy, centre[: self._features.inputs])
+        notes["count"], notes["centre"][0, : len(centre)] = 0, centre
+        if pay is not None:
+            notes["pay"][0, : len(pay)] = pay
         jobs, players = plain_jobs(len(deals), deals.start), runner.setup.players
         if len(runner.bots) > 1:
-            places = (number // len(self._runners) + (jobs["first_deal"] - deals.start) // 32) % players
+            places = scramble(jobs["first_deal"] // GAMES_IN_A_SEAT) % players
             jobs["seating"][:, :players] = np.arange(players) != places[:, np.newaxis]
         runner.load(jobs, 1)
         runner.play()
         results, by_player = plain_results(runner.setup, len(deals))
         runner.record_standings(results)
 
-        decisions, options = self._decisions[: log["decision_count"][0]], self._options[: log["option_count"][0]]
-        terms, of_option = log["term_count"][0], options["decision"].astype(np.intp)
-        rows = np.append(options["first_term"], np.int32(terms))
-        shape = len(options), len(decisions) * len(self._features.sizes)
+        count = notes["count"][0]
+        decisions = self._decisions[:count]
+        games = (decisions["block"] - address(runner.blocks)) // runner.blocks.itemsize * WIDTH + decisions["lane"]
         return Experience(
-            decisions["inputs"][:, : self._features.all_inputs],
-            (decisions["block"] - address(runner.blocks)) // runner.blocks.itemsize * WIDTH + decisions["lane"],
-            decisions["seat"],
+            self._inputs[:count],
+            games + len(deals) * decisions["seat"].astype(np.int64),
             decisions["move"],
-            of_option,
-            options["move"],
-            (options["worth"].astype(np.float32) - np.ascontiguousarray(decisions["worth"])[of_option]) / LOGIT,
-            options["move"] == np.ascontiguousarray(decisions["move"])[of_option],
-            csr_array((self._values[:terms], self._columns[:terms], rows), shape),
+            self._choice_gradients[:count],
+            self._bonus_gradients[:count],
             by_player[loop.SCORE].astype(np.float32),
             by_player[loop.SHARE] / np.float32(loop.WHOLE_WIN),
         )

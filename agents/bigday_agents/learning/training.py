@@ -1,5 +1,6 @@
 """From weights for some rules to weights for others: how long each network learns, and how fast."""
 
+import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from bigday_agents.learning import chances
-from bigday_agents.learning.actor_critic import GAMES_IN_A_STEP, TABLES, ActorCritic, Networks, untrained
+from bigday_agents.learning.actor_critic import GAMES_IN_A_STEP, TABLES, ActorCritic, Networks, Rates, untrained
 from bigday_agents.learning.features import Features, Layers
 from bigday_agents.learning.self_play import lead
 from bigday_agents.learning.weights import Weights, digest_of
@@ -42,33 +43,36 @@ class Training:
     """It is told of `games` in all."""
     checkpoint: Checkpoint | None = None
 
-    def self_play(self, start: Weights | None) -> Weights:
+    def adapted(self, start: Weights | None) -> Weights:
+        """Only what it takes to play. The network for chances stays as it was, and is marked as stale."""
         with self._workers() as workers:
-            first = (
-                Networks(start.policy, start.critic) if start else untrained(self.features, self.setups[0], self.seed)
-            )
-            learner = ActorCritic(self.features, self._some_setups, first, fresh_seed(self.seed, SELF_PLAY))
-            judging = not self.features.encoding
-            self._improve(learner, "self-play", 1 - FOR_CHANCES * judging, workers)
-            policy, critic = learner.networks
-            is_better = workers.submit(lambda: not start or self._is_better(policy, first.policy))
-            judges = [chances.Judge(self.features, setup, policy) for setup in self._some_setups if judging]
-            network = (
-                self._learn_chances(judges, start.chances if start else None, learner.decisions_a_game)
-                if judging
-                else None
-            )
-            policy = policy if is_better.result() else first.policy
-        digests = tuple(digest_of(setup.rules) for setup in self.setups)
-        games = self.games + (start.games if start else 0)
-        return Weights(digests, games, policy, critic, network, encoding=self.features.encoding)
+            learner = self._self_player(start)
+            self._improve(learner, "self-play", 1, workers)
+        return self._weights_of(learner, start)
+
+    def self_play(self, start: Weights | None) -> Weights:
+        """For long training, whose games are enough to tell whether it has helped."""
+        has_chances = not self.features.encoding
+        with self._workers() as workers:
+            learner = self._self_player(start)
+            self._improve(learner, "self-play", 1 - FOR_CHANCES if has_chances else 1, workers)
+        weights = self._weights_of(learner, start)
+        if start and not self._is_better(weights, start):
+            weights = replace(weights, policy=start.policy, leanings=start.leanings)
+        if not has_chances:
+            return weights
+        return self._learn_chances(weights, FOR_CHANCES, learner.decisions_a_game)
+
+    def with_chances(self, weights: Weights) -> Weights:
+        """It spends all its games on learning each seat's chance of winning."""
+        return self._learn_chances(weights, 1, self._self_player(weights).decisions_a_game)
 
     def against(self, rivals: Weights, style: str = "") -> Layers:
         """The best reply to a table of `rivals`, or with a `style`, the best that spends more dice on that area."""
         area = self.setups[0].game.probes.areas[style] if style else frozenset()
         with self._workers() as workers:
-            start, seed = Networks(rivals.policy, rivals.critic), fresh_seed(self.seed, WITH_RIVALS)
-            learner = ActorCritic(self.features, self._some_setups, start, seed, rivals.policy, area)
+            start, seed = Networks(rivals.policy, rivals.critic, rivals.leanings), fresh_seed(self.seed, WITH_RIVALS)
+            learner = ActorCritic(self.features, self._some_setups, start, seed, rivals, area)
             self._improve(learner, style, 1, workers)
         return learner.networks.policy
 
@@ -85,39 +89,64 @@ class Training:
         with threadpool_limits(1, "blas"), ThreadPoolExecutor(min(self.jobs, TABLES)) as workers:
             yield workers
 
+    def _self_player(self, start: Weights | None) -> ActorCritic:
+        if start:
+            first = Networks(start.policy, start.critic, start.leanings)
+        else:
+            first = untrained(self.features, self.setups[0], self.seed)
+        return ActorCritic(self.features, self._some_setups, first, fresh_seed(self.seed, SELF_PLAY))
+
+    def _weights_of(self, learner: ActorCritic, start: Weights | None) -> Weights:
+        networks = learner.networks
+        return Weights(
+            rules=tuple(digest_of(setup.rules) for setup in self.setups),
+            games=self.games + (start.games if start else 0),
+            policy=networks.policy,
+            critic=networks.critic,
+            chances=start.chances if start else None,
+            encoding=self.features.encoding,
+            has_stale_chances=not self.features.encoding,
+            leanings=networks.leanings,
+        )
+
     def _improve(self, learner: ActorCritic, stage: str, share: float, workers: ThreadPoolExecutor) -> None:
-        steps = -int(-self.games * min(USUAL_DECISIONS / learner.decisions_a_game, 1) // GAMES_IN_A_STEP)
+        steps = math.ceil(self.games * min(USUAL_DECISIONS / learner.decisions_a_game, 1) / GAMES_IN_A_STEP)
         prefix, done = f"{self.setups[0].players}.{stage}.", 0
         stored = self.checkpoint.section(prefix) if self.checkpoint else {}
-        if stored:
+        if stored and learner.can_restore(stored):
             learner.restore(stored)
             done = int(stored["done"])
             self.advance(round(share * self.games * done / steps), False)
         for step in range(done, steps):
-            pace = min((step + 1) / WARM_UP, 1) * (1 - step / steps)
-            learner.step(step, RATE * self.features.pace * pace, CRITIC_RATE * max(pace, 0.2), workers)
+            left = 1 - step / steps
+            pace = min((step + 1) / WARM_UP, 1) * left
+            learner.step(step, Rates(RATE * self.features.pace * pace, CRITIC_RATE * max(pace, 0.2), left), workers)
             if self.checkpoint and (step + 1) % SAVE_EVERY in (0, steps % SAVE_EVERY):
                 self.checkpoint.save(
                     {prefix + key: each for key, each in (learner.state() | {"done": step + 1}).items()}
                 )
             self._report(step, steps, share)
 
-    def _is_better(self, policy: Layers, before: Layers) -> bool:
+    def _is_better(self, weights: Weights, before: Weights) -> bool:
         """Learning is noisy, so it may undo more than it adds to weights that suited these rules already."""
         setups, seed = self._some_setups, fresh_seed(self.seed, COMPARING)
         games = min(round(FOR_COMPARING * self.games), 200_000) // len(setups)
-        return bool(np.mean([lead(self.features, setup, policy, before, games, seed) for setup in setups]) >= 0)
+        leads = [
+            lead(self.features, setup, weights.policy_for(setup.rules), before.policy_for(setup.rules), games, seed)
+            for setup in setups
+        ]
+        return bool(np.mean(leads) >= 0)
 
-    def _learn_chances(self, judges: list[chances.Judge], network: Layers | None, decisions_a_game: float) -> Layers:
-        games = FOR_CHANCES * self.games * min(USUAL_DECISIONS / decisions_a_game, 1)
-        steps, rate = -int(-games // chances.GAMES_IN_A_STEP), CHANCE_RATE * (1 if network else 2)
-        for step, latest in enumerate(
-            chances.learn_chances(judges, network, steps, rate, fresh_seed(self.seed, CHANCES))
-        ):
-            network = latest
-            self._report(step, steps, FOR_CHANCES)
-        assert network
-        return network
+    def _learn_chances(self, weights: Weights, share: float, decisions_a_game: float) -> Weights:
+        judges = [chances.Judge(self.features, setup, weights.policy_for(setup.rules)) for setup in self._some_setups]
+        games = share * self.games * min(USUAL_DECISIONS / decisions_a_game, 1)
+        steps, rate = math.ceil(games / chances.GAMES_IN_A_STEP), CHANCE_RATE * (1 if weights.chances else 2)
+        networks = chances.learn_chances(judges, weights.chances, steps, rate, fresh_seed(self.seed, CHANCES))
+        with threadpool_limits(1, "blas"):
+            for step, network in enumerate(networks):
+                weights = replace(weights, chances=network, has_stale_chances=False)
+                self._report(step, steps, share)
+        return weights
 
     def _report(self, step: int, steps: int, share: float) -> None:
         self.advance(round(share * self.games * (step + 1) / steps) - round(share * self.games * step / steps), True)

@@ -11,12 +11,18 @@ import numpy as np
 
 from bigday_agents.learning.features import Encoding, Features, Layers
 from bigday_agents.learning.log import MOST_INPUTS
+from bigday_agents.learning.network import LARGEST_LEANING
+from bigday_sim.compiler.layout import Memory
 
 FORMAT, BOT = 1, "adept"
+OPTIONAL = ("encoding", "has_stale_chances", "leanings")
+"""A file leaves these keys out where they are empty or false."""
 NO_EFFECT = ("name", "text")
+Leanings = Mapping[str, Memory]
+"""By a card's digest: what is added to the biases of the prices, in rules that have that card."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Weights:
     rules: tuple[str, ...]
     """Digests, from `digest_of`."""
@@ -28,24 +34,57 @@ class Weights:
     chances: Layers | None
     styles: Mapping[str, Layers] = field(default_factory=dict)
     encoding: Encoding = ()
+    has_stale_chances: bool = False
+    """Whether `chances` was learned on other rules. Few studies need it, so it is learned again only on demand."""
+    leanings: Leanings = field(default_factory=dict)
+
+    def policy_for(self, rules: Any, style: str = "") -> Layers:
+        return leaning(self.styles[style] if style else self.policy, self.leanings, rules)
+
+
+def leaning(policy: Layers, leanings: Leanings, rules: Any) -> Layers:
+    """The policy, with the biases of the cards that these rules have."""
+    found = [leanings[card] for card in card_digests(rules) if card in leanings] if leanings else []
+    if not found:
+        return policy
+    first, second = policy[0], policy[1].copy()
+    second[-1] += np.clip(np.sum(found, axis=0), -LARGEST_LEANING, LARGEST_LEANING)
+    return first, second
 
 
 @lru_cache(maxsize=1024)
 def digest_of(rules: Any) -> str:
     """Renaming a card, or changing its text, needs no new learning."""
     values = rules.model_dump(mode="json")
-    cards = [{key: each for key, each in card.items() if key not in NO_EFFECT} for card in values.get("cards", ())]
-    return sha256(json.dumps(values | {"cards": cards}, sort_keys=True).encode()).hexdigest()[:16]
+    return _digest(values | {"cards": _cards_in(values)})
+
+
+@lru_cache(maxsize=1024)
+def card_digests(rules: Any) -> tuple[str, ...]:
+    """Cards that differ only in their names and texts count as one."""
+    return tuple(sorted(set(map(_digest, _cards_in(rules.model_dump(mode="json"))))))
+
+
+def _cards_in(values: dict[str, Any]) -> list[dict[str, Any]]:
+    return [{key: each for key, each in card.items() if key not in NO_EFFECT} for card in values.get("cards", ())]
+
+
+def _digest(values: dict[str, Any]) -> str:
+    return sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def encode(features: Features, tables: Mapping[int, Weights]) -> bytes:
+    def rounded(values: Memory) -> list[Any]:
+        return values.astype(float).round(4).tolist()
+
     def stored(layers: Layers) -> list[Any]:
-        return [layer.astype(float).round(4).tolist() for layer in layers]
+        return [rounded(layer) for layer in layers]
 
     entries = {
-        str(players): {name: value for name, value in vars(weights).items() if name != "encoding" or value}
+        str(players): {name: value for name, value in vars(weights).items() if value or name not in OPTIONAL}
         | {name: stored(layers) for name in ("policy", "critic", "chances") if (layers := getattr(weights, name))}
         | {"styles": {style: stored(layers) for style, layers in weights.styles.items()}}
+        | ({"leanings": {card: rounded(each) for card, each in weights.leanings.items()}} if weights.leanings else {})
         for players, weights in tables.items()
     }
     content = {"format": FORMAT, "bot": BOT, "game": features.game, "players": entries}
@@ -84,6 +123,12 @@ def decode(features: Features, content: bytes) -> dict[int, Weights]:
     def policy(stored: Any) -> Layers:
         return layers(stored, features.inputs, features.hidden, len(features.sizes))
 
+    def biases(stored: Any) -> Memory:
+        values = np.array(stored, np.float64)
+        if values.shape != (len(features.sizes),) or not (np.abs(values) <= LARGEST_LEANING).all():
+            raise ValueError
+        return values.astype(np.float32)
+
     try:
         values = json.loads(content)
         if (values["format"], values["bot"], values["game"]) != (FORMAT, BOT, features.game):
@@ -97,6 +142,8 @@ def decode(features: Features, content: bytes) -> dict[int, Weights]:
                 None if features.encoding else layers(entry["chances"], features.all_inputs, None, 1),
                 {style: policy(each) for style, each in entry["styles"].items()},
                 features.encoding,
+                bool(entry.get("has_stale_chances")),
+                {card: biases(each) for card, each in entry.get("leanings", {}).items()},
             )
             for players, entry in values["players"].items()
             if _encoding(entry) == features.encoding
