@@ -15,8 +15,7 @@ from bigday_agents.learning.weights import Leanings, Weights, leaning
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.game import Setup
 
-TABLES, GAMES_AT_A_TABLE = 2, 64
-GAMES_IN_A_STEP = TABLES * GAMES_AT_A_TABLE
+TABLES = 2
 CRITIC_UNITS = 48
 CRITIC_EVERY = 5
 """The critic learns from one decision in this many, since those of one player in one game teach it much the same."""
@@ -100,10 +99,10 @@ class ActorCritic:
         versions, pay = [self._cards.next_version() for _ in range(TABLES)], self._pay[1] * self._in_area
 
         def learn_at(table: int, version: int) -> Feedback:
-            first = FIRST_DEAL + (number * TABLES + table) * GAMES_AT_A_TABLE
+            games = self._features.games_at_a_table
+            first = FIRST_DEAL + (number * TABLES + table) * games
             policy = leaning(self._policy.layers, self._cards.leanings, self._setups[version].rules)
-            deals = range(first, first + GAMES_AT_A_TABLE)
-            played = self._tables[table].play(version, policy, self._critic.centre, deals, pay)
+            played = self._tables[table].play(version, policy, self._critic.centre, range(first, first + games), pay)
             return self._feedback(played, with_advice=self._cards.can_learn(version))
 
         by_table = list(workers.map(learn_at, range(TABLES), versions))

@@ -1,8 +1,9 @@
 """What a game gives the learner."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +15,12 @@ from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.game import Kernel
 from bigday_sim.engine.bot_instance import BotInstance
 
+FEW_GAMES = 100_000
 Layers = tuple[Memory, Memory]
 """A network with one hidden layer. Each layer has a column for a unit, and its biases in the last row."""
 Encoding = tuple[tuple[str, int, int, bool], ...]
 """Inputs that were not written by hand. Each has the name of a number, two values between which it rises, and
-whether it
-goes on rising."""
+whether it goes on rising."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,10 @@ class Features:
     trace_decay: float = 0.85
     pace: float = 1
     """The policy's learning rate, as a share of the usual one."""
+    games_at_a_table: int = 64
+    """In one step of learning."""
+    for_few_games: Mapping[str, Any] = field(default_factory=dict)
+    """Other values for the settings above, which get further in a short lesson, but not as far in a long one."""
     code: str = ""
     """A hash of the game's functions, if they can change between releases."""
 
@@ -71,6 +76,9 @@ class Features:
     def logits_per_output(self) -> NDArray[np.float32]:
         """For each unit of amount."""
         return (UNIT * WEIGHT_UNIT / LOGIT / 2.0**self.shifts).astype(np.float32)
+
+    def suited_to(self, games: int) -> "Features":
+        return replace(self, **self.for_few_games) if games <= FEW_GAMES else self
 
     def player(self, instance: BotInstance, policy: Layers, log: Memory | None) -> Memory:
         log = new_log(self.temperature) if log is None and self.temperature else log

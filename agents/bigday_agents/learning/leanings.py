@@ -1,8 +1,8 @@
 """Learns how the prices should lean when a certain card is in the rules.
 
-One network plays every version of the rules in a lesson, and its inputs do not say which cards there are. So a card that
-only some versions have gets biases of its own for the prices. They move by the natural gradient (Kakade, 2001), shrunk
-as by James and Stein, so that they stay at 0 for a card that calls for no change of plan.
+One network plays every version of the rules in a lesson, and its inputs do not say which cards there are. So a card
+that only some versions have gets biases of its own for the prices. They move by the natural gradient (Kakade, 2001),
+shrunk as by James and Stein, so that they stay at 0 for a card that calls for no change of plan.
 """
 
 from collections.abc import Sequence

@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from bigday_agents.learning import chances
-from bigday_agents.learning.actor_critic import GAMES_IN_A_STEP, TABLES, ActorCritic, Networks, Rates, untrained
+from bigday_agents.learning.actor_critic import TABLES, ActorCritic, Networks, Rates, untrained
 from bigday_agents.learning.features import Features, Layers
 from bigday_agents.learning.self_play import lead
 from bigday_agents.learning.weights import Weights, digest_of
@@ -110,7 +110,8 @@ class Training:
         )
 
     def _improve(self, learner: ActorCritic, stage: str, share: float, workers: ThreadPoolExecutor) -> None:
-        steps = math.ceil(self.games * min(USUAL_DECISIONS / learner.decisions_a_game, 1) / GAMES_IN_A_STEP)
+        games = self.games * min(USUAL_DECISIONS / learner.decisions_a_game, 1)
+        steps = math.ceil(games / (TABLES * self.features.games_at_a_table))
         prefix, done = f"{self.setups[0].players}.{stage}.", 0
         stored = self.checkpoint.section(prefix) if self.checkpoint else {}
         if stored and learner.can_restore(stored):

@@ -16,7 +16,7 @@ from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.parameters import Range
 from bigday_sim.games.big_day.state import BigDay, PackedRules
 
-LEARNING_GAMES = 30_000
+LEARNING_GAMES = 12_000
 
 
 def choose(
@@ -36,7 +36,18 @@ def choose(
     return best_move(game, rules, mind)
 
 
-FEATURES = Features("big-day", Workspace, new_workspace, describe, choose, prices.SIZES, prices.FIRST_GUESSES)
+FOR_FEW_GAMES = {"win_weight": 0.2, "trace_decay": 0.93, "entropy": 0.06, "games_at_a_table": 32}
+"""The margin has less luck in it than the win, and a critic that is new to the rules deserves less trust."""
+FEATURES = Features(
+    "big-day",
+    Workspace,
+    new_workspace,
+    describe,
+    choose,
+    prices.SIZES,
+    prices.FIRST_GUESSES,
+    for_few_games=FOR_FEW_GAMES,
+)
 SHIPPED = Path(str(files(__package__).joinpath("default-weights.json")))
 adept = LearningBot(lambda game, encoding: FEATURES, None, SHIPPED, ("money", "chapel", "services")).as_bot(
     choose, "adept", "big-day"
