@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bigday_agents.learning.features import Features, Layers
-from bigday_agents.learning.leanings import Advice, CardLearner, advice_from
 from bigday_agents.learning.perceptron import Perceptron, random_layers
 from bigday_agents.learning.returns import find_returns
 from bigday_agents.learning.self_play import Experience, Table
-from bigday_agents.learning.weights import Leanings, Weights, leaning
+from bigday_agents.learning.weights import Weights, leaning
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.game import Setup
 
@@ -33,13 +32,13 @@ PAY_FOR_SHORTFALL, PAY_RISE, HIGHEST_PAY = 3.0, 0.3, 3.0
 class Networks(NamedTuple):
     policy: Layers
     critic: Layers
-    leanings: Leanings
 
 
 class Rates(NamedTuple):
     policy: float
     critic: float
-    leanings: float
+    only_last_layer: bool
+    """Of the policy."""
 
 
 class Feedback(NamedTuple):
@@ -47,7 +46,6 @@ class Feedback(NamedTuple):
 
     policy: Layers
     critic: Layers
-    advice: Advice | None
     sizes: Memory
     """The standard deviations of the advantages and of the scores, and the share of dice spent on the style."""
 
@@ -59,7 +57,7 @@ def untrained(features: Features, setup: Setup, seed: int) -> Networks:
     policy = random_layers(sample[:, : features.inputs], features.hidden, prices, rng)
     for price, logits in features.first_guesses.items():
         policy[1][-1, price] = logits / features.logits_per_output[price]
-    return Networks(policy, random_layers(sample, CRITIC_UNITS, 1, rng), {})
+    return Networks(policy, random_layers(sample, CRITIC_UNITS, 1, rng))
 
 
 class ActorCritic:
@@ -75,7 +73,7 @@ class ActorCritic:
         area: frozenset[int] = frozenset(),
     ) -> None:
         self._features, self._setups, self._for_points = features, setups, setups[0].for_points
-        self._cards = CardLearner(setups, start.leanings, are_fixed=rival is not None)
+        self._leanings = rival.leanings if rival else {}
         self._tables = [Table(features, setups, start.policy, seed, rival) for _ in range(TABLES)]
         self._in_area = np.isin(np.arange(setups[0].game.mechanics.moves), list(area)).astype(np.float32)
         sample = self._tables[0].play(0, start.policy, np.zeros(features.all_inputs), SAMPLE)
@@ -87,30 +85,27 @@ class ActorCritic:
         )
         self._sizes, self._pay = np.array([1, max(sample.scores.std(), 1), 0], np.float32), np.zeros(2, np.float32)
         self._usual_score = sample.scores.mean()
-        self._sizes[:] = self._feedback(sample, with_advice=False).sizes
+        self._sizes[:] = self._feedback(sample).sizes
         self._wanted_share = self._sizes[2] + COMMITMENT * bool(area)
         self.decisions_a_game = max(len(sample.chosen) / len(SAMPLE) * (setups[0].players if rival else 1), 1)
 
     @property
     def networks(self) -> Networks:
-        return Networks(self._policy.plain_layers(), self._critic.plain_layers(), self._cards.leanings)
+        return Networks(self._policy.plain_layers(), self._critic.plain_layers())
 
     def step(self, number: int, rates: Rates, workers: Executor) -> None:
-        versions, pay = [self._cards.next_version() for _ in range(TABLES)], self._pay[1] * self._in_area
+        games, pay = self._features.games_at_a_table, self._pay[1] * self._in_area
 
-        def learn_at(table: int, version: int) -> Feedback:
-            games = self._features.games_at_a_table
-            first = FIRST_DEAL + (number * TABLES + table) * games
-            policy = leaning(self._policy.layers, self._cards.leanings, self._setups[version].rules)
-            played = self._tables[table].play(version, policy, self._critic.centre, range(first, first + games), pay)
-            return self._feedback(played, with_advice=self._cards.can_learn(version))
+        def learn_at(table: int) -> Feedback:
+            batch = number * TABLES + table
+            version, first = batch % len(self._setups), FIRST_DEAL + batch * games
+            policy = leaning(self._policy.layers, self._leanings, self._setups[version].rules)
+            deals = range(first, first + games)
+            return self._feedback(self._tables[table].play(version, policy, self._critic.centre, deals, pay))
 
-        by_table = list(workers.map(learn_at, range(TABLES), versions))
-        self._policy.step(_total([feedback.policy for feedback in by_table]), rates.policy)
+        by_table = list(workers.map(learn_at, range(TABLES)))
+        self._policy.step(_total([feedback.policy for feedback in by_table]), rates.policy, rates.only_last_layer)
         self._critic.step(_total([feedback.critic for feedback in by_table]), rates.critic)
-        for version, feedback in zip(versions, by_table, strict=True):
-            if feedback.advice:
-                self._cards.follow(version, feedback.advice, rates.leanings)
         sizes = np.mean([feedback.sizes for feedback in by_table], axis=0)
         self._sizes += 0.05 * (sizes - self._sizes)
         shortfall = self._wanted_share - sizes[2]
@@ -118,7 +113,7 @@ class ActorCritic:
         self._pay[1] = np.clip(self._pay[0] + PAY_FOR_SHORTFALL * shortfall, 0, HIGHEST_PAY)
 
     def state(self) -> dict[str, Any]:
-        """All that `step` changes when there is one setup, as there is wherever a checkpoint is kept."""
+        """All that `step` changes."""
         return {"sizes": self._sizes, "pay": self._pay} | self._policy.state("policy.") | self._critic.state("critic.")
 
     def can_restore(self, state: Mapping[str, Memory]) -> bool:
@@ -130,7 +125,7 @@ class ActorCritic:
         self._policy.restore(state, "policy.")
         self._critic.restore(state, "critic.")
 
-    def _feedback(self, played: Experience, with_advice: bool) -> Feedback:
+    def _feedback(self, played: Experience) -> Feedback:
         inputs = played.inputs
         judged = self._critic.forward(inputs)
         values = self._critic.outputs(judged)[:, 0]
@@ -146,12 +141,9 @@ class ActorCritic:
         policy = self._policy.gradient(self._policy.forward(inputs[:, : self._features.inputs]), by_price)
         sampled = CRITIC_EVERY * advantages[::CRITIC_EVERY, np.newaxis]
         critic = self._critic.gradient(judged.every(CRITIC_EVERY), sampled)
-        spread, advice = max(advantages.std(), 1e-3), None
-        if with_advice:
-            by_bias = policy[1][-1]
-            advice = advice_from(played.choice_gradients, by_bias * self._sizes[0] / spread)
+        spread = max(advantages.std(), 1e-3)
         sizes = np.array([spread, max(played.scores.std(), 1), self._in_area[played.chosen].mean()])
-        return Feedback(policy, critic, advice, sizes)
+        return Feedback(policy, critic, sizes)
 
 
 def _total(gradients: Sequence[Layers]) -> Layers:

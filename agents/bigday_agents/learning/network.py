@@ -12,8 +12,6 @@ UNIT, WEIGHT_UNIT, WEIGHT_BITS = 32, 64, 6
 """What 1.0 is as an input or an activation, and as a weight."""
 LARGEST = 127
 LARGEST_SUM = (1 << 15) / (UNIT * WEIGHT_UNIT)
-LARGEST_LEANING = LARGEST_SUM / 4
-"""The room that is kept in each output for what the cards add to its bias."""
 LOGIT = 128
 """A move that is worth this much more is e times as likely, while the bot learns."""
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bigday_agents.learning.features import Layers
-from bigday_agents.learning.network import LARGEST, LARGEST_LEANING, LARGEST_SUM, UNIT, WEIGHT_UNIT
+from bigday_agents.learning.network import LARGEST, LARGEST_SUM, UNIT, WEIGHT_UNIT
 from bigday_sim.compiler.layout import Memory
 
 MOMENTUM, MEMORY, DAMPING = 0.9, 0.99, 0.003
-CEILING, SAFE_OUTPUT = LARGEST / UNIT, LARGEST_SUM - LARGEST_LEANING
+CEILING, SAFE_OUTPUT = LARGEST / UNIT, 0.75 * LARGEST_SUM
 PULL, DECAY = 0.1, 0.1
 """How hard an output past the safe one is pulled back, and how hard each weight is pulled towards 0."""
 PULLED_EVERY = 8
@@ -89,9 +89,11 @@ class Perceptron:
             first = np.vstack([done.inputs.T @ blame, ones @ blame])
         return first, np.vstack([done.hidden.T @ wanted, ones @ wanted])
 
-    def step(self, gradients: Layers, rate: float) -> None:
+    def step(self, gradients: Layers, rate: float, only_last_layer: bool = False) -> None:
         self._steps += 1
         for number, (layer, gradient, momentum) in enumerate(zip(self.layers, gradients, self._momenta, strict=True)):
+            if only_last_layer and layer is not self.layers[-1]:
+                continue
             momentum += (1 - MOMENTUM) * (gradient - momentum)
             for side, square in enumerate((gradient @ gradient.T, gradient.T @ gradient), 2 * number):
                 self._squares[side] += max(1 - MEMORY, 1 / self._steps) * (square - self._squares[side])

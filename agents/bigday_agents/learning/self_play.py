@@ -104,6 +104,15 @@ def lead(features: Features, setup: Setup, policy: Layers, rival: Layers, games:
     return _mean(features, setup, policy, rival, games, seed, loop.SHARE) / loop.WHOLE_WIN - 1 / setup.players
 
 
+def scores_of(features: Features, setup: Setup, policy: Layers, games: int, seed: int) -> Memory:
+    """(seat, game), when the policy plays every seat."""
+    runner = BlockRunner(setup, [features.playing_with(policy)], seed)
+    results, by_player = plain_results(setup, games)
+    runner.load(plain_jobs(games), 1, results)
+    runner.play()
+    return by_player[loop.SCORE]
+
+
 def _mean(features: Features, setup: Setup, policy: Layers, rival: Layers, games: int, seed: int, of: int) -> float:
     runner = BlockRunner(setup, [features.playing_with(each) for each in (policy, rival)], seed)
     deals, rates = max(games // setup.players, 1), []

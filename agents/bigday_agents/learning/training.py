@@ -12,22 +12,27 @@ from threadpoolctl import threadpool_limits
 from bigday_agents.learning import chances
 from bigday_agents.learning.actor_critic import TABLES, ActorCritic, Networks, Rates, untrained
 from bigday_agents.learning.features import Features, Layers
+from bigday_agents.learning.leanings import wild_cards
 from bigday_agents.learning.self_play import lead
-from bigday_agents.learning.weights import Weights, digest_of
+from bigday_agents.learning.weights import Leanings, Weights, digest_of
 from bigday_sim.core.game import Setup
 from bigday_sim.core.luck import fresh_seed
 from bigday_sim.present.progress import Advance
 from bigday_sim.store.checkpoint import Checkpoint
 
-RATE, CRITIC_RATE, CHANCE_RATE = 0.003, 0.001, 0.002
+USUAL_RATES = Rates(policy=0.003, critic=0.001, only_last_layer=False)
+LEANING_RATES = Rates(policy=0.014, critic=0.003, only_last_layer=True)
+CHANCE_RATE = 0.002
 WARM_UP, SAVE_EVERY = 10, 200
 """In steps."""
 MOST_SETUPS = 32
 USUAL_DECISIONS = 100
 """Rules whose games have more get fewer games, so that they take no longer to learn."""
-FOR_CHANCES, FOR_COMPARING = 0.12, 0.2
+FOR_CHANCES, FOR_COMPARING, FOR_A_LEANING = 0.12, 0.2, 0.5
 """Further games, as shares of those of self-play."""
-SELF_PLAY, COMPARING, CHANCES, WITH_RIVALS = range(1000, 1004)
+CLEAR_GAIN = 2.0
+"""In standard errors. A leaning that wins by less is dropped, so that luck makes no two versions differ."""
+SELF_PLAY, COMPARING, CHANCES, WITH_RIVALS, LEANING = range(1000, 1005)
 """For `fresh_seed`, so that no study plays the deals that were learned on."""
 
 
@@ -48,7 +53,8 @@ class Training:
         with self._workers() as workers:
             learner = self._self_player(start)
             self._improve(learner, "self-play", 1, workers)
-        return self._weights_of(learner, start)
+            leanings = self._leanings(learner.networks, workers)
+        return replace(self._weights_of(learner, start), leanings=leanings)
 
     def self_play(self, start: Weights | None) -> Weights:
         """For long training, whose games are enough to tell whether it has helped."""
@@ -71,7 +77,7 @@ class Training:
         """The best reply to a table of `rivals`, or with a `style`, the best that spends more dice on that area."""
         area = self.setups[0].game.probes.areas[style] if style else frozenset()
         with self._workers() as workers:
-            start, seed = Networks(rivals.policy, rivals.critic, rivals.leanings), fresh_seed(self.seed, WITH_RIVALS)
+            start, seed = Networks(rivals.policy, rivals.critic), fresh_seed(self.seed, WITH_RIVALS)
             learner = ActorCritic(self.features, self._some_setups, start, seed, rivals, area)
             self._improve(learner, style, 1, workers)
         return learner.networks.policy
@@ -91,7 +97,7 @@ class Training:
 
     def _self_player(self, start: Weights | None) -> ActorCritic:
         if start:
-            first = Networks(start.policy, start.critic, start.leanings)
+            first = Networks(start.policy, start.critic)
         else:
             first = untrained(self.features, self.setups[0], self.seed)
         return ActorCritic(self.features, self._some_setups, first, fresh_seed(self.seed, SELF_PLAY))
@@ -106,10 +112,26 @@ class Training:
             chances=start.chances if start else None,
             encoding=self.features.encoding,
             has_stale_chances=not self.features.encoding,
-            leanings=networks.leanings,
         )
 
-    def _improve(self, learner: ActorCritic, stage: str, share: float, workers: ThreadPoolExecutor) -> None:
+    def _leanings(self, shared: Networks, workers: ThreadPoolExecutor) -> Leanings:
+        if self.features.encoding:  # such a network has inputs for the rules and the cards
+            return {}
+        seed, games = fresh_seed(self.seed, LEANING), math.ceil(FOR_A_LEANING * self.games)
+        aside = replace(self, games=games, advance=lambda *_: self.advance(0, True))
+        leanings, gains = {}, {}
+        for card in wild_cards(self.features, self.setups, shared.policy, seed):
+            learner = ActorCritic(self.features, [card.setup], shared, seed)
+            aside._improve(learner, card.digest, 1, workers, LEANING_RATES)
+            policy, fair = learner.networks.policy, 1 / card.setup.players
+            gain = lead(self.features, card.setup, policy, shared.policy, games, fresh_seed(self.seed, COMPARING))
+            if gain > CLEAR_GAIN * math.sqrt(fair * (1 - fair) / games):
+                leanings[card.digest], gains[card.digest] = policy[1] - shared.policy[1], gain
+        return {card: leanings[card] for card in sorted(gains, key=lambda card: -gains[card])}
+
+    def _improve(
+        self, learner: ActorCritic, stage: str, share: float, workers: ThreadPoolExecutor, rates: Rates = USUAL_RATES
+    ) -> None:
         games = self.games * min(USUAL_DECISIONS / learner.decisions_a_game, 1)
         steps = math.ceil(games / (TABLES * self.features.games_at_a_table))
         prefix, done = f"{self.setups[0].players}.{stage}.", 0
@@ -119,9 +141,9 @@ class Training:
             done = int(stored["done"])
             self.advance(round(share * self.games * done / steps), False)
         for step in range(done, steps):
-            left = 1 - step / steps
-            pace = min((step + 1) / WARM_UP, 1) * left
-            learner.step(step, Rates(RATE * self.features.pace * pace, CRITIC_RATE * max(pace, 0.2), left), workers)
+            pace = min((step + 1) / WARM_UP, 1) * (1 - step / steps)
+            now = rates._replace(policy=rates.policy * self.features.pace * pace, critic=rates.critic * max(pace, 0.2))
+            learner.step(step, now, workers)
             if self.checkpoint and (step + 1) % SAVE_EVERY in (0, steps % SAVE_EVERY):
                 self.checkpoint.save(
                     {prefix + key: each for key, each in (learner.state() | {"done": step + 1}).items()}

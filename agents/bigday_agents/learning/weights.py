@@ -11,7 +11,6 @@ import numpy as np
 
 from bigday_agents.learning.features import Encoding, Features, Layers
 from bigday_agents.learning.log import MOST_INPUTS
-from bigday_agents.learning.network import LARGEST_LEANING
 from bigday_sim.compiler.layout import Memory
 
 FORMAT, BOT = 1, "adept"
@@ -19,7 +18,7 @@ OPTIONAL = ("encoding", "has_stale_chances", "leanings")
 """A file leaves these keys out where they are empty or false."""
 NO_EFFECT = ("name", "text")
 Leanings = Mapping[str, Memory]
-"""By a card's digest: what is added to the biases of the prices, in rules that have that card."""
+"""By a card's digest, with the card that matters most first: what is added to the last layer of the policy."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +42,12 @@ class Weights:
 
 
 def leaning(policy: Layers, leanings: Leanings, rules: Any) -> Layers:
-    """The policy, with the biases of the cards that these rules have."""
-    found = [leanings[card] for card in card_digests(rules) if card in leanings] if leanings else []
-    if not found:
-        return policy
-    first, second = policy[0], policy[1].copy()
-    second[-1] += np.clip(np.sum(found, axis=0), -LARGEST_LEANING, LARGEST_LEANING)
-    return first, second
+    """Of the cards in these rules, only the one that matters most counts, since two plans do not add up to one."""
+    first, last = policy
+    for card, change in leanings.items():
+        if card in card_digests(rules):
+            return first, last + change
+    return policy
 
 
 @lru_cache(maxsize=1024)
@@ -60,9 +58,9 @@ def digest_of(rules: Any) -> str:
 
 
 @lru_cache(maxsize=1024)
-def card_digests(rules: Any) -> tuple[str, ...]:
+def card_digests(rules: Any) -> frozenset[str]:
     """Cards that differ only in their names and texts count as one."""
-    return tuple(sorted(set(map(_digest, _cards_in(rules.model_dump(mode="json"))))))
+    return frozenset(map(_digest, _cards_in(rules.model_dump(mode="json"))))
 
 
 def _cards_in(values: dict[str, Any]) -> list[dict[str, Any]]:
@@ -123,9 +121,9 @@ def decode(features: Features, content: bytes) -> dict[int, Weights]:
     def policy(stored: Any) -> Layers:
         return layers(stored, features.inputs, features.hidden, len(features.sizes))
 
-    def biases(stored: Any) -> Memory:
+    def last_layer(stored: Any) -> Memory:
         values = np.array(stored, np.float64)
-        if values.shape != (len(features.sizes),) or not (np.abs(values) <= LARGEST_LEANING).all():
+        if values.shape != (features.hidden + 1, len(features.sizes)) or not (np.abs(values) < 1e4).all():
             raise ValueError
         return values.astype(np.float32)
 
@@ -143,7 +141,7 @@ def decode(features: Features, content: bytes) -> dict[int, Weights]:
                 {style: policy(each) for style, each in entry["styles"].items()},
                 features.encoding,
                 bool(entry.get("has_stale_chances")),
-                {card: biases(each) for card, each in entry.get("leanings", {}).items()},
+                {card: last_layer(each) for card, each in entry.get("leanings", {}).items()},
             )
             for players, entry in values["players"].items()
             if _encoding(entry) == features.encoding
