@@ -1,6 +1,6 @@
 """Other versions of a plan, played on its deals, so that their differences have less luck in them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -13,6 +13,7 @@ from bigday_sim.rules.document import Rules
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import MOST_IN_A_CHUNK, Plan
 from bigday_sim.runs.summary import Summary
+from bigday_sim.sampling.lab import Experiment, Lab
 from bigday_sim.stats.paired import Measure
 
 
@@ -81,6 +82,40 @@ class PairedPlan(Plan):
             by_part = dict(zip(scoring.parts, results.parts.sum(axis=1, dtype=np.int32), strict=True))
             measures[Measure.AREAS] = np.array([sum(map(by_part.__getitem__, each)) for each in scoring.areas.values()])
         return measures
+
+
+def play_sharing(lab: Lab, experiments: Sequence[Experiment], doing: str) -> list[Summary]:
+    """As `Lab.play_all`. But experiments that each set one variant against the same games play those games only once."""
+    groups: dict[object, list[int]] = {}
+    for place, experiment in enumerate(experiments):
+        groups.setdefault(_shared_games(experiment) or place, []).append(place)
+    merged = [_merged([experiments[place] for place in places]) for places in groups.values()]
+    summaries: dict[int, Summary] = {}
+    for places, summary in zip(groups.values(), lab.play_all(merged, doing), strict=True):
+        for version, place in enumerate(places, 1):
+            summaries[place] = _with_one_variant(summary, version) if len(places) > 1 else summary
+    return [summaries[place] for place in range(len(experiments))]
+
+
+def _shared_games(experiment: Experiment) -> object:
+    plan = experiment.plan
+    if type(plan) is not PairedPlan or len(plan.variants) != 1:
+        return None
+    return id(plan.rules), tuple(map(id, plan.bots)), plan.players, plan.seed, plan.seating, experiment.games
+
+
+def _merged(experiments: list[Experiment]) -> Experiment:
+    if len(experiments) == 1:
+        return experiments[0]
+    variants = [each.plan.variants[0] for each in experiments if isinstance(each.plan, PairedPlan)]
+    return Experiment(PairedPlan.of(experiments[0].plan, *variants), experiments[0].games)
+
+
+def _with_one_variant(summary: Summary, version: int) -> Summary:
+    """The number of games and the endings are those of the plan itself, and have no axis for the versions."""
+    return Summary(
+        {name: sums if name in ("games", "endings") else sums[[0, version]] for name, sums in summary.sums.items()}
+    )
 
 
 def _is_within(rules: Rules, larger: Rules) -> bool:

@@ -13,6 +13,7 @@ from bigday_sim.compiler.layout import Memory, round_up
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.summary import Summary
 from bigday_sim.sampling.lab import Experiment, Lab
+from bigday_sim.sampling.paired import play_sharing
 from bigday_sim.stats.intervals import ALPHA, UNKNOWN, Estimate, critical_value
 
 Sums: TypeAlias = Mapping[str, Memory]
@@ -158,7 +159,7 @@ def look(lab: Lab, needs: Iterable[Need], doing: str) -> bool:
             cards.setdefault(need.sample, set()).update(() if need.card is None else [need.card])
     looks = {sample: sample.next_look(tuple(sorted(open_cards))) for sample, open_cards in cards.items()}
     if looks:
-        summaries = iter(lab.play_all([each for experiments in looks.values() for each in experiments], doing))
+        summaries = iter(play_sharing(lab, [each for experiments in looks.values() for each in experiments], doing))
         for sample, experiments in looks.items():
             sample.add([next(summaries) for _ in experiments])
     return bool(looks)

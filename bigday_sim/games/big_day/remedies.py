@@ -12,6 +12,8 @@ PRIZES = ("points", "cash", "lose_points", "fine", "rerolls", "nudges")
 HEARTS = ("reward", "penalty")
 FACTOR = re.compile(r"(?<![\w.])(\d+)(?= \*)|(?<=\* )(\d+)\b")
 DIVISOR = re.compile(r"(?<=/ )\d+\b")
+OUTCOME = re.compile(r"(?<=, )[1-9]\d*(?=, \d+\)|\))")
+"""In a formula that starts with `if(`, a number that is one of its two results."""
 GOAL = re.compile(r"(?P<before>(?P<sign>[<>])=? )(?P<number>\d+)\b(?! [*/+-])")
 """A number that a measure must reach, or stay under. One after `=` is part of the card's idea."""
 MOST_STEPS = 5
@@ -58,10 +60,11 @@ def _lower(stake: int | str) -> list[int | str]:
     if divisor := DIVISOR.search(stake):
         return [_with(divisor, number) for number in printable_above(int(divisor[0]), 2 * MOST_STEPS)]
     lower: list[int | str] = []
+    if stake.startswith("if(") and (outcome := _largest(OUTCOME, stake)):
+        return [_with(outcome, number) for number in printable_below(int(outcome[0]))]
     if factor := FACTOR.search(stake):
         lower += [re.sub(r"\b1 \* | \* 1\b", "", _with(factor, number)) for number in printable_below(int(factor[0]))]
-    least = str(lower[-1]) if lower else stake
-    whole = least if re.fullmatch(r"\w+(\([^()]*\))?", least) else f"({least})"
+    whole = _as_one_term(str(lower[-1]) if lower else stake)
     return lower + [f"{whole} / {number}" for number in printable_above(1, MOST_STEPS)]
 
 
@@ -70,7 +73,17 @@ def _higher(stake: int | str) -> list[int | str]:
         return [size if stake >= 0 else -size for size in printable_above(abs(stake), MOST_STEPS)]
     if factor := FACTOR.search(stake):
         return [_with(factor, number) for number in printable_above(int(factor[0]), MOST_STEPS)]
-    return [] if stake == "fines" else [f"{number} * ({stake})" for number in (2, 3)]
+    if stake.startswith("if(") and (outcome := _largest(OUTCOME, stake)):
+        return [_with(outcome, number) for number in printable_above(int(outcome[0]), MOST_STEPS)]
+    return [] if stake == "fines" else [f"{number} * {_as_one_term(stake)}" for number in (2, 3)]
+
+
+def _largest(number: re.Pattern[str], formula: str) -> re.Match[str] | None:
+    return max(number.finditer(formula), key=lambda found: int(found[0]), default=None)
+
+
+def _as_one_term(formula: str) -> str:
+    return formula if re.fullmatch(r"\w+(\([^()]*\))?", formula) else f"({formula})"
 
 
 def _together(prizes: Mapping[str, list[int | str]]) -> Ladder:

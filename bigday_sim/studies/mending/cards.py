@@ -8,7 +8,7 @@ from bigday_sim.sampling.lab import Lab
 from bigday_sim.sampling.samples import Answer, Need, look, settle
 from bigday_sim.studies.mending.draft import Draft
 from bigday_sim.studies.verdict import flags
-from bigday_sim.studies.verdict.evidence import CardEvidence, DeckEvidence
+from bigday_sim.studies.verdict.evidence import QUICK_LOOK, CardEvidence, DeckEvidence
 from bigday_sim.studies.verdict.findings import Flag
 from bigday_sim.studies.verdict.flags import Question
 from bigday_sim.studies.verdict.panel import Play
@@ -90,7 +90,9 @@ class CardMender:
         index, doing = draft.index_of(name), f"Mending {name}"
         if not draft.rules.at(size).model.cards[index].copies:
             return set()
-        cards = [CardEvidence(DeckEvidence(play, draft.rules, self._seed), index) for play in self._panels[size]]
+        cards = [
+            CardEvidence(DeckEvidence(play, draft.rules, self._seed, QUICK_LOOK), index) for play in self._panels[size]
+        ]
         if cards[0].deck.is_for_points:
             look(self._lab, [Need(card.deck.seats) for card in cards], doing)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bigday_sim.core.luck import fresh_seed
 from bigday_sim.rules.document import Rules
+from bigday_sim.runs.plan import MAX_GAMES
 from bigday_sim.sampling.lab import Lab
 from bigday_sim.sampling.samples import Need, look, settle
 from bigday_sim.sampling.versions import is_playable
@@ -15,13 +16,13 @@ from bigday_sim.studies.mending.findings import Mending, Share, Unmended
 from bigday_sim.studies.mending.seats import Leveller
 from bigday_sim.studies.verdict import flags
 from bigday_sim.studies.verdict.evidence import DeckEvidence
-from bigday_sim.studies.verdict.findings import Flag, Verdict
+from bigday_sim.studies.verdict.findings import Flag, TableFindings, Verdict
 from bigday_sim.studies.verdict.flags import Question
 from bigday_sim.studies.verdict.judge import Trial
-from bigday_sim.studies.verdict.panel import Panels, seat_panels
+from bigday_sim.studies.verdict.panel import Panels, Play, seat_panels
 from bigday_sim.studies.verdict.request import Request
 
-ROUNDS = 5
+ROUNDS, GAMES_FOR_A_FIRST_VERDICT = 6, 12_000
 NOTICING, MENDING = 0.07, 0.14
 """Margins. A card that is this near a limit might fail on other games, so it is mended too, and to well within it."""
 JUDGING_SEEDS, SEARCHING_SEEDS = 300, 400
@@ -33,6 +34,17 @@ MOST_SHARERS, LEAST_SHARE = 4, 0.01
 class Outcome:
     rules: Rules
     mending: Mending
+
+
+@dataclass(frozen=True)
+class Table:
+    """The last verdict at one table size."""
+
+    rules: Rules
+    trial: Trial
+    findings: TableFindings
+    has_learned: bool
+    """Whether the strong bot had learned just these rules. Only then does the verdict confirm them."""
 
 
 class Search:
@@ -48,46 +60,58 @@ class Search:
         self._unmended: dict[str, Unmended] = {}
         self._shares: dict[tuple[str, str, int], Share] = {}
 
-    def judged(self, panels: Panels) -> Verdict:
-        """The rules as they are now."""
-        return Verdict(
-            [
-                Trial(self._lab, self._request, plays).findings(self._request.limits(size), in_full=False)
-                for size, plays in panels.items()
-            ]
-        )
+    def first_verdict(self, panels: Panels) -> Verdict:
+        """Of the rules that it starts from. Once they are known to be unsound, small doubts are not worth settling."""
+
+        def judged(most_games: int) -> Verdict:
+            tables = []
+            for size, plays in panels.items():
+                capped = [replace(play, most_games=min(play.most_games, most_games)) for play in plays]
+                tables.append(
+                    Trial(self._lab, self._request, capped, in_full=False).findings(self._request.limits(size))
+                )
+            return Verdict(tables)
+
+        verdict = judged(GAMES_FOR_A_FIRST_VERDICT)
+        return judged(MAX_GAMES) if verdict.is_sound is None else verdict
 
     def run(self, panels: Panels, before: Verdict) -> Outcome:
-        """The `panels` have learned the rules that it starts from."""
+        """The `panels` have learned the rules that it starts from, and `before` is the verdict on those."""
         if before.is_sound:
             return self._outcome(before)
         best: Outcome | None = None
+        tables: dict[int, Table] = {}
         for number in range(ROUNDS):
+            learned = self._draft.rules
             if number:
-                panels = seat_panels(self._lab.teacher, replace(self._request, rules=self._draft.rules))
+                panels = seat_panels(self._lab.teacher, replace(self._request, rules=learned))
             seed = fresh_seed(self._request.seed, SEARCHING_SEEDS + number)
             for size, plays in panels.items():
-                limit = self._request.limits(size).whole_game
-                self._draft = Leveller(self._lab, self._remedies, plays, limit, seed).levelled(self._draft)
-            judged = self._draft
-            asked = replace(
-                self._request, rules=judged.rules, seed=fresh_seed(self._request.seed, JUDGING_SEEDS + number)
-            )
-            trials = {size: Trial(self._lab, asked, plays) for size, plays in panels.items()}
-            for size, trial in trials.items():
-                trial.settle(asked.limits(size).with_margin(NOTICING))
-            verdict = Verdict([trial.findings(asked.limits(size), in_full=False) for size, trial in trials.items()])
-            is_confirmed = bool(number) or not judged.edits  # these bots have learned these rules
-            outcome = self._outcome(verdict)
+                if not (size in tables and tables[size].has_learned and tables[size].rules == learned.at(size)):
+                    tables[size] = self._judged(
+                        plays, learned, seed, fresh_seed(self._request.seed, JUDGING_SEEDS + number)
+                    )
+            verdict, judged = Verdict([table.findings for table in tables.values()]), self._draft
+            outcome, is_confirmed = self._outcome(verdict), all(table.has_learned for table in tables.values())
             if is_confirmed and (not best or _faults(outcome) <= _faults(best)):
                 best = outcome
-                if self._on_round:
-                    self._on_round(best)
+            if self._on_round:
+                self._on_round(best or outcome)
             if number < ROUNDS - 1:
-                self._mend(trials, verdict, panels, seed)
+                self._mend({size: table.trial for size, table in tables.items()}, verdict, panels, seed)
             if is_confirmed and self._draft.edits == judged.edits:
                 return self._outcome(verdict) if best is outcome else best or outcome
         return best or outcome
+
+    def _judged(self, plays: Sequence[Play], learned: Rules, seed: int, fresh: int) -> Table:
+        """Level the seats, and then judge on `fresh` games, which no choice has been made on."""
+        size = plays[0].players
+        limits = self._request.limits(size)
+        self._draft = Leveller(self._lab, self._remedies, plays, limits.whole_game, seed).levelled(self._draft)
+        rules = self._draft.rules.at(size)
+        trial = Trial(self._lab, replace(self._request, rules=rules, seed=fresh), plays, in_full=False)
+        trial.settle(limits.with_margin(NOTICING))
+        return Table(rules, trial, trial.findings(limits), has_learned=rules == learned.at(size))
 
     def _mend(self, trials: Mapping[int, Trial], verdict: Verdict, panels: Panels, seed: int) -> None:
         limits = {size: self._request.limits(size) for size in trials}

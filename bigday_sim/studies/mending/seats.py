@@ -1,4 +1,4 @@
-"""Levelling the seats at one table size. It comes first, since many cards favour a seat only because it starts ahead."""
+"""Levelling the seats at one table size. It comes first, as many cards favour a seat only because it starts ahead."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +15,7 @@ from bigday_sim.studies.verdict.panel import Play
 
 LEVEL_ENOUGH, AIM = 0.72, 0.5
 """As shares of the limit. Seats are left alone within the first, and a search stops within the second."""
-GAMES, MOST_STEPS = 16_000, 14
+GAMES, MOST_STEPS = 9000, 14
 
 
 class Leveller:

@@ -35,7 +35,7 @@ def _change(edit: Edit) -> str:
         return (
             f"{edit.after} {COUNTED[edit.column] if abs(edit.after) == 1 else edit.column}, not {_shown(edit.before)}"
         )
-    return f"{edit.column} {_shown(edit.after)}, not {_shown(edit.before)}"
+    return f"its {edit.column} is {_shown(edit.after)}, not {_shown(edit.before)}"
 
 
 def _shown(value: Any) -> str:

@@ -43,7 +43,7 @@ def mend_deck(given: Arguments, locks: list[str], out: Out, options: Options) ->
     with study.running(manifest, out), _resumable(study, manifest):
         search = Search(study.lab, request, start, show)
         panels = seat_panels(study.lab.teacher, request)
-        before = search.judged(panels)
+        before = search.first_verdict(panels)
         mended = search.run(panels, before)
         result = MendedDeck(manifest, before, mended, [options.get("cards"), *given.sources])
         if study.folder:

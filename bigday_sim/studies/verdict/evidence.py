@@ -18,7 +18,8 @@ from bigday_sim.stats.paired import Measure, Paired
 from bigday_sim.stats.swings import Swing
 from bigday_sim.studies.verdict.panel import Learning, Play
 
-FIRST_LOOK = 4000
+FIRST_LOOK, QUICK_LOOK = 4000, 1500
+"""The second is enough where only the flags are wanted, and no figure will be shown."""
 SLOW = 8
 """A slow bot begins with this many times fewer games."""
 

@@ -16,7 +16,7 @@ from bigday_sim.stats.intervals import ALPHA
 from bigday_sim.stats.paired import Change, Changes, Measure
 from bigday_sim.stats.swings import Swing, half_time_leader
 from bigday_sim.studies.verdict import flags
-from bigday_sim.studies.verdict.evidence import CardEvidence, DeckEvidence
+from bigday_sim.studies.verdict.evidence import FIRST_LOOK, QUICK_LOOK, CardEvidence, DeckEvidence
 from bigday_sim.studies.verdict.findings import (
     CardFindings,
     Fault,
@@ -48,9 +48,12 @@ def judge(lab: Lab, request: Request, panels: Panels) -> Verdict:
 class Trial:
     """The evidence at one table size. Each list of decks or cards has an entry for each kind of play."""
 
-    def __init__(self, lab: Lab, request: Request, plays: Sequence[Play]) -> None:
+    def __init__(self, lab: Lab, request: Request, plays: Sequence[Play], in_full: bool = True) -> None:
+        """Without `in_full`, it plays only what the flags need."""
+        self._in_full = in_full
+        evidence = partial(DeckEvidence, seed=request.seed, first_look=FIRST_LOOK if in_full else QUICK_LOOK)
         self._lab, self._request, self.plays, self.players = lab, request, plays, plays[0].players
-        self.decks = [DeckEvidence(play, request.rules, request.seed) for play in plays]
+        self.decks = [evidence(play, request.rules) for play in plays]
         self.cards: dict[str, list[CardEvidence]] = {}
         for index, card in enumerate(versions.deck_of(self.decks[0].rules)):
             if card["copies"]:
@@ -58,12 +61,10 @@ class Trial:
         for rules in request.with_each:  # each new card is judged alone, as the last of the deck
             if (card := versions.deck_of(rules.at(self.players))[-1])["copies"]:
                 last = len(rules.model.cards) - 1
-                self.cards[card["name"]] = [
-                    CardEvidence(DeckEvidence(each, rules, request.seed), last) for each in plays
-                ]
+                self.cards[card["name"]] = [CardEvidence(evidence(each, rules), last) for each in plays]
         self.together = []
         if request.with_all and len(request.new_cards) > 1:
-            self.together = [DeckEvidence(play, request.with_all, request.seed) for play in plays]
+            self.together = [evidence(play, request.with_all) for play in plays]
 
     def settle(self, limits: Limits) -> None:
         doing = f"Judging {player_count(self.players)}"
@@ -79,8 +80,8 @@ class Trial:
 
         settle(self._lab, open_answers, doing)
 
-    def findings(self, limits: Limits, in_full: bool = True) -> TableFindings:
-        """Without `in_full`, it plays only what the flags need."""
+    def findings(self, limits: Limits) -> TableFindings:
+        in_full = self._in_full
         extras = [_Extras(self._request, deck, together) for deck, together in self._with_together()] if in_full else []
         self.settle(limits)
         if in_full:
