@@ -1,12 +1,11 @@
 import gc
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bigday_sim.cli.main import run
-from bigday_sim.store.learned import LearnedWeights
 
 gc.set_threshold(50_000)  # a worker holds all that Numba has made, so each search of it is slow
 settings.register_profile(
@@ -43,17 +42,12 @@ def without_pictures(without_plots, monkeypatch):
 
 
 @pytest.fixture
-def brief_learning(monkeypatch):
-    """For tests that need `adept` to play other rules, but not to play them well."""
-    taught = LearnedWeights.taught
-
-    def briefly(self, bot, *more):
-        if not bot.learner:
-            return taught(self, bot, *more)
-        short = bot.using(learn=min(int(bot.values["learn"]), 200))
-        return replace(bot, learned=taught(self, short, *more).learned)
-
-    monkeypatch.setattr(LearnedWeights, "taught", briefly)
+def brief_learning(monkeypatch, tmp_path_factory):
+    """For tests that need `adept` to play other rules, but not to play them well. It takes every game for a very long
+    one, and so plays few. All else runs as it does for a user, and the weak weights stay out of the shared cache."""
+    folder = tmp_path_factory.mktemp("weights")
+    monkeypatch.setattr("bigday_agents.learning.training.USUAL_DECISIONS", 2)
+    monkeypatch.setattr("bigday_agents.learning.learning_bot.cache_folder", lambda: folder)
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import json
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,27 +10,44 @@ import pytest
 import adept as measured
 import bigday_sim
 import reference
-from bigday_agents.big_day.adept.bot import FEATURES, SHIPPED
-from bigday_agents.learning import actor_critic, learning_bot, network, training
+from bigday_agents.any_game.bot import features_of
+from bigday_agents.any_game.numbers import numbers_of
+from bigday_agents.big_day.adept.bot import FEATURES, SHIPPED, adept
+from bigday_agents.learning import learning_bot, network, training
 from bigday_agents.learning.actor_critic import ActorCritic
 from bigday_agents.learning.perceptron import CEILING, as_inputs
+from bigday_agents.learning.returns import find_returns
 from bigday_agents.learning.weights import decode
 from bigday_sim import InputError, load_rules, tournament
+from bigday_sim import game_kit as kit
 from bigday_sim.compiler.layout import address
 from bigday_sim.compiler.native import native
+from bigday_sim.core.learning import Lesson
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
 from bigday_sim.engine.bot_instance import BotInstance, StopFlag
 from findings import expanded
 from support import DATA, ONE_MOVE_FROM_A_WIN, findings, next_move, rows_of, write
 
-pytestmark = pytest.mark.usefixtures("without_pictures")
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 UNPAID = {"options.in_law_pays": False}
 QUICK = "adept:learn=600"
+WINDOW_SHOPPING = {"name": "Window Shopping", "when": "end", "measure": "open_services = 6", "points": 50}
+THINK_PINK = {"name": "Think Pink", "measure": "pink_dice", "points": 30, "copies": 4}
+HEAD_START = {"name": "Head Start", "when": "first", "measure": "rows >= 1", "reward": 0, "points": 3}
 
 
 def lowest_rate(bot, field, games, **options):
     return tournament(bot, field, games=games, seed=21, **options).bots.win_rate_low.iloc[0]
+
+
+def with_cards(*cards):
+    return load_rules(cards=[*load_rules()["cards"], *cards])
+
+
+def lesson_on(*cards, jobs=1, attempt=0):
+    versions = [with_cards(), *map(with_cards, cards), with_cards(*cards)]
+    return Lesson([rules.for_players(4) for rules in versions], jobs, False, attempt)
 
 
 @pytest.fixture
@@ -43,9 +60,10 @@ def forbid_learning(monkeypatch):
     return lambda: monkeypatch.setattr(training, "Training", None)
 
 
-def test_it_beats_the_reference_field_and_holds_its_own_among_experts(forbid_learning):
+def test_it_beats_the_reference_field_and_the_experts(forbid_learning):
     forbid_learning()
-    assert lowest_rate("adept", reference.FIELD, 20_000) > 0.63 and lowest_rate("adept", ["expert"] * 3, 6000) > 0.23
+    assert lowest_rate("adept", reference.FIELD, 20_000) > 0.68
+    assert lowest_rate("adept", ["expert"] * 3, 6000) > 0.25
 
 
 @pytest.mark.parametrize("players", [2, 3, 5])
@@ -75,10 +93,44 @@ def test_it_learns_other_rules_unasked_and_only_once(no_weights_cached, forbid_l
     tournament("adept", games=4, changes={"cards.Cake.name": "Gateau"})
 
 
-def test_it_exploits_new_cards():
-    with_ones = load_rules(cards=[*load_rules()["cards"], measured.ONES])
-    assert lowest_rate("adept:learn=3000", reference.FIELD, 2000, rules=with_ones) > 0.8
-    assert lowest_rate("adept:learn=3000", ["balanced"] * 3, 4000, rules=expanded()) > 0.45
+@pytest.mark.parametrize("rules", [with_cards(measured.ONES), expanded()], ids=["ones", "expansion"])
+def test_it_exploits_new_cards_better_than_before_it_learned(rules, no_weights_cached):
+    with pytest.warns(UserWarning, match="has not learned these rules"):
+        assert lowest_rate("adept", ["adept:learn=0"] * 3, 8000, rules=rules) > 0.275
+
+
+def test_it_chases_a_wild_card_only_in_the_versions_that_have_it(no_weights_cached):
+    content = adept.learner.adapt(adept, lesson_on(WINDOW_SHOPPING, THINK_PINK, HEAD_START))
+    weights, taught = decode(FEATURES, content)[4], replace(adept, learned=content)
+    unaware = FEATURES.playing_with(weights.policy)
+    assert lowest_rate(taught, [unaware] * 3, 4000, rules=with_cards(WINDOW_SHOPPING)) > 0.3
+    assert lowest_rate(taught, [unaware] * 3, 4000, rules=with_cards(THINK_PINK)) > 0.3
+    assert weights.policy_for(with_cards(HEAD_START).for_players(4).rules) is weights.policy
+
+
+def test_an_adaptation_depends_on_its_attempt_and_not_on_the_number_of_cores(no_weights_cached):
+    def learned(**options):
+        shutil.rmtree("cache", ignore_errors=True)
+        return adept.learner.adapt(adept.using(learn=2000, style="money"), lesson_on(THINK_PINK, HEAD_START, **options))
+
+    first = learned(jobs=1)
+    assert decode(FEATURES, first)[4].leanings
+    assert learned(jobs=2) == first != learned(attempt=1)
+
+
+def test_chances_under_new_rules_are_learned_when_they_are_first_asked_for(no_weights_cached):
+    rules = with_cards({"name": "Underdog", "when": "end", "measure": "money", "wants": "least", "points": 200})
+    content = adept.learner.adapt(adept, Lesson([rules.for_players(4)], 1, False))
+    records = [bigday_sim.replay(id=game, bots=["balanced"], players=4, rules=rules) for game in range(0, 160, 4)]
+
+    def winners_chance(bot):
+        bot = replace(bot, learned=content)
+        return np.mean(
+            [bot.learner.chances(bot, each.steps[-1].before, 0)[each.position.winners[0]] for each in records]
+        )
+
+    assert decode(FEATURES, content)[4].has_stale_chances
+    assert winners_chance(adept) > winners_chance(adept.using(learn=0)) + 0.05
 
 
 def test_its_chances_are_calibrated():
@@ -135,6 +187,7 @@ def test_a_run_keeps_its_weights_and_never_learns_again(cli, no_weights_cached, 
     forbid_learning()
     cli(f"{line} run --games 60")
     assert rows_of("run").equals(rows_of("whole")) and bigday_sim.replay("run", id=59).position.over
+    assert "The notable games are not shown" not in Path("run/report.html").read_text(encoding="utf-8")
     next(Path("run/weights").iterdir()).write_text("{}")
     assert "weights of adept" in cli(f"{line} run --games 90", code=2).err
 
@@ -205,13 +258,63 @@ def test_only_a_learning_bot_can_be_trained(cli):
 
 
 def test_returns_of_a_long_game_follow_their_recursion():
-    values, worth, zeros = (
-        np.random.default_rng(0).random(700, np.float32),
-        np.ones((1, 1), np.float32),
-        np.zeros(700, int),
-    )
-    expected = [1.0]
+    values, expected = np.random.default_rng(0).random(700, np.float32), [1.0]
     for value in values[:0:-1]:
         expected.append(0.1 * value + 0.9 * expected[-1])
-    found = actor_critic._returns(SimpleNamespace(seats=zeros, games=zeros), values, worth, 0.9)
+    found = find_returns(np.zeros(700, int), values, np.ones((1, 1)), 0.9)
     assert found == pytest.approx(expected[::-1], abs=1e-5)
+
+
+class Pick(kit.State):
+    moves: int
+    choices: int
+    copies: int
+    kinds: int
+
+
+def pick_a_number(first=0):
+    """Only move 299 scores. Move 43, which is 256 before it, costs as much."""
+
+    def start(game, rules):
+        game.copies = first
+
+    def play(game, rules, move):
+        game.moves, game.over = move, True
+
+    return kit.simple_game(
+        "pick-a-number",
+        players=range(1, 2),
+        moves=[f"pick {number}" for number in range(300)],
+        options=dict.fromkeys(["moves", "choices", "copies", "kinds", "ending"], (1, 0, 9)),
+        state=Pick,
+        start=start,
+        play=play,
+        legal=lambda game, rules, move: move in (0, 43, 299),
+        score=lambda game, rules, seat: 10 * (game.moves == 299) - 10 * (game.moves == 43),
+        aim="points",
+    )
+
+
+def test_in_a_users_game_it_sees_fields_and_options_of_any_name():
+    seen = set(numbers_of(load_rules(game=pick_a_number()).for_players(1)))
+    names = {"moves", "choices", "copies", "kinds"}
+    assert seen == {"seat", "rounds", "rules.ending", *names, *(f"rules.{name}" for name in names)}
+
+
+def test_its_cache_tells_apart_users_games_that_differ_only_in_how_they_start():
+    codes = [features_of(pick_a_number(first), ()).code for first in (0, 0, 1)]
+    assert codes[0] == codes[1] != codes[2]
+
+
+def test_each_of_many_moves_has_its_own_price_and_weights_that_shared_prices_still_play():
+    game = pick_a_number()
+    bot = bigday_sim.train("weights.json", game=game, games=20_000)
+    assert tournament(bot, game=game, games=200).bots.mean_score.iloc[0] == 10
+
+    stored = json.loads(Path("weights.json").read_text())
+    shared = np.zeros_like(stored["players"]["1"]["policy"][1])[:, :256]
+    shared[-1, 43] = 4
+    stored["players"]["1"]["policy"][1] = shared.tolist()
+    Path("weights.json").write_text(json.dumps(stored))
+    games = [bigday_sim.replay(id=number, bots=[bot], players=1, game=game).to_text() for number in range(20)]
+    assert {move for text in games for move in re.findall(r"^pick \d+", text, re.MULTILINE)} == {"pick 43", "pick 299"}

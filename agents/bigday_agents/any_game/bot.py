@@ -21,7 +21,7 @@ from bigday_sim.kit.model import KitModel
 from bigday_sim.kit.moves import CARD
 
 LEARNING_GAMES = 200_000
-MOST_PRICES, MOST_WHOLE_MOVES = 256, 128
+MOST_WHOLE_MOVES = 128
 IN_THE_OPEN: dict[str, Any] = {"temperature": 0.02, "entropy": 0.02, "trace_decay": 0.5, "win_weight": 0.95}
 """The temperature only breaks ties."""
 WITH_SECRETS: dict[str, Any] = {"temperature": 0.7, "entropy": 0.15, "pace": 0.25, "win_weight": 0.7}
@@ -49,9 +49,11 @@ def choose(
 
 @lru_cache(maxsize=32)
 def features_of(game: Game, encoding: Encoding) -> Features:
-    prices = _power_of_two(min(len(_price_names(game)), MOST_PRICES), 8)
+    prices = _power_of_two(len(_price_names(game)), 8)
     workspace, describe, decide = kernels_for(_power_of_two(len(encoding), 32), prices)
     scalar = game.mechanics.scalar  # type: ignore[attr-defined]
+    mechanics = game.mechanics
+    kernels = mechanics.start, mechanics.draw, mechanics.apply, mechanics.judge, mechanics.hide
     return Features(
         game.name,
         workspace,
@@ -62,7 +64,7 @@ def features_of(game: Game, encoding: Encoding) -> Features:
         {},
         encoding=encoding,
         **WITH_SECRETS if scalar.has_secrets else IN_THE_OPEN,
-        code=Fingerprint(game.mechanics.apply).digest + Fingerprint(game.mechanics.judge).digest,
+        code="".join(Fingerprint(kernel).digest for kernel in kernels if kernel),
     )
 
 
@@ -87,7 +89,7 @@ def _parts(game: Game, move: int, alike: list[int]) -> list[Any]:
 @lru_cache(maxsize=8)
 def _price_names(game: Game) -> dict[Any, int]:
     names = dict.fromkeys(part for move in range(game.mechanics.moves) for part in _parts(game, move, []))
-    return {name: price % MOST_PRICES for price, name in enumerate(names)}
+    return {name: price for price, name in enumerate(names)}
 
 
 def _new_workspace(

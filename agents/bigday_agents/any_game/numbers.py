@@ -11,7 +11,8 @@ from bigday_agents.learning.features import Encoding
 from bigday_agents.learning.log import MOST_INPUTS
 from bigday_agents.random import random
 from bigday_sim.compiler.layout import Array, Layout, Memory, Number, Record, layout_of, raw_bytes
-from bigday_sim.core.game import Setup
+from bigday_sim.core.game import Game, Setup
+from bigday_sim.core.scalar.state import State
 from bigday_sim.core.turn import MAX_PLAYERS
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
@@ -24,7 +25,6 @@ STEPS_IN_ONE, LARGEST = 16, 16_000
 """A fraction is counted in sixteenths."""
 SAMPLED_GAMES, SAMPLED_STEPS, SAMPLED_SETUPS = 256, 3000, 8
 USUAL_INPUTS, MOST_RAMPS = 128, 8
-NOT_SEEN = {*layout_of(CardState).dtype.fields, "choices", "kit_tables", "moves", "copies", "kinds"} - {"rounds"}  # type: ignore[misc]
 
 
 class Read(NamedTuple):
@@ -39,8 +39,10 @@ def numbers_of(setup: Setup) -> dict[str, list[Read]]:
     seats, numbers = range(setup.players), defaultdict(list)
     numbers["seat"].append(Read(CONSTANT, list(seats)))
     alike = setup.rules.first_alike() if isinstance(setup.rules, KitModel) else []
-    state = layout_of(setup.game.mechanics.scalar.state)  # type: ignore[attr-defined]
+    state, unseen = layout_of(setup.game.mechanics.scalar.state), _harness_fields(setup.game)  # type: ignore[attr-defined]
     for name, layout, offset in _fields(state):
+        if name in unseen:
+            continue
         # Turning an array that is not by seat loses nothing, since the seat is an input too.
         if isinstance(layout, Array) and layout.length in (setup.players, setup.game.players[-1], MAX_PLAYERS):
             size = layout.item.dtype.itemsize
@@ -57,15 +59,36 @@ def numbers_of(setup: Setup) -> dict[str, list[Read]]:
         for label, part, starts in parts:
             for leaf, number, inside in _leaves(label, part, alike):
                 numbers[leaf].append(Read(KINDS[number.element], [start + inside for start in starts]))
-    for name, layout, offset in _fields(layout_of(setup.game.mechanics.rules)):
+    for name, layout, offset in _rules_fields(setup.game):
         for leaf, number, inside in _leaves(f"rules.{name}", layout, alike):
             value = raw_bytes(setup.packed)[0, offset + inside :][: number.dtype.itemsize].view(number.dtype)[0]
             numbers[leaf].append(Read(CONSTANT, [int(np.clip(value, -LARGEST, LARGEST))] * setup.players))
     return numbers
 
 
+def _harness_fields(game: Game) -> set[str]:
+    """What the harness keeps in the state for itself. A user's own field is seen, whatever its name."""
+    state = game.mechanics.scalar.state  # type: ignore[attr-defined]
+    names = {name for name, _ in layout_of(CardState if issubclass(state, CardState) else State).fields}
+    if issubclass(game.model, KitModel) and "choices" not in game.model.game_fields.names:
+        names.add("choices")
+    return names - {"rounds"}
+
+
+def _rules_fields(game: Game) -> Iterator[tuple[str, Layout, int]]:
+    """For a user's game, its options and its cards' columns, without the harness's tables."""
+    for name, layout, offset in _fields(layout_of(game.mechanics.rules)):
+        if not issubclass(game.model, KitModel) or name in game.model.option_specs:
+            yield name, layout, offset
+        elif name == "cards":
+            assert isinstance(layout, Record)
+            for column, values, inside in _fields(layout):
+                if column in game.model.column_specs:
+                    yield f"cards.{column}", values, offset + inside
+
+
 def _fields(record: Record) -> Iterator[tuple[str, Layout, int]]:
-    return ((name, each, record.dtype.fields[name][1]) for name, each in record.fields if name not in NOT_SEEN)  # type: ignore[index]
+    return ((name, each, record.dtype.fields[name][1]) for name, each in record.fields)  # type: ignore[index]
 
 
 def _leaves(label: str, layout: Layout, alike: list[int]) -> Iterator[tuple[str, Number, int]]:

@@ -37,8 +37,7 @@ def learned_once(folder: Path, features: Features, lesson: Lesson, stage: Stage,
     from bigday_agents.learning.training import Training
 
     with progress_bar(f"{BOT} is learning {stage.label} at {players} players", stage.games, lesson.progress) as advance:
-        suited = features.suited_to(stage.games)
-        training = Training(suited, lesson.setups, stage.games, lesson.attempt, lesson.jobs, advance)
+        training = Training(features, lesson.setups, stage.games, lesson.attempt, lesson.jobs, advance)
         content = encode(features, {players: stage.learn(training, start)})
     with suppress(OSError):  # with nowhere to write, each run learns again
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -52,7 +52,7 @@ class Features:
     games_at_a_table: int = 64
     """In one step of learning."""
     for_few_games: Mapping[str, Any] = field(default_factory=dict)
-    """Other values for the settings above, which get further in a short lesson, but not as far in a long one."""
+    """Other values for the settings above, with which a short self-play gets further. Styles do worse with them."""
     code: str = ""
     """A hash of the game's functions, if they can change between releases."""
 

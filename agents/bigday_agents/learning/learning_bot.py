@@ -24,7 +24,7 @@ from bigday_sim.present.progress import Advance
 from bigday_sim.store.checkpoint import Checkpoint
 
 NOISE_IN_A_LOGIT = 5
-FOR_A_STYLE = 0.5
+FOR_A_STYLE = 0.75
 """Its games, as a share of those of self-play."""
 FOR_STALE_CHANCES = 0.3
 """The same, for learning each seat's chances once a study asks for them."""
@@ -99,7 +99,7 @@ class LearningBot:
         lesson = replace(lesson, setups=setups)
         if is_new:
             stage = Stage("these rules", games, lambda training, start: training.adapted(start))
-            weights = learned_once(cache_folder(), features, lesson, stage, weights)
+            weights = learned_once(cache_folder(), features.suited_to(games), lesson, stage, weights)
         assert weights
         if style and style not in weights.styles:
             if not games:

@@ -15,8 +15,11 @@ from bigday_sim.core.bot_context import BotContext, random_words
 from bigday_sim.core.luck import scramble
 from bigday_sim.core.turn import MAX_MOVES, Turn
 
-MOST_TERMS, MOST_INPUTS, MOST_PRICES, NOISE_LEVELS = 64, 256, 256, 256
-"""The first is for one move."""
+MOST_INPUTS, NOISE_LEVELS = 256, 256
+MOST_PRICES = 4 * MAX_MOVES
+"""A move of a user's game may need prices of its own, for its kind and for its arguments."""
+MOST_TERMS = 64
+"""For one move."""
 TERM_ROOM = 8192
 """For all the moves of one decision."""
 WORST = -32767

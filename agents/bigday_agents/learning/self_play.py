@@ -20,7 +20,7 @@ from bigday_sim.engine.bot_instance import BotInstance
 GAMES_IN_A_SEAT = 32
 """Among rivals, the learner draws its seat for this many games at a time, which fill a block of any width."""
 ROOM = 1 << 17
-"""Decisions past it, in games far longer than usual, are not learned from."""
+"""Decisions past it, in games far longer than usual, are not learned from. Memory is taken only as it is used."""
 
 
 class Experience(NamedTuple):

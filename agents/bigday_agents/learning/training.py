@@ -53,8 +53,10 @@ class Training:
         with self._workers() as workers:
             learner = self._self_player(start)
             self._improve(learner, "self-play", 1, workers)
-            leanings = self._leanings(learner.networks, workers)
-        return replace(self._weights_of(learner, start), leanings=leanings)
+        weights = self._weights_of(learner, start)
+        if self.features.encoding:  # its inputs show the cards
+            return weights
+        return replace(weights, leanings=self._leanings(learner.networks))
 
     def self_play(self, start: Weights | None) -> Weights:
         """For long training, whose games are enough to tell whether it has helped."""
@@ -72,6 +74,13 @@ class Training:
     def with_chances(self, weights: Weights) -> Weights:
         """It spends all its games on learning each seat's chance of winning."""
         return self._learn_chances(weights, 1, self._self_player(weights).decisions_a_game)
+
+    def with_new_last_layer(self, start: Networks) -> Layers:
+        """A policy that shares its hidden layer with the one that it starts from."""
+        with self._workers() as workers:
+            learner = ActorCritic(self.features, self.setups, start, fresh_seed(self.seed, LEANING))
+            self._improve(learner, "leaning", 1, workers, LEANING_RATES)
+        return learner.networks.policy
 
     def against(self, rivals: Weights, style: str = "") -> Layers:
         """The best reply to a table of `rivals`, or with a `style`, the best that spends more dice on that area."""
@@ -96,10 +105,7 @@ class Training:
             yield workers
 
     def _self_player(self, start: Weights | None) -> ActorCritic:
-        if start:
-            first = Networks(start.policy, start.critic)
-        else:
-            first = untrained(self.features, self.setups[0], self.seed)
+        first = Networks(start.policy, start.critic) if start else untrained(self.features, self.setups[0], self.seed)
         return ActorCritic(self.features, self._some_setups, first, fresh_seed(self.seed, SELF_PLAY))
 
     def _weights_of(self, learner: ActorCritic, start: Weights | None) -> Weights:
@@ -114,16 +120,12 @@ class Training:
             has_stale_chances=not self.features.encoding,
         )
 
-    def _leanings(self, shared: Networks, workers: ThreadPoolExecutor) -> Leanings:
-        if self.features.encoding:  # such a network has inputs for the rules and the cards
-            return {}
-        seed, games = fresh_seed(self.seed, LEANING), math.ceil(FOR_A_LEANING * self.games)
-        aside = replace(self, games=games, advance=lambda *_: self.advance(0, True))
-        leanings, gains = {}, {}
-        for card in wild_cards(self.features, self.setups, shared.policy, seed):
-            learner = ActorCritic(self.features, [card.setup], shared, seed)
-            aside._improve(learner, card.digest, 1, workers, LEANING_RATES)
-            policy, fair = learner.networks.policy, 1 / card.setup.players
+    def _leanings(self, shared: Networks) -> Leanings:
+        games, leanings, gains = math.ceil(FOR_A_LEANING * self.games), {}, {}
+        for card in wild_cards(self.features, self.setups, shared.policy, fresh_seed(self.seed, LEANING)):
+            # Nobody knew of these games when the progress bar was drawn, so they do not move it.
+            aside = replace(self, setups=[card.setup], games=games, advance=lambda *_: self.advance(0, True))
+            policy, fair = aside.with_new_last_layer(shared), 1 / card.setup.players
             gain = lead(self.features, card.setup, policy, shared.policy, games, fresh_seed(self.seed, COMPARING))
             if gain > CLEAR_GAIN * math.sqrt(fair * (1 - fair) / games):
                 leanings[card.digest], gains[card.digest] = policy[1] - shared.policy[1], gain
