@@ -15,6 +15,7 @@ from bigday_agents.any_game.numbers import numbers_of
 from bigday_agents.big_day.adept.bot import FEATURES, SHIPPED, adept
 from bigday_agents.learning import learning_bot, network, training
 from bigday_agents.learning.actor_critic import ActorCritic
+from bigday_agents.learning.chances import Judge, shared_out
 from bigday_agents.learning.perceptron import CEILING, as_inputs
 from bigday_agents.learning.returns import find_returns
 from bigday_agents.learning.weights import decode
@@ -105,6 +106,7 @@ def test_it_chases_a_wild_card_only_in_the_versions_that_have_it(no_weights_cach
     unaware = FEATURES.playing_with(weights.policy)
     assert lowest_rate(taught, [unaware] * 3, 4000, rules=with_cards(WINDOW_SHOPPING)) > 0.3
     assert lowest_rate(taught, [unaware] * 3, 4000, rules=with_cards(THINK_PINK)) > 0.3
+    assert lowest_rate(taught, ["adept"] * 3, 20_000) > 0.235
     assert weights.policy_for(with_cards(HEAD_START).for_players(4).rules) is weights.policy
 
 
@@ -119,18 +121,20 @@ def test_an_adaptation_depends_on_its_attempt_and_not_on_the_number_of_cores(no_
 
 
 def test_chances_under_new_rules_are_learned_when_they_are_first_asked_for(no_weights_cached):
-    rules = with_cards({"name": "Underdog", "when": "end", "measure": "money", "wants": "least", "points": 200})
-    content = adept.learner.adapt(adept, Lesson([rules.for_players(4)], 1, False))
-    records = [bigday_sim.replay(id=game, bots=["balanced"], players=4, rules=rules) for game in range(0, 160, 4)]
+    rules = with_cards(THINK_PINK)
+    setup = rules.for_players(4)
+    taught = replace(adept, learned=adept.learner.adapt(adept, Lesson([setup], 1, False)))
+    stale = decode(FEATURES, taught.learned)[4]
+    before = set(Path("cache").iterdir())
+    view = bigday_sim.replay(id=0, bots=["balanced"], players=4, rules=rules).steps[60].before
+    given = adept.learner.chances(taught, view, 0)
+    (path,) = set(Path("cache").iterdir()) - before
+    fresh, judge = decode(FEATURES, path.read_bytes())[4], Judge(FEATURES, setup, stale.policy)
+    assert given == pytest.approx(judge.chances(fresh.chances, view, 0))
 
-    def winners_chance(bot):
-        bot = replace(bot, learned=content)
-        return np.mean(
-            [bot.learner.chances(bot, each.steps[-1].before, 0)[each.position.winners[0]] for each in records]
-        )
-
-    assert decode(FEATURES, content)[4].has_stale_chances
-    assert winners_chance(adept) > winners_chance(adept.using(learn=0)) + 0.05
+    played = judge.positions(0, range(1024))
+    errors = [shared_out(each.chances, played.inputs) - played.shares[played.games] for each in (fresh, stale)]
+    assert np.mean(errors[0] ** 2) < 0.98 * np.mean(errors[1] ** 2)
 
 
 def test_its_chances_are_calibrated():
@@ -308,7 +312,7 @@ def test_its_cache_tells_apart_users_games_that_differ_only_in_how_they_start():
 
 def test_each_of_many_moves_has_its_own_price_and_weights_that_shared_prices_still_play():
     game = pick_a_number()
-    bot = bigday_sim.train("weights.json", game=game, games=20_000)
+    bot = bigday_sim.train("weights.json", game=game, games=4000)
     assert tournament(bot, game=game, games=200).bots.mean_score.iloc[0] == 10
 
     stored = json.loads(Path("weights.json").read_text())

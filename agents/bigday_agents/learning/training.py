@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from bigday_agents.learning import chances
 from bigday_agents.learning.actor_critic import TABLES, ActorCritic, Networks, Rates, untrained
 from bigday_agents.learning.features import Features, Layers
-from bigday_agents.learning.leanings import wild_cards
+from bigday_agents.learning.leanings import WildCard, wild_cards
 from bigday_agents.learning.self_play import lead
 from bigday_agents.learning.weights import Leanings, Weights, digest_of
 from bigday_sim.core.game import Setup
@@ -22,6 +22,8 @@ from bigday_sim.store.checkpoint import Checkpoint
 
 USUAL_RATES = Rates(policy=0.003, critic=0.001, only_last_layer=False)
 LEANING_RATES = Rates(policy=0.014, critic=0.003, only_last_layer=True)
+GREAT_UPHEAVAL = 2.5
+"""A card that moves the scores by less needs a smaller change of plan, which it learns that much more gently."""
 CHANCE_RATE = 0.002
 WARM_UP, SAVE_EVERY = 10, 200
 """In steps."""
@@ -50,19 +52,21 @@ class Training:
 
     def adapted(self, start: Weights | None) -> Weights:
         """Only what it takes to play. The network for chances stays as it was, and is marked as stale."""
+        wild = []
+        if start and not self.features.encoding:  # an encoding has inputs that show the cards
+            wild = wild_cards(self.features, self.setups, start.policy, fresh_seed(self.seed, LEANING))
+        # What a wild card teaches would spoil the play of the other versions.
+        tame = [setup for setup in self.setups if all(setup is not card.setup for card in wild)]
         with self._workers() as workers:
-            learner = self._self_player(start)
+            learner = self._self_player(start, tame)
             self._improve(learner, "self-play", 1, workers)
-        weights = self._weights_of(learner, start)
-        if self.features.encoding:  # its inputs show the cards
-            return weights
-        return replace(weights, leanings=self._leanings(learner.networks))
+        return replace(self._weights_of(learner, start), leanings=self._leanings(wild, learner.networks))
 
     def self_play(self, start: Weights | None) -> Weights:
         """For long training, whose games are enough to tell whether it has helped."""
         has_chances = not self.features.encoding
         with self._workers() as workers:
-            learner = self._self_player(start)
+            learner = self._self_player(start, self.setups)
             self._improve(learner, "self-play", 1 - FOR_CHANCES if has_chances else 1, workers)
         weights = self._weights_of(learner, start)
         if start and not self._is_better(weights, start):
@@ -73,13 +77,13 @@ class Training:
 
     def with_chances(self, weights: Weights) -> Weights:
         """It spends all its games on learning each seat's chance of winning."""
-        return self._learn_chances(weights, 1, self._self_player(weights).decisions_a_game)
+        return self._learn_chances(weights, 1, self._self_player(weights, self.setups).decisions_a_game)
 
-    def with_new_last_layer(self, start: Networks) -> Layers:
+    def with_new_last_layer(self, start: Networks, pace: float) -> Layers:
         """A policy that shares its hidden layer with the one that it starts from."""
         with self._workers() as workers:
             learner = ActorCritic(self.features, self.setups, start, fresh_seed(self.seed, LEANING))
-            self._improve(learner, "leaning", 1, workers, LEANING_RATES)
+            self._improve(learner, "leaning", 1, workers, LEANING_RATES._replace(policy=LEANING_RATES.policy * pace))
         return learner.networks.policy
 
     def against(self, rivals: Weights, style: str = "") -> Layers:
@@ -87,26 +91,21 @@ class Training:
         area = self.setups[0].game.probes.areas[style] if style else frozenset()
         with self._workers() as workers:
             start, seed = Networks(rivals.policy, rivals.critic), fresh_seed(self.seed, WITH_RIVALS)
-            learner = ActorCritic(self.features, self._some_setups, start, seed, rivals, area)
+            learner = ActorCritic(self.features, _some_of(self.setups), start, seed, rivals, area)
             self._improve(learner, style, 1, workers)
         return learner.networks.policy
 
     def with_style(self, weights: Weights, style: str) -> Weights:
         return replace(weights, styles={**weights.styles, style: self.against(weights, style)})
 
-    @property
-    def _some_setups(self) -> Sequence[Setup]:
-        picks = np.random.default_rng(0).permutation(len(self.setups))[:MOST_SETUPS]
-        return [self.setups[pick] for pick in sorted(picks)]
-
     @contextmanager
     def _workers(self) -> Iterator[ThreadPoolExecutor]:
         with threadpool_limits(1, "blas"), ThreadPoolExecutor(min(self.jobs, TABLES)) as workers:
             yield workers
 
-    def _self_player(self, start: Weights | None) -> ActorCritic:
+    def _self_player(self, start: Weights | None, setups: Sequence[Setup]) -> ActorCritic:
         first = Networks(start.policy, start.critic) if start else untrained(self.features, self.setups[0], self.seed)
-        return ActorCritic(self.features, self._some_setups, first, fresh_seed(self.seed, SELF_PLAY))
+        return ActorCritic(self.features, _some_of(setups), first, fresh_seed(self.seed, SELF_PLAY))
 
     def _weights_of(self, learner: ActorCritic, start: Weights | None) -> Weights:
         networks = learner.networks
@@ -120,13 +119,14 @@ class Training:
             has_stale_chances=not self.features.encoding,
         )
 
-    def _leanings(self, shared: Networks) -> Leanings:
+    def _leanings(self, wild: Sequence[WildCard], shared: Networks) -> Leanings:
         games, leanings, gains = math.ceil(FOR_A_LEANING * self.games), {}, {}
-        for card in wild_cards(self.features, self.setups, shared.policy, fresh_seed(self.seed, LEANING)):
+        for card in wild:
             # Nobody knew of these games when the progress bar was drawn, so they do not move it.
             aside = replace(self, setups=[card.setup], games=games, advance=lambda *_: self.advance(0, True))
-            policy, fair = aside.with_new_last_layer(shared), 1 / card.setup.players
+            policy = aside.with_new_last_layer(shared, min(card.upheaval / GREAT_UPHEAVAL, 1))
             gain = lead(self.features, card.setup, policy, shared.policy, games, fresh_seed(self.seed, COMPARING))
+            fair = 1 / card.setup.players
             if gain > CLEAR_GAIN * math.sqrt(fair * (1 - fair) / games):
                 leanings[card.digest], gains[card.digest] = policy[1] - shared.policy[1], gain
         return {card: leanings[card] for card in sorted(gains, key=lambda card: -gains[card])}
@@ -154,7 +154,7 @@ class Training:
 
     def _is_better(self, weights: Weights, before: Weights) -> bool:
         """Learning is noisy, so it may undo more than it adds to weights that suited these rules already."""
-        setups, seed = self._some_setups, fresh_seed(self.seed, COMPARING)
+        setups, seed = _some_of(self.setups), fresh_seed(self.seed, COMPARING)
         games = min(round(FOR_COMPARING * self.games), 200_000) // len(setups)
         leads = [
             lead(self.features, setup, weights.policy_for(setup.rules), before.policy_for(setup.rules), games, seed)
@@ -163,7 +163,9 @@ class Training:
         return bool(np.mean(leads) >= 0)
 
     def _learn_chances(self, weights: Weights, share: float, decisions_a_game: float) -> Weights:
-        judges = [chances.Judge(self.features, setup, weights.policy_for(setup.rules)) for setup in self._some_setups]
+        judges = [
+            chances.Judge(self.features, setup, weights.policy_for(setup.rules)) for setup in _some_of(self.setups)
+        ]
         games = share * self.games * min(USUAL_DECISIONS / decisions_a_game, 1)
         steps, rate = math.ceil(games / chances.GAMES_IN_A_STEP), CHANCE_RATE * (1 if weights.chances else 2)
         networks = chances.learn_chances(judges, weights.chances, steps, rate, fresh_seed(self.seed, CHANCES))
@@ -175,3 +177,8 @@ class Training:
 
     def _report(self, step: int, steps: int, share: float) -> None:
         self.advance(round(share * self.games * (step + 1) / steps) - round(share * self.games * step / steps), True)
+
+
+def _some_of(setups: Sequence[Setup]) -> list[Setup]:
+    picks = np.random.default_rng(0).permutation(len(setups))[:MOST_SETUPS]
+    return [setups[pick] for pick in sorted(picks)]
