@@ -85,7 +85,7 @@ class PairedPlan(Plan):
 
 
 def play_sharing(lab: Lab, experiments: Sequence[Experiment], doing: str) -> list[Summary]:
-    """As `Lab.play_all`. But experiments that each set one variant against the same games play those games only once."""
+    """As `Lab.play_all`. But where several set one variant each against the same games, those are played once."""
     groups: dict[object, list[int]] = {}
     for place, experiment in enumerate(experiments):
         groups.setdefault(_shared_games(experiment) or place, []).append(place)

@@ -62,8 +62,8 @@ class Sample:
 
 
 def _widened(pooled: Any, by_learning: list[Any]) -> Any:
-    """Whatever the learnings differ by, beyond what the dice explain, is the luck of learning. So few of them measure it
-    roughly, so it counts by Student's t, and is added to the luck of the dice as Welch and Banerjee add two variances."""
+    """Whatever the learnings differ by, beyond what the dice explain, is the luck of learning. So few of them measure
+    it only roughly, so it counts by Student's t. It is then added to the luck of the dice, as two variances are."""
     if isinstance(pooled, Estimate):
         values = [each.value for each in by_learning if each.games]
         if len(values) < 2 or not np.isfinite(pooled.reach):

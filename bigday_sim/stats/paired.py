@@ -135,7 +135,7 @@ class Paired:
         )
 
     def restricted(self, names: Sequence[str], strict_alpha: float) -> list[Change]:
-        """Where each other version restricts the first bot in a way that has a name: from each of those to the free bot."""
+        """Where each other version puts a named restriction on the first bot: from each of those to the free bot."""
         strict = Paired(self._sums, self._score_unit, strict_alpha)
         return [
             Change(

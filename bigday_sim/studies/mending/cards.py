@@ -15,7 +15,7 @@ from bigday_sim.studies.verdict.panel import Play
 from bigday_sim.studies.verdict.request import Limits
 
 MOST_GAMES = 32_000
-"""For one trial of one change. A figure that needs more is so near the stricter limit that it is well within the real one."""
+"""For one trial of one change. A figure that needs more is near the stricter limit, so well within the real one."""
 MOST_FULL_CHECKS = 8
 
 

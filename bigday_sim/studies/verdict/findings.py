@@ -1,4 +1,4 @@
-"""What a verdict found, as plain records. They are stored with the run, and everything that is shown comes from them."""
+"""What a verdict found, as plain records. They are stored with the run, and all that is shown comes from them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
