@@ -6,10 +6,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bigday_sim.cli.main import run
-<<<<<<< HEAD
-from bigday_sim.sampling.teacher import Teacher
-=======
->>>>>>> ready-speed
 
 gc.set_threshold(50_000)  # a worker holds all that Numba has made, so each search of it is slow
 settings.register_profile(
@@ -46,26 +42,12 @@ def without_pictures(without_plots, monkeypatch):
 
 
 @pytest.fixture
-<<<<<<< HEAD
-def brief_learning(monkeypatch):
-    """For tests that need `adept` to play other rules, but not to play them well."""
-    taught = Teacher.taught
-
-    def briefly(self, bot, *more):
-        if not bot.learner:
-            return taught(self, bot, *more)
-        short = bot.using(learn=min(int(bot.values["learn"]), 200))
-        return replace(bot, learned=taught(self, short, *more).learned)
-
-    monkeypatch.setattr(Teacher, "taught", briefly)
-=======
 def brief_learning(monkeypatch, tmp_path_factory):
     """For tests that need `adept` to play other rules, but not to play them well. It takes every game for a very long
     one, and so plays few. All else runs as it does for a user, and the weak weights stay out of the shared cache."""
     folder = tmp_path_factory.mktemp("weights")
     monkeypatch.setattr("bigday_agents.learning.training.USUAL_DECISIONS", 2)
     monkeypatch.setattr("bigday_agents.learning.learning_bot.cache_folder", lambda: folder)
->>>>>>> ready-speed
 
 
 @pytest.fixture
