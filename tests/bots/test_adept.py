@@ -100,9 +100,11 @@ def test_it_exploits_new_cards_better_than_before_it_learned(rules, no_weights_c
         assert lowest_rate("adept", ["adept:learn=0"] * 3, 8000, rules=rules) > 0.275
 
 
-def test_it_chases_a_wild_card_only_in_the_versions_that_have_it(no_weights_cached):
+def test_it_chases_a_wild_card_only_in_the_versions_that_have_it(no_weights_cached, forbid_learning):
     content = adept.learner.adapt(adept, lesson_on(WINDOW_SHOPPING, THINK_PINK, HEAD_START))
-    weights, taught = decode(FEATURES, content)[4], replace(adept, learned=content)
+    Path("weights.json").write_bytes(content)
+    forbid_learning()
+    weights, taught = decode(FEATURES, content)[4], "adept:weights=weights.json"
     unaware = FEATURES.playing_with(weights.policy)
     assert lowest_rate(taught, [unaware] * 3, 4000, rules=with_cards(WINDOW_SHOPPING)) > 0.3
     assert lowest_rate(taught, [unaware] * 3, 4000, rules=with_cards(THINK_PINK)) > 0.3
