@@ -14,7 +14,7 @@ from bigday_agents.learning.actor_critic import TABLES, ActorCritic, Networks, R
 from bigday_agents.learning.features import Features, Layers
 from bigday_agents.learning.leanings import WildCard, wild_cards
 from bigday_agents.learning.self_play import lead
-from bigday_agents.learning.weights import Leanings, Weights, digest_of
+from bigday_agents.learning.weights import Leanings, Weights, card_digests, digest_of
 from bigday_sim.core.game import Setup
 from bigday_sim.core.luck import fresh_seed
 from bigday_sim.present.progress import Advance
@@ -56,9 +56,10 @@ class Training:
         if start and not self.features.encoding:  # an encoding has inputs that show the cards
             wild = wild_cards(self.features, self.setups, start.policy, fresh_seed(self.seed, LEANING))
         # What a wild card teaches would spoil the play of the other versions.
-        tame = [setup for setup in self.setups if all(setup is not card.setup for card in wild)]
+        digests = {card.digest for card in wild}
+        tame = [setup for setup in self.setups if not digests & card_digests(setup.rules)]
         with self._workers() as workers:
-            learner = self._self_player(start, tame)
+            learner = self._self_player(start, tame or self.setups)
             self._improve(learner, "self-play", 1, workers)
         return replace(self._weights_of(learner, start), leanings=self._leanings(wild, learner.networks))
 
