@@ -192,6 +192,12 @@ WITHOUT_SEATS = {
     ),
     "German headings": long("Partie;Spieler;Punkte", lambda n, s, p, x: f"{n};{p};{x},0"),
     "names with no known heading": long("Game,Gamer,Score", lambda n, s, p, x: f"{n},{p},{x}"),
+    "a winner called Max": wide("Winner,Max,Bo,Cy", lambda n, d, a, b, c: f"{'Max' if n == 3 else 'Bo'},{a},{b},{c}"),
+    "Max comes first": long("Player,Game,Score", lambda n, s, p, x: f"{p},{n},{x}").replace("Ana", "Max"),
+    "a remark among the games": wide("Ana,Bo,Cy", lambda n, d, a, b, c: f"{a},{b},{c}") + "new rules from here",
+    "a name typed in two ways": long("Date,Name,Score", lambda n, s, p, x: f"{1 + n // 3} May,{p},{x}").replace(
+        "Bo", "\uff22o.", 1
+    ),
     "a player called Max, by rows": BY_PLAYER.replace("Ana", "Max"),
 }
 
@@ -234,6 +240,7 @@ DOUBTS = {
     "skip=28": NUMBERED + "\n\nTarget,60,60,60",
     "skip=2": BARE.replace("\n", "\n610,55,48\n", 1),
     "skip=1": "50,60,70\n" + BARE,
+    "skip=75": BY_PLAYER + "\n25,Ana,50",
     "skip=74": BY_PLAYER + ",,64",
     "skip=74,75,76": BY_PLAYER + "25,Ana,50\n25,Bo,60\n25,Ana,55",
 }

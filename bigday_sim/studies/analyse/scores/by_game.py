@@ -126,15 +126,19 @@ def _numbered_scores(table: Table, groups: dict[int, list[Column]]) -> list[Colu
             f"{table.source} needs one column of scores for each seat, from the first; it has numbers only under "
             f"{names(columns)}. If those are all the players, name them with --read-as scores."
         )
-    # A column just after the last seat's may be another seat, whose heading is missing or mistyped.
-    following = [each for each in table.columns[columns[-1].index + 1 :][:1] if each.role is Role.UNKNOWN]
-    for column in following:
-        is_like_a_seat = not column.text or column.text.endswith(str(max(groups) + 1))
-        if is_like_a_seat and column.heading.number is None and table.has_numbers(column):
-            if column in peoples_scores(table, [*columns, column]):
-                choices = [as_scores(f"the players are {names(each)}", each) for each in (columns, [*columns, column])]
-                raise Ambiguity(f"{table.source}: {column} may be another player, or something else.", choices)
+    _check_the_next_column(table, columns)
     return columns
+
+
+def _check_the_next_column(table: Table, seats: list[Column]) -> None:
+    """The one after the last seat's may be another seat, whose heading is missing or mistyped."""
+    column = next(iter(table.columns[seats[-1].index + 1 :]), None)
+    if column is None or column.role is not Role.UNKNOWN or not table.has_numbers(column):
+        return
+    is_like_a_seat = not column.text or column.text.endswith(str(len(seats) + 1))
+    if is_like_a_seat and column not in seats and column in peoples_scores(table, [*seats, column]):
+        choices = [as_scores(f"the players are {names(each)}", each) for each in (seats, [*seats, column])]
+        raise Ambiguity(f"{table.source}: {column} may be another player, or something else.", choices)
 
 
 def _named_scores(table: Table) -> list[Column]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.studies.analyse.scores.columns import names, one_players_score
@@ -20,9 +21,7 @@ def by_player(table: Table) -> Layout:
         raise NoScores(f"{table.source} has no column of scores; head it `score`, or name it with --read-as scores.")
     seat = _seat_column(table)
     name = max(table.having(Role.PLAYER), key=lambda each: len(set(table.texts(each))), default=None)
-    table.rows = [
-        row for row in table.rows if any(row.text(each) for each in (*scores, name) if each) and not _is_a_note(row)
-    ]
+    table.rows = [row for row in table.rows if _is_of_a_player(row, scores, name)]
     if name and 2 * len(table.texts(name)) > len(table.rows):
         _refuse_rows_of_nobody(table, name)
     faults = Faults(table)
@@ -40,10 +39,8 @@ def by_player(table: Table) -> Layout:
     return Layout(games, scores, Order.SEATS_OR_PLACES if seat.role is Role.POSITION else Order.SEATS, [seat])
 
 
-def _is_a_note(row: Row) -> bool:
-    """A remark or a section's title, in a row of its own."""
-    filled = [cell for cell in row.cells if cell]
-    return len(filled) == 1 and filled[0] == row.cells[0] and " " in filled[0]
+def _is_of_a_player(row: Row, scores: Sequence[Column], name: Column | None) -> bool:
+    return not row.is_a_note and any(map(row.text, [*scores, name] if name else scores))
 
 
 def _seat_column(table: Table) -> Column | None:
@@ -160,6 +157,6 @@ class _Grouping:
 
 def _label(row: Row, column: Column) -> str:
     """`1`, `1.0` and `01` are one number, and `Ana` and `ana` are one person. Games 1.1 and 1.10 are two."""
-    text = " ".join(row.text(column).casefold().split())
+    text = " ".join(normalize("NFKC", row.text(column)).casefold().rstrip(".").split())
     number = row.number(column)
     return str(int(number)) if number is not None and number.is_integer() else text

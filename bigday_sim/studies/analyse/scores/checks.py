@@ -59,8 +59,9 @@ def _without_unscored(table: Table, games: list[Draft]) -> list[Draft]:
     if with_a_zero and not table.hints.zeros:
         others = np.array([score for game in scored for score in game.scores if score])
         if all_zeros or others.mean() > 2.5 * others.std():
+            where = table.where(_rows(with_a_zero + all_zeros))
             raise Ambiguity(
-                f"{table.source}, {table.where(_rows(with_a_zero + all_zeros))}: a 0 may be a score, or stand for none.",
+                f"{table.source}, {where}: a 0 may be a score, or stand for none.",
                 [
                     Choice("0 is a real score", "zeros", Zeros.SCORES),
                     Choice("0 means that someone did not play", "zeros", Zeros.ABSENT),
@@ -95,6 +96,10 @@ def _check_players(table: Table, games: list[Draft]) -> None:
         elif twice := [entry.name for entry in game.entries if people[entry.name.casefold()] > 1]:
             faults.add(row, f"{twice[0]} is in this game twice; give each player a name of their own.")
     faults.refuse()
+    alone = [game for game in games if len(game.scores) == 1 and not table.is_kept(game.rows[0])]
+    if 0 < len(alone) < len(games):
+        why = "this would be a game of one player, so the others' scores may be missing or under another game"
+        raise table.doubt(_rows(alone), why, "you would leave it out")
 
 
 def _check_that_they_are_scores(table: Table, layout: Layout, games: list[Draft]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from bigday_sim.present.document import ORDINALS
 from bigday_sim.rules.spreadsheets.cells import DATE, DateCell, as_text, is_empty, number_in
@@ -77,9 +78,10 @@ class Heading(NamedTuple):
         return self.role is Role.SCORE and bool(FINAL.fullmatch(self.words))
 
 
+@lru_cache(maxsize=4096)
 def words_of(text: str) -> str:
     """`playerScore2 (pts)` is `player score 2`."""
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", normalize("NFKC", text))
     return " ".join(re.findall(r"[^\W\d_]+|\d+|#", plain_heading(parted)))
 
 

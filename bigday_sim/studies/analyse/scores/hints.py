@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum, auto
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from bigday_sim.base.errors import InputError, mapping, plain, suggest
@@ -65,6 +66,7 @@ def items(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
+@lru_cache(maxsize=8)
 def row_labels(text: str) -> set[str]:
     """From `4,7-9` or `Spring!4`. Where each game has a column, its letter stands for a row's number."""
     labels = set()

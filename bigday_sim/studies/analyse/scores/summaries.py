@@ -9,21 +9,26 @@ from bigday_sim.studies.analyse.scores.headings import Role
 from bigday_sim.studies.analyse.scores.table import Column, Row, Table, is_summary_label
 
 FEWEST_SUMMED, MOST_AT_AN_END = 3, 12
+ALSO_NAMES = ("max", "min", "best", "win", "low", "sd")
 WHY = "a summary, and not a game"
 
 
 def drop_labelled_summaries(table: Table) -> None:
-    """A label is the first text in its row. `Max` and `Best` are also names, so those need an empty game beside them."""
+    """A label is the first text in its row, or stands where a player, a seat or a game would."""
     keys = table.having(Role.GAME, Role.OCCASION)
+    full_keys = [each for each in keys if _is_full(table, each)]
+
+    def is_a_label(row: Row, column: Column) -> bool:
+        if row.text(column).casefold() not in ALSO_NAMES or column in keys:
+            return is_summary_label(row.text(column))
+        if full_keys:
+            return not any(row.text(each) for each in full_keys)
+        return column.role not in (Role.PLAYER, Role.OTHER) and table.texts(column).count(row.text(column)) == 1
 
     def is_labelled(row: Row) -> bool:
         filled = [column for column in table.columns if row.text(column)]
-        for column in filled:
-            if is_summary_label(text := row.text(column)):
-                if column.role is Role.PLAYER and text.casefold() in ("max", "min", "best", "win", "low", "sd"):
-                    return column is filled[0] and bool(keys) and all(_is_full(table, key) for key in keys)
-                return column is filled[0] or column.role in (Role.PLAYER, Role.GAME, Role.OCCASION, Role.SEAT)
-        return False
+        roles = Role.PLAYER, Role.GAME, Role.OCCASION, Role.SEAT
+        return any(is_a_label(row, each) for each in filled if each is filled[0] or each.role in roles)
 
     _leave_out(table, [row for row in table.rows if is_labelled(row) and not table.is_kept(row)], WHY)
 
@@ -39,7 +44,7 @@ def _leave_out(table: Table, summaries: list[Row], why: str) -> None:
 
 def drop_unlabelled_summaries(table: Table, scores: Sequence[Column]) -> None:
     """From a table with a row for each game, in which a summary has the same shape as a game."""
-    table.rows = [row for row in table.rows if any(row.text(column) for column in scores)]
+    table.rows = [row for row in table.rows if any(map(row.text, scores)) and not row.is_a_note]
     _leave_out(table, _sums(table, scores), "the sum of other rows")
     labels = [column for column in table.having(Role.GAME, Role.OCCASION) if _is_full(table, column)]
     values, summaries, doubtful = _values(table.rows, scores), [], []

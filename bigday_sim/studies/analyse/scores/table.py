@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,6 +41,11 @@ class Row(NamedTuple):
         cell = self.cells[column.index]
         has_no_value = column.role is not Role.PLAYER and cell.casefold() in NO_VALUE
         return "" if has_no_value or is_empty(cell) else cell
+
+    @property
+    def is_a_note(self) -> bool:
+        """A remark or a section's title, alone at the start of its row."""
+        return value_of(self.cells[0]) is None and not any(self.cells[1:])
 
     def number(self, column: "Column") -> float | None:
         return value_of(self.cells[column.index])
@@ -122,6 +128,7 @@ class Table:
         return Ambiguity(f"{self.source}, {self.where(rows)}: {why}.", choices)
 
 
+@lru_cache(maxsize=4096)
 def value_of(cell: str) -> float | None:
     number = number_in(UNIT.sub("", cell))
     return None if number is None else float(number)
