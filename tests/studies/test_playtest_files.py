@@ -130,6 +130,8 @@ WITH_SEATS = {
     "other figures": wide(
         "No.,P1,P2,P3,Winning score,Fun,Players", lambda n, d, a, b, c: f"{n},{a},{b},{c},{max(a, b, c)},4,3"
     ),
+    "a start player": wide("Start player,Player 2,Player 3", lambda n, d, a, b, c: f"{a},{b},{c}"),
+    "an unfinished game": wide("P1,P2,P3,Incomplete", lambda n, d, a, b, c: f"{a},{b},{c},0") + "35,40,38,1",
     "an index": wide(",P1,P2,P3", lambda n, d, a, b, c: f"{n - 1},{a},{b},{c}"),
     "an unlabelled mean": BARE + joined(np.mean(GAMES, axis=0).round(2)),
     "a mean in another language": NUMBERED + "Schnitt," + joined(np.mean(GAMES, axis=0).round()),
@@ -198,6 +200,17 @@ WITHOUT_SEATS = {
     "a name typed in two ways": long("Date,Name,Score", lambda n, s, p, x: f"{1 + n // 3} May,{p},{x}").replace(
         "Bo", "\uff22o.", 1
     ),
+    "names that are also words": wide("Date,Cy Low,New player,N", lambda n, d, a, b, c: f"{d},{a},{b},{c}"),
+    "lettered players": wide("Session,Player A,Player B,Player C", lambda n, d, a, b, c: f"{n // 3},{a},{b},{c}"),
+    "a name and two guests": wide("Ana,Player 2,Player 3", lambda n, d, a, b, c: f"{a},{b},{c}"),
+    "points and a total for each": wide(
+        "Ana,,Bo,,Cy,\nPoints,Total,Points,Total,Points,Total", lambda n, d, *game: joined(f"{x - 5},{x}" for x in game)
+    ),
+    "numbered players": long("Game,#,Player,Result,Score", lambda n, s, p, x: f"{n},{s},{p},{place(n, s)},{x}"),
+    "two names each": long("Game,First name,Last name,Score", lambda n, s, p, x: f"{n},{p},Smith,{x}"),
+    "two tables a night": long(
+        "Date,Group,Player,Score", lambda n, s, p, x: f"{1 + n // 2} May,{n % 2},{p}{n % 2},{x}"
+    ),
     "a player called Max, by rows": BY_PLAYER.replace("Ana", "Max"),
 }
 
@@ -241,6 +254,9 @@ DOUBTS = {
     "skip=2": BARE.replace("\n", "\n610,55,48\n", 1),
     "skip=1": "50,60,70\n" + BARE,
     "skip=75": BY_PLAYER + "\n25,Ana,50",
+    "games=totals": wide(
+        "Part,Ana,Bo,Cy", lambda n, d, a, b, c: f"Chapel,9,9,9\nMoney,{a - 9},{b - 9},{c - 9}\nTotal,{a},{b},{c}"
+    ),
     "skip=74": BY_PLAYER + ",,64",
     "skip=74,75,76": BY_PLAYER + "25,Ana,50\n25,Bo,60\n25,Ana,55",
 }
@@ -334,6 +350,8 @@ def test_a_short_file_is_read_with_its_rounds(text, in_order):
         ("P1,P2,P3\nlots,40,41", "one column of scores for each seat"),
         ("P1;P2\n1.234;40", "countries read differently"),
         ("Ann,Bo,Cy\n31,40,#REF!\n3,4,5", "Row 2: Cy must be a number, not '#REF!'"),
+        ("Date,Winner,Score\n1 May,A,60\n1 May,B,62\n2 May,C,58\n2 May,A,66", "only one score for each game"),
+        ("Date,Game,A,B\n1 May,Azul,5,6\n1 May,Catan,7,9\n2 May,Azul,4,8", "several titles under Game: Azul and Catan"),
         ("Players,Winner,Loser\n4,60,40", "Row 2: Players is 4, but the game has 2 scores"),
         ("Game,Player,Score,,Game,Player,Score\n1,A,5,,2,A,7\n1,B,6,,2,B,9", "tables side by side"),
         (wide("Ana,Bo,Cy", lambda n, d, a, b, c: joined(place(n, seat) for seat in (1, 2, 3))), "finishing places"),

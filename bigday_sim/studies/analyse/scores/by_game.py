@@ -10,13 +10,15 @@ from bigday_sim.base.errors import InputError
 from bigday_sim.studies.analyse.scores.columns import as_scores, names, one_players_score, peoples_scores
 from bigday_sim.studies.analyse.scores.drafts import Draft, Entry, Faults, Layout, Order, seat_in
 from bigday_sim.studies.analyse.scores.headings import PLAYER_WORDS, ROLES, Role
-from bigday_sim.studies.analyse.scores.hints import EACH_ROW, LISTED, UNKNOWN, Ambiguity, Choice
+from bigday_sim.studies.analyse.scores.hints import EACH_ROW, LISTED, TOTALS, UNKNOWN, Ambiguity, Choice
 from bigday_sim.studies.analyse.scores.summaries import drop_unlabelled_summaries
 from bigday_sim.studies.analyse.scores.table import Column, NoScores, Row, Table
 
 WINNER = re.compile(r"(winner|winning)( s)?( score| points| pts)?")
 RUNNER_UP = re.compile(r"(runner up|loser|losing)( s)?( score| points| pts)?")
 LAST = re.compile(r"(last|loser|losing)( place| s)?( score| points| pts)?")
+SURNAME = re.compile(r"\w+ (low|best|day|new|high|win)|new \w+")
+LONGEST_SCORE_PAD = 12
 
 
 class Slot(NamedTuple):
@@ -31,8 +33,8 @@ def by_game(table: Table) -> Layout:
     _number_the_places(table)
     slots = _slots(table)
     scores = [slot.score for slot in slots]
-    drop_unlabelled_summaries(table, scores)
     _check_that_rows_are_games(table)
+    drop_unlabelled_summaries(table, scores)
     order, faults = _order(table, slots), Faults(table)
     seat_columns = [slot.seat for slot in slots if slot.seat and table.hints.seats not in (LISTED, UNKNOWN)]
 
@@ -77,6 +79,9 @@ def _number_the_places(table: Table) -> None:
             column.heading = column.heading._replace(role=Role.PLACE, words="place", number=place, is_ordinal=True)
             taken.add(place)
 
+    if 2 in taken:
+        for column in (each for each in numbers if each.role is Role.STARTER and 1 not in taken):
+            column.heading = column.heading._replace(role=Role.PLAYER, words="player", number=1)
     if headed(WINNER):
         give(headed(RUNNER_UP), 2)
     if places := [each.heading.number or 0 for each in numbers if each.heading.is_ordinal]:
@@ -88,7 +93,11 @@ def _slots(table: Table) -> list[Slot]:
     groups = numbered_groups(table)
     if table.hints.scores:
         scores = table.hinted("scores", table.hints.scores)
-    elif len(groups) > 1 and any(table.has_numbers(each) for group in groups.values() for each in group):
+    elif (
+        len(groups) > 1
+        and not _begins_with_a_name(table, groups)
+        and any(table.has_numbers(each) for group in groups.values() for each in group)
+    ):
         scores = _numbered_scores(table, groups)
     else:
         scores = _named_scores(table)
@@ -104,6 +113,11 @@ def _slots(table: Table) -> list[Slot]:
             raise InputError(f"--read-as seats needs a column for each of {names(scores)}, or `listed`, or `unknown`.")
         slots = [slot._replace(seat=seat) for slot, seat in zip(slots, seats, strict=True)]
     return slots
+
+
+def _begins_with_a_name(table: Table, groups: dict[int, list[Column]]) -> bool:
+    """As in `Ann, Player 2, Player 3`."""
+    return min(groups) > 1 and any(map(table.has_numbers, table.having(Role.UNKNOWN)))
 
 
 def _numbered_scores(table: Table, groups: dict[int, list[Column]]) -> list[Column]:
@@ -147,10 +161,16 @@ def _named_scores(table: Table) -> list[Column]:
     if len(finals) > 1 and len({each.heading.words for each in finals}) == 1:  # As in `Name, Score, Name, Score`.
         return finals
     theirs = [each for each in numbers if each.role is Role.SCORE and each not in finals]
+    totals = [each for each in theirs if each.heading.says_total]
     if len(theirs) > 1:  # As in `Ann's score, Bob's score`.
-        return peoples_scores(table, theirs)
-    numbered = [each for each in numbers if each.heading.number is not None and each.role is Role.PLAYER]
-    return peoples_scores(table, [each for each in numbers if each.role is Role.UNKNOWN or each in numbered])
+        return peoples_scores(table, totals if len(totals) > 1 else theirs)
+    return peoples_scores(table, [each for each in numbers if _may_be_a_person(each)])
+
+
+def _may_be_a_person(column: Column) -> bool:
+    """`Cy Low` and `New player` have words that would otherwise say what a column holds."""
+    words = column.heading.words
+    return column.role in (Role.UNKNOWN, Role.PLAYER) or (bool(SURNAME.fullmatch(words)) and "score" not in words)
 
 
 def _slot(table: Table, score: Column, scores: Sequence[Column]) -> Slot:
@@ -204,16 +224,21 @@ def _check_that_rows_are_games(table: Table) -> None:
     keys = table.having(Role.GAME, Role.OCCASION)
     if max(Counter(each.heading.words for each in keys).values(), default=0) > 1:
         raise InputError(f"{table.source} has tables side by side; put them one below the other.")
-    if table.hints.games not in ("", EACH_ROW):
-        raise InputError(f"{table.source} has a row for each game, so --read-as games can only be `{EACH_ROW}`.")
-    numbers = [each for each in table.having(Role.GAME) if len(set(table.texts(each))) > 1]
-    if table.hints.games or not numbers:
+    if table.hints.games:
         return
-    labels = [[row.text(each) for each in keys] for row in table.rows]
+    each_row = Choice("each row of scores is a whole game", "games", EACH_ROW)
+    has_labels = any(character.isdigit() for each in keys for text in table.texts(each) for character in text)
+    if len(table.totals) > 2 or (table.totals and not has_labels and len(table.rows) <= LONGEST_SCORE_PAD):
+        raise Ambiguity(
+            f"{table.source}, {table.where(table.totals)}: a total may sum up several games, or the parts of one game.",
+            [each_row, Choice("each total gives one game's final scores", "games", TOTALS)],
+        )
+    numbers = [each for each in table.having(Role.GAME) if len(set(table.texts(each))) > 1]
+    labels = [[row.text(each) for each in keys] for row in table.rows if not row.is_below_a_summary]
     repeats = sum(label == before or not any(label) for before, label in pairwise(labels))
-    if repeats >= max(2, len(labels) / 2):
+    if numbers and repeats >= max(2, len(labels) / 2):
         raise Ambiguity(
             f"{table.source} has several rows for each number under {names(numbers)}.",
-            [Choice("each row is a whole game", "games", EACH_ROW)],
+            [each_row],
             "If they are parts of one game, keep only the row with its final scores.",
         )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 from unicodedata import normalize
 
 from bigday_sim.base.errors import InputError
@@ -9,9 +10,7 @@ from bigday_sim.studies.analyse.scores.columns import names, one_players_score
 from bigday_sim.studies.analyse.scores.drafts import Draft, Entry, Faults, Layout, Order, seat_in
 from bigday_sim.studies.analyse.scores.headings import Role
 from bigday_sim.studies.analyse.scores.hints import LISTED, UNKNOWN, Ambiguity, Choice
-from bigday_sim.studies.analyse.scores.table import Column, NoScores, Row, Table
-
-MOST_PLAYERS = 8
+from bigday_sim.studies.analyse.scores.table import MOST_PLAYERS, Column, NoScores, Row, Table
 
 
 def by_player(table: Table) -> Layout:
@@ -22,6 +21,8 @@ def by_player(table: Table) -> Layout:
     seat = _seat_column(table)
     name = max(table.having(Role.PLAYER), key=lambda each: len(set(table.texts(each))), default=None)
     table.rows = [row for row in table.rows if _is_of_a_player(row, scores, name)]
+    if not name and not seat and _names_another_winner_in_each_row(table):
+        raise NoScores(f"{table.source} has only one score for each game; add a column for each player's score.")
     if name and 2 * len(table.texts(name)) > len(table.rows):
         _refuse_rows_of_nobody(table, name)
     faults = Faults(table)
@@ -41,6 +42,13 @@ def by_player(table: Table) -> Layout:
 
 def _is_of_a_player(row: Row, scores: Sequence[Column], name: Column | None) -> bool:
     return not row.is_a_note and any(map(row.text, [*scores, name] if name else scores))
+
+
+def _names_another_winner_in_each_row(table: Table) -> bool:
+    winners = [each for each in table.having(Role.OTHER) if each.heading.words == "winner"]
+    runs = [len(list(run)) for each in winners for _, run in groupby(table.texts(each))]
+    is_of_names = any(len(set(table.texts(each))) > 2 and not table.has_numbers(each) for each in winners)
+    return is_of_names and runs.count(1) > 0 and sum(runs) == len(table.rows)
 
 
 def _seat_column(table: Table) -> Column | None:
@@ -94,9 +102,13 @@ class _Grouping:
         keys = [
             each for each in table.having(Role.GAME, Role.OCCASION) if len(set(table.texts(each))) < len(table.rows)
         ]
-        numbers = [each for each in keys if each.role is Role.GAME]
-        if not keys and table.having(Role.GAME, Role.OCCASION) and not self._marks:
+        if not keys and not self._marks:
             return table.having(Role.GAME, Role.OCCASION)
+        if len(keys) > 1 and max(map(len, self._grouped(keys))) == 1:  # One of them numbers each game's players.
+            keys = [
+                each for each in keys if any(row.text(each) == last.text(each) for last, row in pairwise(table.rows))
+            ]
+        numbers = [each for each in keys if each.role is Role.GAME]
         if numbers and min(map(len, self._grouped(keys))) == 1 and not any(map(self._clash, self._grouped(numbers))):
             return numbers  # The dates are the times at which the rows were typed.
         return keys

@@ -8,7 +8,7 @@ from bigday_sim.compiler.layout import Memory
 from bigday_sim.present.document import listed
 from bigday_sim.studies.analyse.scores.headings import Role
 from bigday_sim.studies.analyse.scores.hints import Ambiguity, Choice
-from bigday_sim.studies.analyse.scores.table import Column, Table
+from bigday_sim.studies.analyse.scores.table import MOST_PLAYERS, Column, Table
 
 FEWEST_ROWS, MOST_ROWS = 3, 500
 NEARLY_ALL = 0.85
@@ -27,35 +27,33 @@ def one_players_score(table: Table, columns: Sequence[Column]) -> list[Column]:
     """Of the numbers that are kept for one player, the final score. Empty if none of them could be."""
     numbers = [each for each in columns if each.role in (Role.SCORE, Role.PART, Role.UNKNOWN)]
     numbers = [each for each in numbers if table.has_numbers(each) and not _counts_rows(table, each)]
-    finals = [each for each in numbers if each.heading.is_final_score]
-    parts = {each: _summed_in(table, each, numbers) for each in numbers}
-    # If Total is Points and Bonus, then Points is also Total less Bonus. The heading and the order tell which it is.
-    sums = [each for each in numbers if parts[each] and set(finals) <= {each, *parts[each]}]
-    totals = [each for each in sums if each in finals and {"total", "final"} & set(each.heading.words.split())]
-    totals = totals or [
-        each for each in sums if _is_largest(table, each, parts[each]) and (each in finals or not finals)
-    ]
-    if len(totals) == 1:
-        return totals
-    rivals = [each for each in sums if each not in finals and _is_largest(table, each, parts[each])]
-    extras = [each for each in numbers if each.heading.words in ("bonus", "bonus points", "bonuses")]
-    if (
-        len(finals) == 1
-        and not rivals
-        and (not extras or "total" in finals[0].heading.words or "final" in finals[0].heading.words)
-    ):
-        return finals
+    if any(each.heading.words != "result" and each.heading.is_final_score for each in numbers):
+        numbers = [each for each in numbers if not _is_a_placing(table, each)]
     if len(numbers) <= 1:
         return numbers
+    finals = [each for each in numbers if each.heading.is_final_score]
+    parts = {each: _summed_in(table, each, numbers) for each in numbers}
+    sums = [each for each in numbers if parts[each] and set(finals) <= {each, *parts[each]}]
+    # If Total is Points and Bonus, then Points is also Total less Bonus. The heading or the size tells which it is.
+    largest = [each for each in sums if _is_largest(table, each, parts[each])]
+    totals = [each for each in sums if each in finals and each.heading.says_total]
+    totals = totals or [each for each in largest if each in finals or not finals]
+    if len(totals) == 1:
+        return totals
+
+    rivals = [each for each in largest if each not in finals]
+    bonuses = [each for each in numbers if each.heading.words.startswith("bonus")]
+    if len(finals) == 1 and not rivals and (not bonuses or finals[0].heading.says_total):
+        return finals
     candidates = [*finals, *rivals] or numbers
     choices = [as_scores(f"{each} is the final score", [each]) for each in candidates]
-    if not rivals and len(finals) < 2 and len(columns) == len(table.columns):
-        added = [*finals, *extras] or numbers
-        choices.append(as_scores(f"the final score is the sum of {names(added)}", added))
-        candidates = added
-    raise Ambiguity(
-        f"{table.source} has several columns that could give the final score: {names(candidates)}.", choices
-    )
+    if not rivals and len(finals) < 2:
+        candidates = [*finals, *bonuses] if finals else numbers
+        choices.append(as_scores(f"the final score is the sum of {names(candidates)}", candidates))
+    doubt = f"{table.source} has several columns that could give the final score: {names(candidates)}."
+    if len(columns) < len(table.columns):
+        raise Ambiguity(doubt, [], "Name one for each player, as in --read-as scores=B,D,F.")
+    raise Ambiguity(doubt, choices)
 
 
 def peoples_scores(table: Table, columns: Sequence[Column]) -> list[Column]:
@@ -81,6 +79,11 @@ def _values(table: Table, columns: Sequence[Column]) -> Memory:
     """By row and column, with NaN where there is no number."""
     rows = [[row.number(column) for column in columns] for row in table.rows[:MOST_ROWS]]
     return np.array(rows, float).reshape(-1, len(columns))
+
+
+def _is_a_placing(table: Table, column: Column) -> bool:
+    """`Result` may be a score, but beside a score it is more often a place or a mark for a win."""
+    return column.heading.words == "result" and not np.any(_values(table, [column]) > MOST_PLAYERS)
 
 
 def _counts_rows(table: Table, column: Column) -> bool:
@@ -144,4 +147,5 @@ def _is_unlike_the_rest(table: Table, column: Column, people: Sequence[Column]) 
         return False
     is_round = not np.any(own % 5) and np.mean(rest % 5 == 0) < 0.6
     rises_alone = np.all(np.diff(own) > 0) and not np.all(np.diff(others, axis=0) > 0)
-    return bool(is_round or rises_alone or own.std() < rest.std() / 6)
+    spreads = [np.nanstd(each) for each in others.T if not np.isnan(each).all()]
+    return bool(is_round or rises_alone or own.std() < np.median(spreads) / 6)

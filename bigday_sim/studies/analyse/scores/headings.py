@@ -27,6 +27,7 @@ class Role(Enum):
     """A date, a session or a table, which may hold several games."""
     TITLE = auto()
     ROUNDS = auto()
+    UNFINISHED = auto()
     PLAYER_COUNT = auto()
     OTHER = auto()
     UNKNOWN = auto()
@@ -41,7 +42,8 @@ PATTERNS = {
     Role.PLAYER_COUNT: rf"^((({NUMBER_WORDS}|n) )?(of )?players|players? count)$",
     Role.STARTER: r"^(start(ing)? player|starter|started|(who )?(went|goes) first|who (started|starts))$",
     Role.ROUNDS: rf"^((({NUMBER_WORDS}|n|total|last|final|end|game|length) )?(of )?rounds?( played| #| no)?|rnds?)$",
-    Role.OTHER: r"\b(mins|minutes?|hours?|hrs|secs|seconds|time|playtime|duration|length|dauer|turns|moves|notes?"
+    Role.UNFINISHED: r"^(incomplete|unfinished|abandoned)$",
+    Role.OTHER: r"\b(mins|minutes?|hours?|hrs|secs|seconds|time|playtime|duration|dur|length|dauer|turns|moves|notes?"
     r"|comments?|remarks?|margin|spread|gap|diff|difference|range|average|avg|mean|median|sum|running|cumulative"
     r"|winner|winning|wins?|won|best|worst|top|high|highest|low|lowest|version|ver|rev|rating|fun|age|year|month"
     r"|location|venue|colou?r|new|seed|elo|quantity|count|games|plays|played|unnamed|index|row)\b",
@@ -52,15 +54,15 @@ PATTERNS = {
     Role.POSITION: r"\b(position|pos|order|turn)\b",
     Role.TITLE: r"^(title|(board )?game (name|title)|board ?game)$",
     Role.PLAYER: rf"\b({PLAYER_WORDS}|name|username|who|person|tester|playtester|user)\b",
-    Role.OCCASION: r"\b(date|day|when|timestamp|session|night|evening|week|event|table|datum|fecha)\b",
-    Role.GAME: rf"\b({GAME_WORDS})\b|^({NUMBER_WORDS}|n|g)$",
+    Role.OCCASION: r"\b(date|day|when|timestamp|session|night|evening|week|event|table|group|datum|fecha)\b",
+    Role.GAME: rf"\b({GAME_WORDS})\b|^({NUMBER_WORDS})$",
 }
 """The first that fits a heading gives its role."""
 ROLES = {role: re.compile(pattern) for role, pattern in PATTERNS.items()}
 SPELLED = ("one", "two", "three", "four", "five", "six", "seven", "eight")
 LEADS_A_NUMBER = re.compile(rf"\b({PLAYER_WORDS}|seat|score) (?:# )?(?P<number>\d|{'|'.join(SPELLED)})\b")
 ENDS_IN_A_NUMBER = re.compile(r"(.*?) ?(?:# )?\b(?P<number>\d{1,4})")
-ORDINAL = re.compile(rf"\b(?:(?P<digit>\d) (?:st|nd|rd|th)|(?P<word>{'|'.join(ORDINALS)}))\b")
+ORDINAL = re.compile(rf"\b(?:(?P<digit>\d) (?:st|nd|rd|th)|(?P<word>{'|'.join(ORDINALS)}))\b(?! name$)")
 FINAL = re.compile(rf"(({SCORE_WORDS}|{PLAYER_WORDS}|victory|grand|end|game|net|overall|seat|place|s) ?)+")
 
 
@@ -76,6 +78,10 @@ class Heading(NamedTuple):
     def is_final_score(self) -> bool:
         """`Total score` is, while `Chapel points` and `Ann's score` are only of something or of someone."""
         return self.role is Role.SCORE and bool(FINAL.fullmatch(self.words))
+
+    @property
+    def says_total(self) -> bool:
+        return bool({"total", "final"} & set(self.words.split()))
 
 
 @lru_cache(maxsize=4096)
@@ -96,6 +102,10 @@ def heading_of(text: str) -> Heading:
         number = ORDINALS.index(found["word"]) + 1 if found["word"] else int(found["digit"])
         words = " ".join(ORDINAL.sub("", words, count=1).split())
         return Heading(_role(words), words, number, is_ordinal=True)
+    if found := re.fullmatch(r"g (\d+)", words):
+        return Heading(Role.GAME, "game", int(found[1]))
+    if len(words) == 1 and words.isalpha():  # It is someone's initial.
+        return Heading(Role.UNKNOWN, words)
     if (found := ENDS_IN_A_NUMBER.fullmatch(words)) and (not found[1] or _role(found[1]) is not Role.UNKNOWN):
         if _role(found[1]) is Role.ROUNDS:  # It holds the points of that round.
             return Heading(Role.PART, words)

@@ -12,7 +12,7 @@ from bigday_sim.base.errors import InputError, mapping, plain, suggest
 
 ReadAs: TypeAlias = Mapping[str, str | int | Sequence[str | int]]
 ROWS = re.compile(r"(?P<sheet>.+!)?(?:(?P<first>\d{1,6})(?: ?- ?(?P<last>\d{1,6}))?|[A-Za-z]{1,3})")
-LISTED, UNKNOWN, EACH_ROW = "listed", "unknown", "rows"
+LISTED, UNKNOWN, EACH_ROW, TOTALS = "listed", "unknown", "rows", "totals"
 """The values of `seats` and `games` that name no column."""
 
 

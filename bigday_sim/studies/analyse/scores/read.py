@@ -14,10 +14,10 @@ from bigday_sim.studies.analyse.scores.by_game import by_game, numbered_groups
 from bigday_sim.studies.analyse.scores.by_player import by_player
 from bigday_sim.studies.analyse.scores.checks import rounds_of, scored_games
 from bigday_sim.studies.analyse.scores.headings import Role, is_date, like_a_header, words_of
-from bigday_sim.studies.analyse.scores.hints import EACH_ROW, Hints, row_labels
+from bigday_sim.studies.analyse.scores.hints import EACH_ROW, TOTALS, Hints, row_labels
 from bigday_sim.studies.analyse.scores.reading import Playtest, Reading, named
 from bigday_sim.studies.analyse.scores.seats import scores_by_seat
-from bigday_sim.studies.analyse.scores.summaries import drop_labelled_summaries
+from bigday_sim.studies.analyse.scores.summaries import drop_labelled_summaries, drop_unfinished
 from bigday_sim.studies.analyse.scores.table import NoScores, Table, tables_on
 from bigday_sim.studies.analyse.scores.titles import keep_one_title, title_key
 
@@ -101,6 +101,7 @@ def _read_sheet(sheet: Sheet, source: str, prefix: str, subject: Subject, hints:
 
 def _read_table(table: Table, subject: Subject) -> Reading:
     drop_labelled_summaries(table)
+    drop_unfinished(table)
     if not table.rows:
         return Reading(games=[], notices=table.notices)
     _look_at_unknown_columns(table, subject)
@@ -133,7 +134,7 @@ def _look_at_unknown_columns(table: Table, subject: Subject) -> None:
 
 def _has_a_row_for_each_player(table: Table) -> bool:
     if table.hints.games:
-        return table.hints.games != EACH_ROW
+        return table.hints.games not in (EACH_ROW, TOTALS)
     hinted = table.hinted("scores", table.hints.scores)
     if len(hinted) == 1:
         return True
@@ -142,15 +143,19 @@ def _has_a_row_for_each_player(table: Table) -> bool:
         return False
     if len(numbered_groups(table)) > 1 and not (finals and table.having(Role.PLAYER)):
         return False
-    people = [each for each in table.having(Role.UNKNOWN, Role.SCORE) if table.has_numbers(each) and each not in finals]
-    players = [each for each in table.having(Role.PLAYER, Role.SEAT) if each.heading.words.count(" ") == 0 or finals]
-    if len(players) == len(people) > 1 and not finals:  # As in `Ann, Seat, Bob, Seat`.
+    numbers = [
+        each for each in table.having(Role.UNKNOWN, Role.SCORE) if table.has_numbers(each) and each not in finals
+    ]
+    players = table.having(Role.PLAYER, Role.SEAT)
+    if finals:
+        return len(numbers) < 2 or bool(players) or any(_repeats(table.texts(each)) for each in table.having(Role.GAME))
+    # `Ann seat` and `Player A` are of one person, so they come in a row for each game.
+    players = [each for each in players if not table.has_numbers(each) or each.heading.words in ("seat", "player")]
+    if len(numbers) < 2 and not hinted:
+        return bool(players or table.having(Role.PART))
+    if len(players) == len(numbers):  # As in `Ann, Seat, Bob, Seat`.
         return False
-    if len(people) < 2 and not hinted:
-        return bool(finals or players or table.having(Role.PART))
-    return any(finals or each.heading.words == "player" or _repeats(table.texts(each)) for each in players) or (
-        bool(finals) and any(_repeats(table.texts(each)) for each in table.having(Role.GAME))
-    )
+    return any(each.heading.words == "player" or _repeats(table.texts(each)) for each in players)
 
 
 def _repeats(texts: list[str]) -> bool:

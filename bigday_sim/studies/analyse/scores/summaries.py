@@ -1,15 +1,19 @@
 """Rows that are not games, but sum up the games: totals, averages, wins and the like."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory
-from bigday_sim.studies.analyse.scores.headings import Role
+from bigday_sim.studies.analyse.scores.headings import Role, words_of
+from bigday_sim.studies.analyse.scores.hints import TOTALS
 from bigday_sim.studies.analyse.scores.table import Column, Row, Table, is_summary_label
 
 FEWEST_SUMMED, MOST_AT_AN_END = 3, 12
 ALSO_NAMES = ("max", "min", "best", "win", "low", "sd")
+YES = ("1", "1.0", "y", "yes", "true", "x")
+TOTAL = re.compile(r"(totals?|sum)( scores?| points)?|final (scores?|points)")
 WHY = "a summary, and not a game"
 
 
@@ -28,9 +32,22 @@ def drop_labelled_summaries(table: Table) -> None:
     def is_labelled(row: Row) -> bool:
         filled = [column for column in table.columns if row.text(column)]
         roles = Role.PLAYER, Role.GAME, Role.OCCASION, Role.SEAT
-        return any(is_a_label(row, each) for each in filled if each is filled[0] or each.role in roles)
+        says_total = any(TOTAL.fullmatch(words_of(row.text(each))) for each in filled if each.role is not Role.OTHER)
+        return says_total or any(is_a_label(row, each) for each in filled if each is filled[0] or each.role in roles)
 
-    _leave_out(table, [row for row in table.rows if is_labelled(row) and not table.is_kept(row)], WHY)
+    summaries = [row for row in table.rows if is_labelled(row) and not table.is_kept(row)]
+    table.totals = [row for row in summaries if any(TOTAL.fullmatch(words_of(cell)) for cell in row.cells)]
+    if table.hints.games == TOTALS:
+        table.rows = table.totals
+        table.notices.append("Only the rows of totals were read as games.")
+    else:
+        _leave_out(table, summaries, WHY)
+
+
+def drop_unfinished(table: Table) -> None:
+    for column in table.having(Role.UNFINISHED):
+        rows = [row for row in table.rows if row.cells[column.index].casefold() in YES and not table.is_kept(row)]
+        table.leave_out(rows, f"marked as {column}")
 
 
 def _leave_out(table: Table, summaries: list[Row], why: str) -> None:

@@ -14,7 +14,7 @@ from bigday_sim.studies.analyse.scores.headings import Heading, Role, heading_of
 from bigday_sim.studies.analyse.scores.hints import Ambiguity, Choice, Hints, items, row_labels
 from bigday_sim.studies.analyse.scores.reading import named
 
-MAX_ROWS, MAX_COLUMNS = 100_000, 1000
+MAX_ROWS, MAX_COLUMNS, MOST_PLAYERS = 100_000, 1000, 8
 NO_VALUE = ("n/a", "na", "nan", "null", "none", "dnp", "absent", "x", "--")
 UNIT = re.compile(r"^'| ?(?:pts?\.?|points?|vps?)$", re.IGNORECASE)
 LIKE_A_NUMBER = re.compile(r"\W{0,2}\d[^:%]{0,11}")
@@ -79,6 +79,8 @@ class Table:
     noun: str = "row"
     """What its rows are on the sheet."""
     notices: list[str] = field(default_factory=list)
+    totals: list[Row] = field(default_factory=list)
+    """The rows labelled as totals, which are no longer among `rows`."""
 
     def having(self, *roles: Role) -> list[Column]:
         """The columns that are of no one player, and are not empty."""
@@ -162,7 +164,8 @@ def tables_on(sheet: Sheet, source: str, prefix: str, hints: Hints) -> Iterator[
             "If they are games, move the headings above them.",
         )
     for start, end in pairwise([*starts, len(rows)]):
-        table = Table(source, _columns(grid[start]), [row for row in rows[start + 1 : end] if any(row.cells)], hints)
+        header = _with_owners(grid[start], grid[start - 1]) if start else grid[start]
+        table = Table(source, _columns(header), [row for row in rows[start + 1 : end] if any(row.cells)], hints)
         if _has_a_column_for_each_game(table):
             table = _turned(table, prefix)
         table.leave_out([row for row in table.rows if row.label.casefold() in skipped], "as asked")
@@ -178,6 +181,20 @@ def _is_header_again(row: list[str], header: list[str]) -> bool:
     is_reordered = set(row) == set(header)
     is_alike = shared >= 2 or is_reordered or (shared == 1 and sum(map(bool, row)) > 2)
     return is_alike and not any(map(_is_a_value, set(row) - set(header))) and like_a_header(row) > 0
+
+
+def _with_owners(header: list[str], above: list[str]) -> list[str]:
+    """Headings that repeat may stand under their players' names, as `Score, Seat` under `Ann` and then under `Bob`."""
+    repeats = [bool(cell) and header.count(cell) > 1 for cell in header]
+    if sum(bool(name) for name, is_repeated in zip(above, repeats, strict=True) if is_repeated) < 2:
+        return header
+    if not like_a_header(above):
+        return header
+    joined, owner = [], ""
+    for cell, name, is_repeated in zip(header, above, repeats, strict=True):
+        owner = (name or owner) if is_repeated else ""
+        joined.append(f"{owner} {cell}".strip())
+    return joined
 
 
 def _is_a_value(cell: str) -> bool:

@@ -8,9 +8,7 @@ from bigday_sim.present.document import listed
 from bigday_sim.studies.analyse.scores.headings import Role, words_of
 from bigday_sim.studies.analyse.scores.hints import Ambiguity, Choice
 from bigday_sim.studies.analyse.scores.reading import MOST_NAMED, counted, named
-from bigday_sim.studies.analyse.scores.table import Column, Table
-
-MOST_PLAYERS = 8
+from bigday_sim.studies.analyse.scores.table import MOST_PLAYERS, Column, Table
 
 
 def title_key(title: str) -> str:
@@ -61,4 +59,9 @@ def _holds_titles(table: Table, column: Column, ours: str) -> bool:
         return bool(counts)
     if any(title_key(text) in (title_key(ours), title_key(table.hints.title or ours)) for text in counts):
         return True
-    return column.role is Role.GAME and max(counts.values()) > MOST_PLAYERS
+    if column.role is not Role.GAME:
+        return False
+    dates = table.having(Role.OCCASION)
+    outings = {(row.text(column), *map(row.text, dates)) for row in table.rows if all(map(row.text, [column, *dates]))}
+    are_words = all(len(text) > 2 and not any(map(str.isdigit, text)) for text in counts)
+    return max(counts.values()) > MOST_PLAYERS or (are_words and len(outings) > len(counts))
