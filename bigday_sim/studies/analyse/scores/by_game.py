@@ -93,11 +93,7 @@ def _slots(table: Table) -> list[Slot]:
     groups = numbered_groups(table)
     if table.hints.scores:
         scores = table.hinted("scores", table.hints.scores)
-    elif (
-        len(groups) > 1
-        and not _begins_with_a_name(table, groups)
-        and any(table.has_numbers(each) for group in groups.values() for each in group)
-    ):
+    elif _has_numbered_scores(table, groups):
         scores = _numbered_scores(table, groups)
     else:
         scores = _named_scores(table)
@@ -115,9 +111,11 @@ def _slots(table: Table) -> list[Slot]:
     return slots
 
 
-def _begins_with_a_name(table: Table, groups: dict[int, list[Column]]) -> bool:
-    """As in `Ann, Player 2, Player 3`."""
-    return min(groups) > 1 and any(map(table.has_numbers, table.having(Role.UNKNOWN)))
+def _has_numbered_scores(table: Table, groups: dict[int, list[Column]]) -> bool:
+    """`Ann, Player 2, Player 3` are people, since the numbers do not start from the first."""
+    if len(groups) < 2 or (min(groups) > 1 and any(map(table.has_numbers, table.having(Role.UNKNOWN)))):
+        return False
+    return any(table.has_numbers(column) for group in groups.values() for column in group)
 
 
 def _numbered_scores(table: Table, groups: dict[int, list[Column]]) -> list[Column]:

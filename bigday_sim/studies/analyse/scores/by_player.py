@@ -105,9 +105,7 @@ class _Grouping:
         if not keys and not self._marks:
             return table.having(Role.GAME, Role.OCCASION)
         if len(keys) > 1 and max(map(len, self._grouped(keys))) == 1:  # One of them numbers each game's players.
-            keys = [
-                each for each in keys if any(row.text(each) == last.text(each) for last, row in pairwise(table.rows))
-            ]
+            keys = [each for each in keys if any(last == text for last, text in pairwise(table.texts(each)))]
         numbers = [each for each in keys if each.role is Role.GAME]
         if numbers and min(map(len, self._grouped(keys))) == 1 and not any(map(self._clash, self._grouped(numbers))):
             return numbers  # The dates are the times at which the rows were typed.
