@@ -25,6 +25,7 @@ from bigday_sim.kit.model import Option, pack, rules_model, rules_struct
 from bigday_sim.kit.moves import MoveList, Moves
 from bigday_sim.kit.notation import KitNotation
 from bigday_sim.kit.probe import KitZones
+from bigday_sim.kit.remedies import KitRemedies
 from bigday_sim.kit.view import KitView, observe
 from bigday_sim.kit.zones import EVERYONE, MOST_CARDS, CardState, choose_together
 from bigday_sim.rules.card_files import Card, Cards, read_cards
@@ -104,6 +105,7 @@ def simple_game(
         view=KitView,
         notation=KitNotation(show),
         observe=observe,
+        definition=(*functions, drawn, revealed, state, moves, repr((options, columns, players, aim))),
         bots=Cast(
             strong="adept",
             casual=("adept:noise=5",),
@@ -112,7 +114,9 @@ def simple_game(
         ),
         scoring=Scoring(for_points=aim == "points", endings=("finished", CUT_OFF)),
         chance=Chance(has_dice=rolled is not None, names={CARD: "cards"} if deck else {}),
-        probes=Probes(zones=KitZones(fields.zones, move_list) if deck else None),
+        probes=Probes(
+            zones=KitZones(fields.zones, move_list) if deck else None, remedies=KitRemedies(options, columns)
+        ),
     )
     default_rules(game)
     return game
