@@ -19,6 +19,10 @@ def analyse(
     playtests: Annotated[
         Path | None, Option(metavar="FILE", help="Compare the scores of real games, from a .csv, .xlsx or .ods file.")
     ] = None,
+    read_as: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=VALUE", help="Settle what the playtests' file means, as in scores=Total or seats=unknown."),
+    ] = None,
     out: Out = None,
     export: Export = None,
     as_json: Json = False,
@@ -27,5 +31,8 @@ def analyse(
 
     With no bot named, strong players play. --games is for the cheapest questions: by default, 24,000.
     """
+    from bigday_sim.studies.analyse.scores.hints import from_pairs
+
     settings = given(games=games, players=players, against=against, playtests=playtests, out=out)
+    settings["read_as"] = from_pairs(read_as or ())
     show(lambda: bigday_sim.analyse(bots or [], **settings, **options), as_json, out, export)

@@ -28,6 +28,10 @@ OLD_VERDICT = (
     "An earlier version judged this run, by rules that can pass a card which is far too strong. "
     "Run its command again to judge it by today's."
 )
+OLD_READING = (
+    "An earlier version read these scores, and could take totals or finishing places for players or seats. "
+    "Run its command again to check them."
+)
 YES, UNDECIDED, NO = 1.0, 0.5, 0.0
 """With these, `min` is "and", `max` is "or", and one less an answer is "not"."""
 
@@ -94,7 +98,8 @@ def findings(old: Values, sums: Sums) -> Values:
     """Raises LookupError if the study has none, or did not finish."""
     options, found = old.get("options", {}), old.get("found", {})
     if old["study"] == "analyse":
-        return {"playtests": options.get("playtests", [])}
+        games = options.get("playtests")
+        return {"playtests": {"games": games, "notices": [OLD_READING]} if games else None}
     if "roster" in old["settings"]:
         return {"thresholds": options.get("thresholds", {})}
     pairs = [

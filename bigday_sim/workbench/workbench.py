@@ -11,8 +11,9 @@ from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.loading.registry import installed_bots
 from bigday_sim.rules.document import Rules
 from bigday_sim.rules.toml_text import parse_value
-from bigday_sim.studies.analyse.playtest_files import read_playtests
 from bigday_sim.studies.analyse.run import analyse
+from bigday_sim.studies.analyse.scores.hints import Hints, from_pairs
+from bigday_sim.studies.analyse.scores.read import Subject, read_pasted_scores
 from bigday_sim.studies.common.result import Result
 from bigday_sim.studies.review import review
 from bigday_sim.studies.tournament.run import tournament
@@ -20,7 +21,6 @@ from bigday_sim.workbench.answers import Answer, answer
 from bigday_sim.workbench.human_game import HumanGame
 from bigday_sim.workbench.job import Job
 from bigday_sim.workbench.project import Project
-from bigday_sim.workbench.uploads import read_upload
 from bigday_sim.workbench.verdicts import Question, Verdicts, is_slow
 
 
@@ -61,12 +61,14 @@ class Workbench:
             raise InputError("Pick at least one bot.")
         self._ask("tournament", partial(tournament, self._installed(bots), players=players, games=games), seed)
 
-    def run_analysis(self, players: int | None, games: str, seed: str, scores: str) -> None:
-        playtests = None
+    def run_analysis(self, players: int | None, games: str, seed: str, scores: str, read_as: str = "") -> None:
+        """`read_as` has a `KEY=VALUE` on each line. Scores that could mean two things raise `Ambiguity` at once."""
+        study = partial(analyse, players=players, games=games.strip() or None)
         if scores.strip():
-            read_upload("The playtest scores", scores.encode(), read_playtests)
-            playtests = self.project.stored("playtests", scores, ".csv")
-        self._ask("analysis", partial(analyse, players=players, games=games.strip() or None, playtests=playtests), seed)
+            hints = from_pairs(read_as.splitlines())
+            read_pasted_scores(scores, "The pasted table", Subject.of(BIG_DAY), Hints.of(hints))
+            study = partial(study, playtests=self.project.stored("playtests", scores, ".csv"), read_as=hints)
+        self._ask("analysis", study, seed)
 
     def begin_game(self, rivals: Sequence[str], seat: int, seed: str) -> None:
         rules = self.project.sound_rules()

@@ -1,6 +1,8 @@
 """`analyse`, on games whose answers are known."""
 
-import os
+import re
+import shlex
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +13,19 @@ from bigday_sim import InputError, analyse, load_rules, tournament
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.loading.registry import find_bot
 from bigday_sim.runs.grid import Grid
+from bigday_sim.runs.plan import Seating
+from bigday_sim.runs.summary import Summary
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.analyse import playtests
+from bigday_sim.studies.analyse.course import PLAYOUTS, Course, CoursePlan
 from bigday_sim.studies.analyse.evidence import Evidence
 from bigday_sim.studies.analyse.guide import TipPlan
-from bigday_sim.studies.analyse.playtest_files import read_playtests
 from bigday_sim.studies.analyse.playtests import SamplePlan
-from support import findings, rows_of, write
-
-SCORES = [[31, 40, 28.5], [50, 44, 47]]
+from bigday_sim.studies.analyse.request import CASUAL, Request
+from bigday_sim.studies.analyse.scores.hints import Hints
+from bigday_sim.studies.analyse.scores.read import Subject, read_scores
+from bigday_sim.studies.analyse.scores.reading import Playtest, Reading
+from support import DATA, findings, rows_of, write
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +94,7 @@ def test_a_bot_that_may_not_follow_a_tip_loses_only_if_it_would_have():
     rules = load_rules()
 
     def cost(tip, bot):
-        plan = TipPlan(rules, (find_bot(bot, rules.game),), 4, 0, tip)
+        plan = TipPlan(rules, (find_bot(bot, rules.game),), 4, 0, tip=tip)
         return plan.play(range(800), Watch()).summary.sums["cost"][2]
 
     assert cost(0, "greedy-money") > 0 == cost(6, "balanced:poor=0")  # the second never rerolls
@@ -97,25 +103,22 @@ def test_a_bot_that_may_not_follow_a_tip_loses_only_if_it_would_have():
 @pytest.fixture(scope="module")
 def judge(default):
     run = Manifest.model_validate_json((default[1] / "run.json").read_text())
-    rules, samples = load_rules(), {}
+    rules, request = load_rules(), Request.model_validate(run.request)
 
-    def sample(bot, games, seed):
-        return SamplePlan(rules, (find_bot(bot, rules.game),), 4, seed, own_dice=True), range(games)
+    def plan_of(bot, seed):
+        return SamplePlan(rules, (find_bot(bot, rules.game),), 4, seed, seating=Seating.OWN_DICE)
 
-    def fetch(part):
-        if part not in samples:
-            plan, games = sample(
-                run.settings["ladder"][part.which] if part.which != "casual" else "greedy-money", 12_000, 0
-            )
-            samples[part] = plan.play(games, Watch()).summary
-        return samples[part]
+    @cache
+    def summary_of(part):
+        bot = "greedy-money" if part.which == CASUAL else request.ladder[part.which]
+        return plan_of(bot, 0).play(range(12_000), Watch()).summary
 
     def judged(bot, games, seed):
-        plan, span = sample(bot, games, seed)
-        results = plan.results(grid := Grid(plan.orders, 1, span), Watch())
+        plan = plan_of(bot, seed)
+        results = plan.results(grid := Grid(plan.orders, 1, range(games)), Watch())
         played = zip((grid.in_order(results.score) / 2).tolist(), grid.in_order(results.rounds).tolist(), strict=True)
-        run.options["playtests"] = [{"scores": scores, "in_seat_order": True, "rounds": n} for scores, n in played]
-        return playtests.answer(Evidence(run, 4, fetch)).facts["playtests"]
+        reading = Reading(games=[Playtest(scores=scores, in_seat_order=True, rounds=n) for scores, n in played])
+        return playtests.answer(Evidence(run, request, 4, summary_of), reading).facts["playtests"]
 
     return judged
 
@@ -131,53 +134,59 @@ def test_playtests_of_the_same_rules_seldom_differ_and_a_few_are_too_few(judge, 
     assert judge("balanced", 4, 1)["resembles"] is None and judge("chapel-rusher", 200, 1)["differs"]
 
 
-@pytest.mark.parametrize(
-    ("text", "in_order"),
-    [
-        ("game,seat,score,rounds\n1,0,31,8\n1,1,40,8\n1,2,28.5,8\n2,0,50,9\n2,1,44,9\n2,2,47,9", True),
-        (
-            "Game;Name;Turn "
-            "order;Points;Rounds\n1;B;2nd;40;8\n;A;1st;31;\n;C;3rd;28,5;\n\n2;A;3rd;47;9\n;B;1st;50;\n;C;2nd;44;",
-            True,
-        ),
-        ("Date,Game,Player,Score,Rounds\nMay 1,1,A,31,8\n,,B,40,\n,,C,28.5,\nMay 8,1,A,50,9\n,,B,44,\n,,C,47,", False),
-        (
-            "Our playtests\nDate,P1,P2,P3,P4,Rounds,Notes\nMay 1,31,40,28.5,,8,close\nMay "
-            "8,50,44,47,-,9,\nAverage,40,42,38,,8.5,",
-            True,
-        ),
-        ("Seat 2\tSeat 1\tSeat 3\tRounds\n40\t31\t28.5\t8\n44\t50\t47\t9", True),
-        ("Game,Ann,Bo,Cy,Di,Winner,Rounds\n1,31,40,,28.5,Bo,8\n2,50,44,47,,Ann,9", False),
-    ],
-)
-@pytest.mark.filterwarnings("ignore:.*taken for players' scores")
-def test_scores_are_read_as_a_designer_keeps_them(text, in_order):
-    games = read_playtests(Path(write("scores.csv", text)))
-    assert games == [{"scores": each, "in_seat_order": in_order, "rounds": 8 + n} for n, each in enumerate(SCORES)]
+def test_a_range_of_wins_stays_between_none_and_all():
+    """With few simulated games, the range is widened by much."""
+    seen = {"seat_0": np.array([0.0, 0, 0, 1, 0, 0])}
+    for counts in [9, 1], [1, 9]:
+        simulated = Summary({}, {"seat_0": np.array([[0, playtests.WHOLE_WIN], counts])})
+        expected = playtests._fit(seen, simulated, {"seat_0": 1 / playtests.WHOLE_WIN}, 0).expected["seat_0"]
+        assert 0 <= expected.low < expected.high <= 1
 
 
-@pytest.mark.skipif(not Path("/dev/fd").exists(), reason="a pipe has no path here")
-def test_scores_may_come_through_a_pipe():
-    reader, writer = os.pipe()
-    with os.fdopen(reader):
-        with os.fdopen(writer, "w") as pipe:
-            pipe.write("P1,P2\n31,40\n")
-        assert [game["scores"] for game in read_playtests(Path(f"/dev/fd/{reader}"))] == [[31, 40]]
+def test_noise_adds_no_changes_of_lead():
+    """With 128 endings and no correction, these games have 0.1 more changes than they do with 1,024."""
+    rules = load_rules()
+
+    def changes(playouts):
+        plan = CoursePlan(rules, (find_bot("balanced", rules.game),), 4, 0, seating=Seating.OWN_DICE, playouts=playouts)
+        return Course.of(plan.play(range(512), Watch()).summary.sums).lead_changes.value
+
+    assert changes(PLAYOUTS) == pytest.approx(changes(1024), abs=0.05)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "has no scores"),
-        ("name,score\nA,3\nB,4", "add a `game` column"),
-        ("game,score\n1,31\n1,lots", "Row 3: score must be a number, not 'lots'"),
-        ("game,seat,score\n1,1,31\n1,1,40", "Row 2: this game's seats must count up"),
-        ("P1,P2,P3\n31,,40\n3,4,5", "Row 2: a seat has no score"),
-        ("P1,P2,P3\n3.1E+1,40,41", "Row 2: P1 must be a number"),
-        ("P1,P2,P3\nlots,40,41", "one column of scores for each seat"),
-        ("game,score\n1,31\n2,40", "has no game of 2 to 5 players"),
-    ],
-)
-def test_a_faulty_file_of_scores_is_refused_with_its_row(text, message):
-    with pytest.raises(InputError, match=message):
-        analyse(playtests=write("scores.csv", text))
+@pytest.mark.parametrize("name", ["nobody-scores", "one-heart"])
+def test_degenerate_rules_get_no_sentence_without_a_figure(name, brief_learning):
+    text = " ".join(repr(analyse(rules=DATA / "rules" / f"{name}.toml", games=300)).split())
+    assert "lasted beyond its first round" in text and "nobody filled" in text
+    assert not re.search(r"no games|\bnan\b|far behind|0\.0–100\.0|\(-\d", text)
+    assert all(float(value) >= float(reach) for value, reach in re.findall(r"([\d.]+) ±([\d.]+) of them", text))
+    assert ("largest source of points" in text) == (name == "one-heart")
+
+
+def test_every_result_says_what_was_read_and_its_command_reads_the_same(cli, without_plots):
+    rows = "".join(f"{n},{4 + n % 7},{5 + n % 5},{45 + n % 4}\n" for n in (3, 5, 6, 8, 9, 12))
+    write("scores.csv", f"Game,Ann,Bo,Dice used\n{rows}Average,7,7,46")
+    line = "analyse --game ship-captain-crew --games 200 --playtests scores.csv"
+    assert "add --read-as scores=Ann,Bo\n" in cli(line, code=2).err
+    shown = " ".join(cli(f"{line} --read-as scores=Ann,Bo --out run").out.split())
+    for text in shown, Path("run/report.html").read_text(encoding="utf-8"):
+        assert "Read 6 games of 2 players: scores from columns Ann and Bo; seats unknown." in text
+        assert "Left out row 8: a summary" in text
+    facts = bigday_sim.load("run").to_dict()
+    read = facts["playtests"]["read"]
+    assert read["by_players"] == [{"players": 2, "games": 6}] and read["score_columns"] == ["Ann", "Bo"]
+    assert cli(*shlex.split(facts["command"])[1:], "--json").json["playtests"] == facts["playtests"]
+
+
+def test_the_control_gives_its_mean_and_its_wins_by_seat():
+    games = read_scores(DATA / "playtests" / "plays-start-position.csv", Subject("The Big Day"), Hints()).games
+    seen = {name: values.mean() for name, values in playtests._observed(games, 3).items()}
+    assert seen["mean_score"] == pytest.approx(64.0, abs=0.05)
+    assert [round(100 * seen[f"seat_{seat}"]) for seat in range(3)] == [44, 40, 17]
+
+
+def test_playtests_that_cannot_be_compared_are_refused():
+    with pytest.raises(InputError, match="has no game of 2 to 5 players. Read 2 games of 1 player"):
+        analyse(playtests=write("scores.csv", "game,score\n1,31\n2,40"))
+    with pytest.raises(InputError, match="needs --playtests"):
+        analyse(read_as={"scores": "Total"})

@@ -10,11 +10,12 @@ import numpy as np
 import openpyxl
 import pytest
 
+import support
 from bigday_sim import InputError
-from bigday_sim.studies.analyse.scores.hints import Ambiguity, Hints, with_hint
+from bigday_sim.studies.analyse.scores.hints import Ambiguity, Hints, from_pairs
 from bigday_sim.studies.analyse.scores.read import Subject, read_pasted_scores, read_scores
 
-DATA = Path(__file__).parents[1] / "data" / "playtests"
+DATA = support.DATA / "playtests"
 BIG_DAY = Subject("The Big Day", ("chapel", "services", "money_rows"))
 with (DATA / "control.csv").open() as control:
     GAMES = [[int(cell) for cell in row[1:]] for row in list(csv.reader(control))[1:]]
@@ -291,7 +292,7 @@ def test_seats_that_follow_the_scores_are_believed_only_if_the_user_says_so(text
 def test_a_doubted_row_or_zero_can_be_kept():
     assert scores(read(DOUBTS["skip=2"], keep=2))[0] == [610, 55, 48]
     assert scores(read(BARE + "0,50,60\n0,0,0", zeros="scores"))[-2:] == [[0, 50, 60], [0, 0, 0]]
-    assert scores(read(BARE, **with_hint({"skip": "2-4"}, "skip", "25"))) == GAMES[3:-1]
+    assert scores(read(BARE, **from_pairs(["skip=2-4", "", "Skip = 25"]))) == GAMES[3:-1]
 
 
 def test_true_games_are_seldom_doubted_and_never_dropped():

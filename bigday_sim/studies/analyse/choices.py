@@ -19,7 +19,7 @@ from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.summary import Summary
 from bigday_sim.stats import intervals
-from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
+from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline, amount, within
 from bigday_sim.studies.analyse.request import Kind
 from bigday_sim.studies.common.result import entry
 
@@ -91,8 +91,11 @@ def _distinct_moves(view: View) -> list[Move]:
 
 def answer(evidence: Evidence) -> Answer:
     moves, choices, matter = map(intervals.mean, evidence.sums(Kind.CHOICES)["counts"])
+    matter = within(matter, 0, choices.high)  # It is scaled up from a sample of the choices.
     rounds, turns = (intervals.mean(evidence.sums(Kind.SHEETS)[key]) for key in ("rounds", "turns"))
-    summary = f"A player has {number(choices)} real choices in a game, and {number(matter)} of them matter."
+    summary = f"A player has {amount(choices)} real choices in a game, and {amount(matter)} of them matter."
+    if not choices.value:
+        summary = f"In {choices.games:,} games, the player who was watched never had a real choice."
     length = f"A game lasts {number(rounds)} rounds, in which the players make {number(turns)} moves in all."
     if casual := evidence.casual_sums(Kind.SHEETS):
         casual_rounds, casual_turns = (number(intervals.mean(casual[key])) for key in ("rounds", "turns"))
@@ -102,7 +105,7 @@ def answer(evidence: Evidence) -> Answer:
     else:
         is_better = f"beats a middling one by over {2 * AT_STAKE:.0%} of the score's standard deviation"
     sentences = [
-        f"{summary} That is out of {number(moves)} moves.",
+        f"{summary} A player makes {amount(moves)} moves in all.",
         f"A choice has at least two moves that lead to different positions. It matters if its best move {is_better}.",
         length,
     ]

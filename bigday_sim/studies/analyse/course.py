@@ -11,14 +11,14 @@ from bigday_sim.engine.loop import WHOLE_WIN
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.engine.stepping import Stepper
 from bigday_sim.present import plots
-from bigday_sim.present.document import Plot, Section, in_words, listed, number, percent, seat_name
+from bigday_sim.present.document import Plot, Section, in_words, listed, percent, seat_name
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.summary import Summary
 from bigday_sim.sampling.samples import Sums
 from bigday_sim.sampling.stepped import SteppedPlan
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import SHARE_UNIT, Estimate
-from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
+from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline, amount, within
 from bigday_sim.studies.analyse.imagining import imagined_ends
 from bigday_sim.studies.analyse.request import Kind
 from bigday_sim.studies.common.result import entry
@@ -68,7 +68,7 @@ def _gathered_by_round(games: Stepper) -> Iterator[Stepper]:
 
 
 def _sums(real: Results, by_half: Memory) -> dict[str, Memory]:
-    """`by_half` is (half of the playouts, moment, seat, ...). The moments are the start, each round's end and the end."""
+    """`by_half` is (half of the playouts, moment, seat, ...). A moment is the start, a round's end or the end."""
     grid, won, chances = real.grid, real.share > 0, by_half.mean(axis=0)
     winners = (chances * won).sum(axis=1) / np.maximum(won.sum(axis=0), 1)
     middle = np.take_along_axis(chances, np.minimum(real.rounds // 2, len(chances) - 1)[np.newaxis, np.newaxis], 0)[0]
@@ -116,7 +116,7 @@ class Course:
     def of(cls, sums: Sums) -> "Course":
         return cls(
             comebacks=intervals.rate(sums["any comeback"], SHARE_UNIT),
-            lead_changes=intervals.mean(sums["lead changes"]),
+            lead_changes=within(intervals.mean(sums["lead changes"]), 0),
             decided=intervals.mean(sums["decided"]),
             rounds=intervals.mean(sums["rounds"]),
             winners_chance=[intervals.rate(each, 1 / THOUSANDTHS) for each in sums["winner"]],
@@ -127,15 +127,18 @@ class Course:
 def answer(evidence: Evidence) -> Answer:
     course, casual_sums = Course.of(evidence.sums(Kind.COURSE)), evidence.casual_sums(Kind.COURSE)
     casual = Course.of(casual_sums) if casual_sums else None
-    summary = f"On average a game is decided by round {number(course.decided)}, of {number(course.rounds)}"
-    decided = f"{summary}. From then on its winner's chance stays over {DECIDED:.0%}."
-    changes = f"The likeliest winner changes {number(course.lead_changes)} times in a game."
+    summary = f"On average a game is decided by round {amount(course.decided)}, of {amount(course.rounds)}"
+    decided = f"{summary}. It is decided once its winner's chance stays over {DECIDED:.0%}, or else at its end."
+    changes = f"The likeliest winner changes {amount(course.lead_changes)} times in a game."
     if casual:
-        decided += f" Among casual players it is round {number(casual.decided)}, of {number(casual.rounds)}."
-        changes += f" Among casual players it is {number(casual.lead_changes)}."
+        decided += f" Among casual players it is round {amount(casual.decided)}, of {amount(casual.rounds)}."
+        changes += f" Among casual players it is {amount(casual.lead_changes)}."
     sentences = [decided, changes]
     figures = {"changes of lead": Headline(course.lead_changes), "decided by round": Headline(course.decided)}
-    if course.comebacks.games:  # a game of one round has no half-time
+    if not course.comebacks.games:
+        summary = f"None of {course.rounds.games:,} games lasted beyond its first round, so none was over early"
+        sentences = [f"{summary}."]
+    else:
         summary += f", and {percent(course.comebacks)} of games are won from far behind"
         comebacks = (
             f"The winner comes back from under half a fair chance at half-time in {percent(course.comebacks)} of games."

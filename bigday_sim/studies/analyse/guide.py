@@ -126,8 +126,8 @@ def answer(evidence: Evidence) -> Answer:
         for n in ranked
     ]
     return Answer(
-        f"The tip that matters most is: {best_tip.text} Ignoring it costs {number(best_cost, 100)} percentage points of "
-        "win rate.",
+        f"The tip that matters most is: {best_tip.text} Ignoring it costs {number(best_cost, 100)} percentage points "
+        "of win rate.",
         Section(title, sentences, [plot], [Table("Tips", columns, rows, text_columns=(0, 1))]),
         {"tips": facts},
     )

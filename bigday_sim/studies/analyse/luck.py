@@ -79,14 +79,20 @@ def answer(evidence: Evidence) -> Answer:
     if evidence.players == 1:
         del shares["seat"]
     shown = [ladder.plot]
-    if all(share.games for share in shares.values()):
-        split = listed([f"{percent(share)} from the {name}" for name, share in shares.items()])
+    # An interval from 0 to 100% says nothing, so no share is stated with one.
+    known = {name: share for name, share in shares.items() if share.games and share.high - share.low < 1}
+    if known:
+        split = listed([f"{percent(share)} from the {name}" for name, share in known.items()])
         among = f"Among players like {fallible}, the result comes {split}."
-        if not sums["sources"][-1, intervals.TOTAL_SQUARED]:
-            among += " That bot never slips, so its choices add nothing."
+        if unknown := [f"the {name}" for name in shares if name not in known]:
+            among += f" There are too few games to tell how much comes from {listed(unknown)}."
+        elif not sums["sources"][-1, intervals.TOTAL_SQUARED]:
+            among += " That bot's choices never changed anyone's chance."
         footnote, panel = evidence.footnote(games, fallible), {"% of the result": list(shares.values())}
         draw = partial(plots.interval_rows, "What decides a game", footnote, list(shares), panel, scale=100)
         shown.append(Plot("luck", "Each source's share of the variation in the result.", draw))
+    elif all(share.games for share in shares.values()):
+        among = f"{games:,} games of {fallible} are too few to split the result into luck and skill; raise --games."
     else:
         among = f"In {games:,} games of {fallible} the result hardly varied, so it cannot be split into luck and skill."
     sentences = [

@@ -9,16 +9,18 @@ import numpy as np
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.present import plots
-from bigday_sim.present.document import Plot, Section, Table, listed, seat_name
+from bigday_sim.present.document import Plot, Section, Table, in_words, listed, player_count, seat_name
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.summary import Summary, histogram
 from bigday_sim.stats.intervals import ALPHA, Estimate
 from bigday_sim.studies.analyse.evidence import Answer, Evidence
 from bigday_sim.studies.analyse.request import CASUAL, Kind
+from bigday_sim.studies.analyse.scores.reading import Playtest, Reading, counted
 
 FEWEST_GAMES, SAMPLES, WHOLE_WIN = 5, 20_000, 840
 TITLE = "Do real people play like this?"
+RANGES = "For each rung, the range that 95% of samples of this many games fall in."
 WORDS = {"mean_score": "the mean score", "mean_margin": "the winning margin", "mean_rounds": "the number of rounds"}
 
 
@@ -57,8 +59,10 @@ def _fit(seen: dict[str, Memory], simulated: Summary, units: dict[str, float], s
         # The simulation is a sample too, which matters once the playtests are many.
         widening = (1 + len(observed) / counts.sum()) ** 0.5
         means = centre + widening * (rng.multinomial(len(observed), odds, SAMPLES) @ values / len(observed) - centre)
+        means = np.clip(means, *_limits(name))
         tail = min(np.mean(means <= mean + 1e-9), np.mean(means >= mean - 1e-9))
-        differs += [name] * bool(tail < ALPHA / len(seen) / 2)
+        if tail < ALPHA / len(seen) / 2:
+            differs.append(name)
         spread = max(means.std(), units[name] / len(observed))
         misfit += ((mean - centre) / spread) ** 2 + 2 * np.log(spread)
         low, high = np.quantile(means, [ALPHA / 2, 1 - ALPHA / 2]).tolist()
@@ -66,59 +70,39 @@ def _fit(seen: dict[str, Memory], simulated: Summary, units: dict[str, float], s
     return Fit(expected, differs, misfit)
 
 
-def answer(evidence: Evidence) -> Answer:
-    run, players = evidence.run, evidence.players
-    games = [game for game in evidence.playtests if len(game["scores"]) == players]
-    facts: dict[str, Any] = {
-        "games": len(games),
-        "resembles": None,
-        "differs": [],
-        "consistent_with": [],
-        "measures": [],
-    }
+def _limits(measure: str) -> tuple[float, float]:
+    """Widening must not carry a range past what the measure can be."""
+    if measure == "mean_score":
+        return -np.inf, np.inf
+    return (0, np.inf) if measure in WORDS else (0, 1)
+
+
+def answer(evidence: Evidence, reading: Reading) -> Answer:
+    games = [game for game in reading.games if len(game.scores) == evidence.players]
+    facts: dict[str, Any] = {"games": len(games), "read": _what_was_read(reading)}
     if len(games) < FEWEST_GAMES:
         sentence = (
-            f"With {len(games)} playtests at {players} players, there are too few games to tell; it takes at least "
-            f"{FEWEST_GAMES}."
+            f"With {counted(len(games), 'playtest')} at {player_count(evidence.players)}, there are too few games to "
+            f"tell; it takes at least {FEWEST_GAMES}."
         )
-        return Answer(sentence, Section(TITLE, [sentence]), {"playtests": facts})
-    seen = _observed(games, players)
-    units = dict.fromkeys(seen, 1 / WHOLE_WIN) | {"mean_margin": run.game.score_unit, "mean_rounds": 1}
-    units["mean_score"] = run.game.score_unit / players
-    rungs = {name: place for place, name in enumerate(evidence.request.ladder) if name not in evidence.request.slow}
-    fits = {name: _fit(seen, evidence.summary(Kind.RUNG, place), units, run.seed) for name, place in rungs.items()}
-    if all(fit.differs for fit in fits.values()):  # a table of mixed strategies is on no one rung
-        mixed = _fit(seen, evidence.summary(Kind.RUNG, CASUAL), units, run.seed)
-        fits |= {} if mixed.differs else {listed(evidence.request.casual): mixed}
-    best = min(fits, key=lambda name: (bool(fits[name].differs), fits[name].misfit))
-    fit, others = fits[best], [name for name in fits if name != best and not fits[name].differs]
+        facts |= {"resembles": None, "differs": [], "consistent_with": [], "measures": []}
+        section = Section(TITLE, [sentence, reading.sentence, *reading.notices])
+        return Answer(f"{sentence} {reading.sentence}", section, {"playtests": facts})
 
-    summary = f"The {len(games):,} playtests look most like games of {best}"
-    summary += (
-        f", but they differ from those in {listed([_words(name) for name in fit.differs])}."
-        if fit.differs
-        else ", and agree with them on every measure."
-    )
-    sentences = [summary] + [f"There are too few games to tell that from {listed(others)}."] * bool(others)
-    missing = ["seats"] * ("seat_0" not in seen) + ["rounds"] * ("mean_rounds" not in seen)
-    sentences += [f"The file gives too few {listed(missing)} to compare those."] * bool(missing)
-    rows = [
-        [_words(name), _shown(name, values.mean()), *(_range(name, each.expected[name]) for each in fits.values())]
-        for name, values in seen.items()
-    ]
-    note = "For each rung, the range that 95% of samples of this many games fall in."
-    table = Table("The playtests beside each rung", ["measure", "playtests", *fits], rows, note)
-    panels = {_words(name): [each.expected[name] for each in fits.values()] for name in seen if name in WORDS}
-    marks = {_words(name): [float(values.mean())] for name, values in seen.items()}
-    arguments = (
-        "The playtests (dashed) beside each rung",
-        evidence.footnote(len(games), "real people"),
-        list(fits),
-        panels,
-        1,
-        marks,
-    )
-    facts |= {"resembles": best, "differs": fit.differs, "consistent_with": [best] * (not fit.differs) + others}
+    seen = _observed(games, evidence.players)
+    fits = _fits(evidence, seen)
+    best = min(fits, key=lambda name: (bool(fits[name].differs), fits[name].misfit))
+    fit, agreeing = fits[best], [name for name in fits if not fits[name].differs]
+    others = [name for name in agreeing if name != best]
+    verdict = [f"The {len(games):,} playtests look most like games of {in_words(best)}, {_agreement(fit)}."]
+    if others:
+        verdict.append(f"There are too few games to tell that from {listed([in_words(name) for name in others])}.")
+    verdict.append(reading.sentence)
+    sentences = [*verdict, *reading.notices]
+    if missing := [word for word, measure in (("seats", "seat_0"), ("rounds", "mean_rounds")) if measure not in seen]:
+        sentences.append(f"The file gives too few {listed(missing)} to compare those.")
+
+    facts |= {"resembles": best, "differs": fit.differs, "consistent_with": [best, *others] if agreeing else []}
     facts["measures"] = [
         {
             "measure": name,
@@ -129,24 +113,63 @@ def answer(evidence: Evidence) -> Answer:
         }
         for name, values in seen.items()
     ]
-    plot = Plot("playtests", note, partial(plots.interval_rows, *arguments))
-    return Answer(
-        " ".join(sentences[: 1 + bool(others)]), Section(TITLE, sentences, [plot], [table]), {"playtests": facts}
-    )
+    section = Section(TITLE, sentences, [_plot(evidence, seen, fits)], [_table(seen, fits)])
+    return Answer(" ".join(verdict), section, {"playtests": facts})
 
 
-def _observed(games: list[dict[str, Any]], players: int) -> dict[str, Memory]:
-    measures, in_order = (
-        _per_game(np.array([game["scores"] for game in games]).T),
-        [game["in_seat_order"] for game in games],
-    )
+def _what_was_read(reading: Reading) -> dict[str, Any]:
+    sizes = [{"players": players, "games": games} for players, games in reading.sizes.items()]
+    with_seats = sum(game.in_seat_order for game in reading.games)
+    counts = {"games": len(reading.games), "by_players": sizes, "games_with_seats": with_seats}
+    return counts | reading.model_dump(exclude={"games"})
+
+
+def _observed(games: list[Playtest], players: int) -> dict[str, Memory]:
+    measures = _per_game(np.array([game.scores for game in games]).T)
+    has_seats = [game.in_seat_order for game in games]
     seen = {
         "mean_score": measures.pop("mean_score") / players,
         "mean_margin": measures.pop("mean_margin"),
-        "mean_rounds": np.array([game["rounds"] for game in games if game["rounds"]]),
-        **{name: wins[in_order] / WHOLE_WIN for name, wins in measures.items()},
+        "mean_rounds": np.array([game.rounds for game in games if game.rounds]),
+        **{name: wins[has_seats] / WHOLE_WIN for name, wins in measures.items()},
     }
     return {name: values for name, values in seen.items() if len(values) >= FEWEST_GAMES}
+
+
+def _fits(evidence: Evidence, seen: dict[str, Memory]) -> dict[str, Fit]:
+    run, request = evidence.run, evidence.request
+    units = dict.fromkeys(seen, 1 / WHOLE_WIN) | {"mean_margin": run.game.score_unit, "mean_rounds": 1}
+    units["mean_score"] = run.game.score_unit / evidence.players
+    rungs = {name: place for place, name in enumerate(request.ladder) if name not in request.slow}
+    fits = {name: _fit(seen, evidence.summary(Kind.RUNG, place), units, run.seed) for name, place in rungs.items()}
+    if all(fit.differs for fit in fits.values()):  # A table of mixed strategies is on no one rung.
+        mixed = _fit(seen, evidence.summary(Kind.RUNG, CASUAL), units, run.seed)
+        if not mixed.differs:
+            fits[listed(request.casual)] = mixed
+    return fits
+
+
+def _agreement(fit: Fit) -> str:
+    if fit.differs:
+        return f"but they differ from those in {listed([_words(name) for name in fit.differs])}"
+    return "and agree with them on every measure"
+
+
+def _table(seen: dict[str, Memory], fits: dict[str, Fit]) -> Table:
+    rows = [
+        [_words(name), _shown(name, values.mean()), *(_range(name, each.expected[name]) for each in fits.values())]
+        for name, values in seen.items()
+    ]
+    return Table("The playtests beside each rung", ["measure", "playtests", *map(in_words, fits)], rows, RANGES)
+
+
+def _plot(evidence: Evidence, seen: dict[str, Memory], fits: dict[str, Fit]) -> Plot:
+    panels = {_words(name): [each.expected[name] for each in fits.values()] for name in seen if name in WORDS}
+    marks = {_words(name): [float(values.mean())] for name, values in seen.items()}
+    title = "The playtests (dashed) beside each rung"
+    footnote = evidence.footnote(len(seen["mean_score"]), "real people")
+    names = [in_words(name) for name in fits]
+    return Plot("playtests", RANGES, partial(plots.interval_rows, title, footnote, names, panels, 1, marks))
 
 
 def _words(measure: str) -> str:
@@ -154,7 +177,7 @@ def _words(measure: str) -> str:
 
 
 def _shown(measure: str, value: float) -> str:
-    return f"{value:.1f}" if measure in WORDS else f"{value:z.0%}"
+    return f"{value:z.1f}" if measure in WORDS else f"{value:z.0%}"
 
 
 def _range(measure: str, expected: Estimate) -> str:

@@ -1,6 +1,6 @@
 """An analysis: its answers for each number of players, and its report."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -22,6 +22,7 @@ from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.analyse import choices, course, guide, luck, playtests, sheets
 from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
 from bigday_sim.studies.analyse.request import Part, Request
+from bigday_sim.studies.analyse.scores.reading import Reading
 from bigday_sim.studies.common.result import Result, change_entry, entry, frame, new_document
 
 if TYPE_CHECKING:
@@ -38,7 +39,8 @@ def reopen(run: RunFolder) -> "Analysis":
     def summary_of(part: Part) -> Summary:
         return run.finished(part.label, request.games_for(part, run.manifest.games))
 
-    return Analysis(run.manifest, summary_of, run.findings()["playtests"])
+    tested = run.findings()["playtests"]
+    return Analysis(run.manifest, summary_of, Reading.model_validate(tested) if tested else None)
 
 
 def _answers(evidence: Evidence) -> Iterator[Answer]:
@@ -56,13 +58,13 @@ def _answers(evidence: Evidence) -> Iterator[Answer]:
     if request.tips:
         yield guide.answer(evidence)
     if evidence.playtests:
-        yield playtests.answer(evidence)
+        yield playtests.answer(evidence, evidence.playtests)
 
 
 class Analysis(Result):
     """Each DataFrame has a `players` column, since a run may cover several table sizes."""
 
-    def __init__(self, manifest: Manifest, summary_of: Callable[[Part], Summary], tested: Sequence[Any]) -> None:
+    def __init__(self, manifest: Manifest, summary_of: Callable[[Part], Summary], tested: Reading | None) -> None:
         super().__init__(manifest)
         request = Request.model_validate(manifest.request)
         self._answers: dict[int, list[Answer]] = {}

@@ -1,6 +1,5 @@
 """Running an analysis."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -24,10 +23,12 @@ from bigday_sim.studies.analyse.course import CoursePlan
 from bigday_sim.studies.analyse.evidence import Evidence
 from bigday_sim.studies.analyse.guide import HabitPlan, TipPlan, followed_tips
 from bigday_sim.studies.analyse.luck import LuckPlan, sources_of
-from bigday_sim.studies.analyse.playtest_files import Playtest, read_playtests
 from bigday_sim.studies.analyse.playtests import SamplePlan
 from bigday_sim.studies.analyse.request import CASUAL, Kind, OtherRules, Part, Request, TipText
 from bigday_sim.studies.analyse.result import Analysis
+from bigday_sim.studies.analyse.scores.hints import Hints, ReadAs
+from bigday_sim.studies.analyse.scores.read import Subject, read_scores
+from bigday_sim.studies.analyse.scores.reading import Reading, counted
 from bigday_sim.studies.analyse.sheets import SheetPlan
 from bigday_sim.studies.common.arguments import Count, PlayerCounts, game_count, main_count, player_counts
 from bigday_sim.studies.common.study import Bots, Options, Study
@@ -41,16 +42,21 @@ def analyse(
     players: PlayerCounts | None = None,
     against: Rules | str | PathLike[str] | None = None,
     playtests: str | PathLike[str] | None = None,
+    read_as: ReadAs | None = None,
     out: str | PathLike[str] | None = None,
     **options: Unpack[Options],
 ) -> Analysis:
     """Answer what a publisher asks about a game: luck or skill, comebacks, choices, strategies and unused parts.
 
     By default the game's strong bot plays. `against` sets other rules beside these. `playtests` is a spreadsheet of
-    the scores of real games, to compare with each rung of a ladder of bots.
+    the scores of real games, to compare with each rung of a ladder of bots. `read_as` settles what in that file could
+    mean two things, as in `{"scores": "Total"}`.
     """
     study = Study("analyse", options)
-    game, tested = study.game, read_playtests(user_path(playtests)) if playtests else []
+    game, hints = study.game, Hints.of(read_as)
+    if read_as and not playtests:
+        raise InputError("--read-as says how to read the scores of playtests, so it needs --playtests FILE.")
+    tested = read_scores(user_path(playtests), Subject.of(game), hints) if playtests else None
     counts = player_counts(_usual_count(tested, game, playtests) if players is None else players, game)
     if counts[0] == 1 and playtests:
         raise InputError("--playtests compares who wins, so it needs --players 2 or more.")
@@ -66,7 +72,7 @@ def analyse(
     if against:
         words += ["--against", against if isinstance(against, str | PathLike) else "RULES.toml"]
     if playtests:
-        words += ["--playtests", playtests]
+        words += ["--playtests", playtests, *(word for pair in hints.pairs() for word in ("--read-as", pair))]
     request = Request(
         players=counts,
         against=OtherRules(source=other.source, rules=other.stored_values()) if other else None,
@@ -84,10 +90,8 @@ def analyse(
     manifest = study.manifest(cast.players, main_count(counts, game), count, words, request.model_dump(mode="json"))
     if game.scoring.for_points and counts[-1] > 1:
         study.add_caveat(manifest, "The bots play for points, but these figures are about finishing first.")
-    if left_out := sum(len(each["scores"]) not in counts for each in tested):
-        study.add_caveat(
-            manifest, f"{left_out:,} of the playtests had another number of players, and are left out; see --players."
-        )
+    for caveat in _playtest_caveats(tested, counts) if tested else ():
+        study.add_caveat(manifest, caveat)
     summaries: dict[Part, Summary] = {}
 
     def play(parts: list[Part], doing: str) -> None:
@@ -98,6 +102,8 @@ def analyse(
         summaries.update(zip(parts, study.lab.play_all(experiments, doing), strict=True))
 
     with study.running(manifest, out):
+        if study.folder:  # It comes first, so that a stopped run never holds the scores of an earlier command.
+            study.folder.write_findings({"playtests": tested.model_dump() if tested else None})
         for size in counts:
             evidence = Evidence(manifest, request, size, summaries.__getitem__, tested)
             parts = [*_parts(evidence), *(_parts(replace(evidence, other=True)) if other else ())]
@@ -105,8 +111,6 @@ def analyse(
             if request.tips:
                 followed = followed_tips(request.tips, evidence.sums(Kind.HABITS))
                 play([Part(Kind.TIP, size, tip) for tip in followed], "Ignoring each tip")
-        if study.folder:
-            study.folder.write_findings({"playtests": tested})
         return study.finish(Analysis(manifest, summaries.__getitem__, tested))
 
 
@@ -189,10 +193,21 @@ def _labels(bots: tuple[Bot, ...]) -> list[str]:
     return [bot.label for bot in bots]
 
 
-def _usual_count(playtests: list[Playtest], game: Game, source: object) -> int:
+def _usual_count(tested: Reading | None, game: Game, source: object) -> int:
     """The game's own, or that of most of the playtests."""
-    sizes = Counter(len(each["scores"]) for each in playtests if len(each["scores"]) in game.players)
-    if source and not sizes:
-        low, high = game.players[0], game.players[-1]
-        raise InputError(f"{source} has no game of {low} to {high} players; check that each game has its own number.")
-    return sizes.most_common(1)[0][0] if sizes else game.usual_players
+    if tested is None:
+        return game.usual_players
+    for size in tested.sizes:
+        if size in game.players:
+            return size
+    raise InputError(
+        f"{source} has no game of {game.players[0]} to {game.players[-1]} players. {tested.sentence} Give each game "
+        "its own number, or name the columns of scores with --read-as scores."
+    )
+
+
+def _playtest_caveats(tested: Reading, counts: Sequence[int]) -> list[str]:
+    caveats = [f"Playtests: {notice}" for notice in tested.notices]
+    if others := sum(games for size, games in tested.sizes.items() if size not in counts):
+        caveats.append(f"Playtests: Left out {counted(others, 'game')} with another number of players; see --players.")
+    return caveats

@@ -17,7 +17,7 @@ from bigday_sim.sampling.standings import Standings
 from bigday_sim.sampling.stepped import SteppedPlan
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import SHARE_UNIT, Counts, Estimate
-from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
+from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline, amount
 from bigday_sim.studies.analyse.request import Kind
 from bigday_sim.studies.common.result import entry
 
@@ -136,9 +136,9 @@ def never_used(evidence: Evidence) -> Answer:
     figures = {}
     for key in (key for key in sums if key.startswith("unspent ")):
         name, (left, gained) = key.removeprefix("unspent "), map(intervals.mean, sums[key])
-        sentences.append(f"A player ends with {number(left)} {name} unspent, of {number(gained)} gained.")
+        sentences.append(f"A player ends with {amount(left)} {name} unspent, of {amount(gained)} gained.")
         if casual:
-            sentences[-1] += f" A casual player ends with {number(intervals.mean(casual[key][0]))}."
+            sentences[-1] += f" A casual player ends with {amount(intervals.mean(casual[key][0]))}."
         facts |= entry(**{f"unspent_{name}": left})
         figures[key] = Headline(left)
     reach = max(rate.reach for rate in rates)
@@ -152,6 +152,8 @@ def never_used(evidence: Evidence) -> Answer:
 
 def _rare(parts: list[SheetPart], rates: list[Estimate], who: str) -> str:
     rare, sheets = [part.name for part, rate in zip(parts, rates, strict=True) if rate.high < RARE], rates[0].games
+    if not rare and (unused := [part.name for part, rate in zip(parts, rates, strict=True) if not rate.value]):
+        return f"In {sheets:,} sheets of {who}, nobody filled {listed(unused, most=MOST_NAMED)}."
     if not rare:
         return f"No part of the sheet is clearly filled by under {RARE:.0%} of {who}, over {sheets:,} sheets."
     return f"Under {RARE:.0%} of {who} fill {listed(rare, most=MOST_NAMED)}, over {sheets:,} sheets."

@@ -1,8 +1,13 @@
 """The Tournament and Analysis screens."""
 
+from collections.abc import Callable
+from functools import partial
+
 from nicegui import ui
 
 from bigday_sim.games.big_day.game import BIG_DAY
+from bigday_sim.present.document import sentence
+from bigday_sim.studies.analyse.scores.hints import Ambiguity, Choice
 from bigday_sim.workbench.answers import Answer
 from bigday_sim.workbench.pages.widgets import button, live, note, progress, show_answer, warning, watch
 from bigday_sim.workbench.workbench import Workbench
@@ -33,13 +38,43 @@ def draw_analysis(bench: Workbench) -> None:
     scores = ui.textarea("Playtest scores, if you have any", placeholder=SCORES).classes("wide")
     scores.props(f'{BOX} stack-label maxlength=200000 hint="Paste them from a spreadsheet, with their headings."')
 
-    def analyse() -> None:
-        bench.run_analysis(players.value or None, games.value or "", seed.value or "", scores.value or "")
+    read_as = ui.textarea("Read them as", placeholder="scores=Ann,Bo").classes("wide")
+    read_as.props(f'{BOX} stack-label autogrow hint="Only if you are asked: what follows --read-as, one to a line."')
+    read_as.bind_visibility_from(scores, "value", backward=bool)
+    question = ui.column().classes("part")
 
+    def analyse() -> None:
+        question.clear()
+        try:
+            texts = (box.value or "" for box in (games, seed, scores, read_as))
+            bench.run_analysis(players.value or None, *texts)
+        except Ambiguity as ambiguity:
+            with question:
+                _ask(ambiguity, choose)
+
+    def choose(choice: Choice) -> None:
+        read_as.value = f"{read_as.value or ''}\n{choice.pair}".strip()
+        analyse()
+
+    def forget_answers() -> None:
+        """They were about other scores, whose rows and columns may have moved."""
+        read_as.value = ""
+        question.clear()
+
+    scores.on_value_change(forget_answers)
     with ui.row().classes("actions"):
         players, games, seed = _sample("24k", {0: "automatic"})
         button("Analyse", analyse, leads=True)
     outcome(bench, "analysis")
+
+
+def _ask(ambiguity: Ambiguity, choose: Callable[[Choice], None]) -> None:
+    warning(ambiguity.doubt)
+    with ui.row().classes("actions"):
+        for choice in ambiguity.choices:
+            button(sentence(choice.meaning).removesuffix("."), partial(choose, choice))
+    if ambiguity.otherwise:
+        note(ambiguity.otherwise)
 
 
 def _sample(games: str, first_choice: dict[int, str]) -> tuple[ui.select, ui.input, ui.input]:

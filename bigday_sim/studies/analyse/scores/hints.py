@@ -55,11 +55,17 @@ class Hints:
         return [f"{key}={value}" for key, value in vars(self).items() if value]
 
 
-def with_hint(read_as: Mapping[str, str], key: str, value: str) -> dict[str, str]:
-    """Rows add to those that were given before. Any other hint replaces the last."""
-    if key in ("skip", "keep") and key in read_as:
-        value = f"{read_as[key]},{value}"
-    return {**read_as, key: value}
+def from_pairs(texts: Iterable[str]) -> dict[str, str]:
+    """From the `KEY=VALUE` texts that a user typed."""
+    read_as: dict[str, str] = {}
+    for text in filter(str.strip, texts):
+        key, _, value = text.partition("=")
+        if not (key.strip() and value.strip()):
+            raise InputError(f"--read-as {text} needs a name, `=` and a value, as in --read-as scores=Total.")
+        key, value = plain(key), value.strip()
+        # Rows add to those that were given before, since each doubt is settled in its turn.
+        read_as[key] = f"{read_as[key]},{value}" if key in ("skip", "keep") and key in read_as else value
+    return read_as
 
 
 def items(text: str) -> list[str]:
@@ -88,6 +94,10 @@ class Choice(NamedTuple):
     key: str
     value: str
 
+    @property
+    def pair(self) -> str:
+        return f"{self.key}={self.value}"
+
 
 class Ambiguity(InputError):
     """The file could mean two things. The workbench offers each choice as a button."""
@@ -98,7 +108,7 @@ class Ambiguity(InputError):
         self.doubt, self.choices, self.otherwise = doubt, choices, otherwise
 
     def __str__(self) -> str:
-        flags = [f"If {each.meaning}, add --read-as {_quoted(f'{each.key}={each.value}')}" for each in self.choices]
+        flags = [f"If {each.meaning}, add --read-as {_quoted(each.pair)}" for each in self.choices]
         return "\n  ".join(filter(None, [self.doubt, *flags, self.otherwise]))
 
 

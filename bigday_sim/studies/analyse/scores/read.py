@@ -8,6 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from bigday_sim.base.errors import InputError
+from bigday_sim.core.game import Game
 from bigday_sim.rules.spreadsheets.cells import Sheet
 from bigday_sim.rules.spreadsheets.files import SheetFile, text_sheet
 from bigday_sim.studies.analyse.scores.by_game import by_game, numbered_groups
@@ -28,6 +29,10 @@ class Subject(NamedTuple):
     title: str
     parts: Sequence[str] = ()
     """The names of the parts of a score, which are not the names of people."""
+
+    @classmethod
+    def of(cls, game: Game) -> "Subject":
+        return cls(game.title, game.scoring.parts)
 
 
 def read_scores(path: Path, subject: Subject, hints: Hints) -> Reading:
