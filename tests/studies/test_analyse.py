@@ -16,10 +16,10 @@ from bigday_sim.runs.grid import Grid
 from bigday_sim.runs.plan import Seating
 from bigday_sim.runs.summary import Summary
 from bigday_sim.store.manifest import Manifest
-from bigday_sim.studies.analyse import playtests
-from bigday_sim.studies.analyse.course import PLAYOUTS, Course, CoursePlan
+from bigday_sim.studies.analyse import course, playtests
 from bigday_sim.studies.analyse.evidence import Evidence
 from bigday_sim.studies.analyse.guide import TipPlan
+from bigday_sim.studies.analyse.imagining import imagined_ends
 from bigday_sim.studies.analyse.playtests import SamplePlan
 from bigday_sim.studies.analyse.request import CASUAL, Request
 from bigday_sim.studies.analyse.scores.hints import Hints
@@ -144,14 +144,16 @@ def test_a_range_of_wins_stays_between_none_and_all():
 
 
 def test_noise_adds_no_changes_of_lead():
-    """With 128 endings and no correction, these games have 0.1 more changes than they do with 1,024."""
+    """Each of eight sets of 128 endings is set against all 1,024. Uncorrected, they have 0.1 more changes."""
     rules = load_rules()
-
-    def changes(playouts):
-        plan = CoursePlan(rules, (find_bot("balanced", rules.game),), 4, 0, seating=Seating.OWN_DICE, playouts=playouts)
-        return Course.of(plan.play(range(512), Watch()).summary.sums).lead_changes.value
-
-    assert changes(PLAYOUTS) == pytest.approx(changes(1024), abs=0.05)
+    plan = course.CoursePlan(rules, (find_bot("balanced", rules.game),), 4, 0, seating=Seating.OWN_DICE)
+    grid = Grid(plan.orders, 1, range(512))
+    moments = course._paused_at_rounds(plan.begin(grid, Watch()), rules.game.probes.cards.phases[0])
+    ends = (imagined_ends(plan, moment, grid, 1024) for moment in moments)
+    halves = np.array([each.reshape(16, 64, *each.shape[1:]).mean(axis=1) for each in ends]).swapaxes(0, 1)
+    sets = halves.reshape(8, 2, *halves.shape[1:])
+    nearly_true = course.lead_changes(sets.mean(axis=0)).mean()
+    assert np.mean([course.lead_changes(each).mean() for each in sets]) == pytest.approx(nearly_true, abs=0.04)
 
 
 @pytest.mark.parametrize("name", ["nobody-scores", "one-heart"])
@@ -163,6 +165,7 @@ def test_degenerate_rules_get_no_sentence_without_a_figure(name, brief_learning)
     assert ("largest source of points" in text) == (name == "one-heart")
 
 
+@pytest.mark.filterwarnings("ignore:Playtests")
 def test_every_result_says_what_was_read_and_its_command_reads_the_same(cli, without_plots):
     rows = "".join(f"{n},{4 + n % 7},{5 + n % 5},{45 + n % 4}\n" for n in (3, 5, 6, 8, 9, 12))
     write("scores.csv", f"Game,Ann,Bo,Dice used\n{rows}Average,7,7,46")
@@ -186,7 +189,7 @@ def test_the_control_gives_its_mean_and_its_wins_by_seat():
 
 
 def test_playtests_that_cannot_be_compared_are_refused():
-    with pytest.raises(InputError, match="has no game of 2 to 5 players. Read 2 games of 1 player"):
+    with pytest.raises(InputError, match=r"has no game of 2 to 5 players\. Read 2 games of 1 player"):
         analyse(playtests=write("scores.csv", "game,score\n1,31\n2,40"))
     with pytest.raises(InputError, match="needs --playtests"):
         analyse(read_as={"scores": "Total"})

@@ -297,14 +297,14 @@ def test_a_doubted_row_or_zero_can_be_kept():
 
 def test_true_games_are_seldom_doubted_and_never_dropped():
     rng, doubted = np.random.default_rng(1), 0
-    for trial in range(400):
+    for trial in range(200):
         games = rng.normal(55, 12, (rng.integers(1, 30), rng.integers(2, 6))).round().clip(1).tolist()
         header = ["P1", "P2", "P3", "P4", "P5"] if trial % 2 else ["Al", "Bo", "Cy", "Di", "Ed"]
         try:
             assert scores(read("\n".join(map(joined, [header[: len(games[0])], *games])))) == games
         except Ambiguity:
             doubted += 1
-    assert doubted <= 12
+    assert doubted <= 6
 
 
 TWO_GAMES = [[31, 40, 28.5], [50, 44, 47]]

@@ -91,9 +91,9 @@ def _distinct_moves(view: View) -> list[Move]:
 
 def answer(evidence: Evidence) -> Answer:
     moves, choices, matter = map(intervals.mean, evidence.sums(Kind.CHOICES)["counts"])
-    matter = within(matter, 0, choices.high)  # It is scaled up from a sample of the choices.
+    possible = within(matter, 0, choices.high)  # It is scaled up from a sample of the choices.
     rounds, turns = (intervals.mean(evidence.sums(Kind.SHEETS)[key]) for key in ("rounds", "turns"))
-    summary = f"A player has {amount(choices)} real choices in a game, and {amount(matter)} of them matter."
+    summary = f"A player has {amount(choices)} real choices in a game, and {amount(possible)} of them matter."
     if not choices.value:
         summary = f"In {choices.games:,} games, the player who was watched never had a real choice."
     length = f"A game lasts {number(rounds)} rounds, in which the players make {number(turns)} moves in all."
@@ -110,7 +110,7 @@ def answer(evidence: Evidence) -> Answer:
         length,
     ]
     title, names = "How many choices matter?", ["moves", "real choices", "choices that matter"]
-    panel = {"for one player, in one game": [moves, choices, matter]}
+    panel = {"for one player, in one game": [moves, choices, possible]}
     draw = partial(plots.interval_rows, title, evidence.footnote(choices.games), names, panel)
     return Answer(
         f"{summary} A game lasts {number(rounds)} rounds.",

@@ -18,7 +18,7 @@ from bigday_sim.sampling.samples import Sums
 from bigday_sim.sampling.stepped import SteppedPlan
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import SHARE_UNIT, Estimate
-from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline, amount, within
+from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline, amount
 from bigday_sim.studies.analyse.imagining import imagined_ends
 from bigday_sim.studies.analyse.request import Kind
 from bigday_sim.studies.common.result import entry
@@ -77,13 +77,11 @@ def _sums(real: Results, by_half: Memory) -> dict[str, Memory]:
     last_open = ((winners <= DECIDED) * np.arange(1, len(chances) + 1).reshape(-1, 1, 1, 1)).max(axis=0)
     decided = np.clip(last_open, 1, np.maximum(real.rounds, 1)) * grid.played
     kept = np.minimum(np.arange(ROUNDS_KEPT + 1), len(chances) - 1)
-    # Noise adds changes of lead, and twice as many with half the playouts. So that difference is taken off again.
-    twice_the_changes = 4 * _lead_changes(chances) - _lead_changes(by_half[0]) - _lead_changes(by_half[1])
     return {
         "comebacks": grid.game_sums(comebacks, has_half_time),
         "any comeback": grid.game_sums(comebacks.sum(axis=0), has_half_time),
         "lead changes": intervals.ratio_sums(
-            grid.by_deal(twice_the_changes * grid.played) / 2, grid.by_deal(grid.played)
+            grid.by_deal(lead_changes(by_half) * grid.played), grid.by_deal(grid.played)
         ),
         "decided": grid.game_sums(decided),
         "decided by": grid.game_sums((decided <= np.arange(ROUNDS_KEPT + 1).reshape(-1, 1, 1, 1)) & grid.played),
@@ -93,7 +91,14 @@ def _sums(real: Results, by_half: Memory) -> dict[str, Memory]:
     }
 
 
-def _lead_changes(chances: Memory) -> Memory:
+def lead_changes(by_half: Memory) -> Memory:
+    """Noise adds changes of lead, and twice as many with half the playouts. So that difference is taken off again."""
+    with_all = _changes_seen(by_half.mean(axis=0))
+    with_half = (_changes_seen(by_half[0]) + _changes_seen(by_half[1])) / 2
+    return with_all - (with_half - with_all)
+
+
+def _changes_seen(chances: Memory) -> Memory:
     leader = chances[0].argmax(axis=0)
     changes = np.zeros(leader.shape, np.int64)
     for now in chances[1:]:
@@ -114,9 +119,10 @@ class Course:
 
     @classmethod
     def of(cls, sums: Sums) -> "Course":
+        changes = intervals.mean(sums["lead changes"])
         return cls(
             comebacks=intervals.rate(sums["any comeback"], SHARE_UNIT),
-            lead_changes=within(intervals.mean(sums["lead changes"]), 0),
+            lead_changes=changes._replace(value=max(changes.value, 0.0)),  # The correction for noise can overshoot.
             decided=intervals.mean(sums["decided"]),
             rounds=intervals.mean(sums["rounds"]),
             winners_chance=[intervals.rate(each, 1 / THOUSANDTHS) for each in sums["winner"]],
