@@ -203,6 +203,10 @@ WITHOUT_SEATS = {
     ),
     "names that are also words": wide("Date,Cy Low,New player,N", lambda n, d, a, b, c: f"{d},{a},{b},{c}"),
     "lettered players": wide("Session,Player A,Player B,Player C", lambda n, d, a, b, c: f"{n // 3},{a},{b},{c}"),
+    "lettered players and their total": wide(
+        "Date,Player A,Player B,Player C,Total", lambda n, d, *game: joined([f"{1 + n // 4} May", *game, sum(game)])
+    ),
+    "numbers for people": long("Play ID,Player ID,Chapel,Fun,Score", lambda n, s, p, x: f"{n},{s},9,{noise(n)},{x}"),
     "a name and two guests": wide("Ana,Player 2,Player 3", lambda n, d, a, b, c: f"{a},{b},{c}"),
     "points and a total for each": wide(
         "Ana,,Bo,,Cy,\nPoints,Total,Points,Total,Points,Total", lambda n, d, *game: joined(f"{x - 5},{x}" for x in game)
@@ -258,6 +262,7 @@ DOUBTS = {
     "games=totals": wide(
         "Part,Ana,Bo,Cy", lambda n, d, a, b, c: f"Chapel,9,9,9\nMoney,{a - 9},{b - 9},{c - 9}\nTotal,{a},{b},{c}"
     ),
+    "skip=75,76,77": long("Date,Player,Score", lambda n, s, p, x: f"{n} May,{p},{x}") + "\n,Ana,62.4\n,Bo,66.1\n,Cy,61",
     "skip=74": BY_PLAYER + ",,64",
     "skip=74,75,76": BY_PLAYER + "25,Ana,50\n25,Bo,60\n25,Ana,55",
 }

@@ -49,7 +49,7 @@ class Evidence:
 
 def within(estimate: Estimate, least: float, most: float = inf) -> Estimate:
     """For a figure whose estimate or interval can stray past what is possible."""
-    value, low, high = (min(max(each, least), most) for each in (estimate.value, estimate.low, estimate.high))
+    value, low, high = (float(min(max(each, least), most)) for each in (estimate.value, estimate.low, estimate.high))
     return Estimate(value, low, high, estimate.games)
 
 

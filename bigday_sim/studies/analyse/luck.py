@@ -23,7 +23,7 @@ from bigday_sim.sampling.standings import Standings
 from bigday_sim.sampling.stepped import SteppedPlan
 from bigday_sim.stats import intervals
 from bigday_sim.stats.intervals import Estimate
-from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline
+from bigday_sim.studies.analyse.evidence import Answer, Evidence, Headline, within
 from bigday_sim.studies.analyse.imagining import imagined_ends
 from bigday_sim.studies.analyse.request import Kind
 from bigday_sim.studies.common.result import entry
@@ -151,5 +151,7 @@ def _share(sums: Memory, games: int) -> Estimate:
     if sums[intervals.COUNT] <= 0:
         return Estimate(np.nan, 0, 1, 0)
     found = intervals.mean(sums, 1.0)
-    value, low, high = np.clip([found.value, found.low, found.high], 0, 1).tolist()
-    return Estimate(value, low, high, games)
+    share = within(found, 0, 1)._replace(games=games)
+    if share.low == share.high:  # The whole interval fell outside, which is no ground for certainty.
+        return within(share.widened_to(found.reach), 0, 1)
+    return share

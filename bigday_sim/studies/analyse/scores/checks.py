@@ -22,6 +22,7 @@ def scored_games(table: Table, layout: Layout) -> list[Draft]:
     if not table.hints.scores:
         _check_that_they_are_scores(table, layout, games)
     _check_for_strays(table, games)
+    _check_for_averages(table, games)
     return games
 
 
@@ -140,3 +141,10 @@ def _check_for_strays(table: Table, games: list[Draft]) -> None:
     if strays := [game for game in strays if not table.is_kept(game.rows[0])]:
         why = f"the scores are far from those of the other games, which are near {usual:g}"
         raise table.doubt(_rows(strays), why, "that is a summary, a slip or another game")
+
+
+def _check_for_averages(table: Table, games: list[Draft]) -> None:
+    """Scores may have halves, but if only a few have anything finer, then those are averages."""
+    finer = [game for game in games if any(score % 0.5 for score in game.scores) and not table.is_kept(game.rows[0])]
+    if 0 < len(finer) <= len(games) / FEWEST_GAMES:
+        raise table.doubt(_rows(finer), "these numbers have fractions that no other game has", "they are averages")

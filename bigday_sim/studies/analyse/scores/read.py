@@ -1,5 +1,6 @@
 """From a file to its games: each sheet, each table on it, its layout, and the checks."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -14,12 +15,12 @@ from bigday_sim.rules.spreadsheets.files import SheetFile, text_sheet
 from bigday_sim.studies.analyse.scores.by_game import by_game, numbered_groups
 from bigday_sim.studies.analyse.scores.by_player import by_player
 from bigday_sim.studies.analyse.scores.checks import rounds_of, scored_games
-from bigday_sim.studies.analyse.scores.headings import Role, is_date, like_a_header, words_of
+from bigday_sim.studies.analyse.scores.headings import NUMBER_WORDS, Role, is_date, like_a_header, words_of
 from bigday_sim.studies.analyse.scores.hints import EACH_ROW, TOTALS, Hints, row_labels
 from bigday_sim.studies.analyse.scores.reading import Playtest, Reading, named
 from bigday_sim.studies.analyse.scores.seats import scores_by_seat
 from bigday_sim.studies.analyse.scores.summaries import drop_labelled_summaries, drop_unfinished
-from bigday_sim.studies.analyse.scores.table import NoScores, Table, tables_on
+from bigday_sim.studies.analyse.scores.table import Column, NoScores, Table, tables_on
 from bigday_sim.studies.analyse.scores.titles import keep_one_title, title_key
 
 
@@ -148,19 +149,25 @@ def _has_a_row_for_each_player(table: Table) -> bool:
         return False
     if len(numbered_groups(table)) > 1 and not (finals and table.having(Role.PLAYER)):
         return False
-    numbers = [
-        each for each in table.having(Role.UNKNOWN, Role.SCORE) if table.has_numbers(each) and each not in finals
-    ]
-    players = table.having(Role.PLAYER, Role.SEAT)
-    if finals:
-        return len(numbers) < 2 or bool(players) or any(_repeats(table.texts(each)) for each in table.having(Role.GAME))
-    # `Ann seat` and `Player A` are of one person, so they come in a row for each game.
-    players = [each for each in players if not table.has_numbers(each) or each.heading.words in ("seat", "player")]
-    if len(numbers) < 2 and not hinted:
-        return bool(players or table.having(Role.PART))
-    if len(players) == len(numbers):  # As in `Ann, Seat, Bob, Seat`.
+    numbers = [each for each in table.having(Role.UNKNOWN, Role.SCORE) if each not in finals]
+    people = list(filter(table.has_numbers, numbers))
+    players = [each for each in table.having(Role.PLAYER, Role.SEAT) if _tells_whose_row_it_is(table, each)]
+    if len(people) > 1 and len(players) == len(people) and not finals:  # As in `Ann, Seat, Bob, Seat`.
         return False
+    if finals and players:
+        return True
+    if len(people) + sum(map(table.has_numbers, table.having(Role.PLAYER))) < 2 and not hinted:
+        return bool(finals or players or table.having(Role.PART))
+    if finals:  # They may be the sum of several people's scores, or of the parts of one person's.
+        return any(_repeats(table.texts(each)) for each in table.having(Role.GAME))
     return any(each.heading.words == "player" or _repeats(table.texts(each)) for each in players)
+
+
+def _tells_whose_row_it_is(table: Table, column: Column) -> bool:
+    """Numbers under `Player ID` do, but those under `Player A` are that player's scores."""
+    if column.role is Role.SEAT or not table.has_numbers(column):
+        return True
+    return bool(re.fullmatch(rf"\w+( ({NUMBER_WORDS}))?", column.heading.words))
 
 
 def _repeats(texts: list[str]) -> bool:
