@@ -137,6 +137,7 @@ WITH_SEATS = {
     "an unlabelled mean": BARE + joined(np.mean(GAMES, axis=0).round(2)),
     "a mean in another language": NUMBERED + "Schnitt," + joined(np.mean(GAMES, axis=0).round()),
     "a block of summaries": NUMBERED + "\nWin %,44%,40%,17%\nStd dev,11.2,12.9,13.0\nOurs,1,2,3\n",
+    "a total with separators": BARE + ",".join(f'"{total:,}"' for total in np.sum(GAMES, axis=0)),
     "a total on top": BARE.replace("\n", f"\n{joined(np.sum(GAMES, axis=0))}\n", 1),
     "subtotals": "\n".join(
         [

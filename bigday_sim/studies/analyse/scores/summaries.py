@@ -107,7 +107,15 @@ def _is_full(table: Table, column: Column) -> bool:
 
 def _values(rows: Sequence[Row], scores: Sequence[Column]) -> Memory:
     """By row and column, with NaN where there is no number."""
-    return np.array([[row.number(column) for column in scores] for row in rows], float).reshape(-1, len(scores))
+    cells = [[_figure(row, column) for column in scores] for row in rows]
+    return np.array(cells, float).reshape(-1, len(scores))
+
+
+def _figure(row: Row, column: Column) -> float | None:
+    """A total may be shown as `1,140`. That is never taken for a score, but if it matches a sum, it is that sum."""
+    if found := re.fullmatch(r"([1-9]\d{0,2})[.,\s'](\d{3})", row.text(column)):
+        return float(found[1] + found[2])
+    return row.number(column)
 
 
 def _sums(table: Table, scores: Sequence[Column]) -> list[Row]:
@@ -128,7 +136,7 @@ def _sums(table: Table, scores: Sequence[Column]) -> list[Row]:
             since_last, subtotal, games[index] = 0, np.zeros(len(scores)), False
         else:
             since_last, subtotal, total = since_last + bool(own.any()), subtotal + own, total + own
-    return [row for row in found if any(row.number(column) for column in scores)]
+    return [row for row in found if any(_figure(row, column) for column in scores)]
 
 
 def _is_a_statistic(own: Memory, games: Memory) -> bool:
