@@ -26,10 +26,12 @@ class CardMender:
         remedies: Remedies,
         panels: Mapping[int, Sequence[Play]],
         limits: Mapping[int, Limits],
+        asked: set[Flag],
         seed: int,
     ) -> None:
         """The `limits` are stricter than a verdict's, so that a card which passes here also passes on other games."""
         self._lab, self._remedies, self._limits, self._seed = lab, remedies, limits, seed
+        self._asked = asked
         self._panels = {
             size: [replace(play, most_games=min(play.most_games, MOST_GAMES)) for play in plays]
             for size, plays in panels.items()
@@ -56,7 +58,7 @@ class CardMender:
     def flags_of(self, draft: Draft, name: str, first_size: int) -> tuple[set[Flag], int]:
         """The first that are found, and the number of players at which they are."""
         for size in sorted(self._panels, key=lambda size: size != first_size):
-            if found := self._raised(draft, name, size, set(Flag)):
+            if found := self.raised_at(draft, name, size, self._asked):
                 return found, size
         return set(), first_size
 
@@ -69,7 +71,7 @@ class CardMender:
         """The changes that clear these flags at this size, in the order in which a designer would like them."""
 
         def clears(trial: Draft) -> bool:
-            return not self._raised(trial, name, size, raised)
+            return not self.raised_at(trial, name, size, raised)
 
         if Flag.DEAD in raised or Flag.TOO_WEAK in raised:
             changed = {edit.column for edit in draft.edits.values() if edit.card == name}
@@ -85,10 +87,10 @@ class CardMender:
     def _rungs(self, draft: Draft, name: str, ladder: Ladder) -> list[Draft]:
         return [rung for values in ladder if (rung := draft.with_card(name, values))]
 
-    def _raised(self, draft: Draft, name: str, size: int, asked: Collection[Flag]) -> set[Flag]:
+    def raised_at(self, draft: Draft, name: str, size: int, asked: Collection[Flag]) -> set[Flag]:
         """It stops at the first flag that is raised."""
         index, doing = draft.index_of(name), f"Mending {name}"
-        if not draft.rules.at(size).model.cards[index].copies:
+        if not draft.has(name, size):
             return set()
         cards = [
             CardEvidence(DeckEvidence(play, draft.rules, self._seed, QUICK_LOOK), index) for play in self._panels[size]

@@ -31,8 +31,24 @@ class Draft:
     def index_of(self, name: str) -> int:
         return [card.name for card in self.rules.model.cards].index(name)
 
+    def has(self, name: str, players: int) -> bool:
+        return bool(self.rules.at(players).model.cards[self.index_of(name)].copies)
+
     def with_card(self, name: str, values: Mapping[str, Any], players: int | None = None) -> Self | None:
-        return self._with(f"cards.{name}", name, values, players)
+        """A basic card never changes."""
+        return None if self.card(name).get("basic") else self._with(f"cards.{name}", name, values, players)
+
+    def leaving_out(self, name: str, sizes: Iterable[int]) -> Self | None:
+        draft: Self | None = self
+        for size in sizes:
+            draft = draft.with_card(name, {"copies": 0}, size) if draft else None
+        return draft
+
+    def cutting(self, name: str) -> Self | None:
+        """A card that is cut goes back to what its designer wrote, but for its copies."""
+        others = {key: edit for key, edit in self.edits.items() if edit.card != name}
+        rules = self.start.with_values().changed({key: edit.after for key, edit in others.items()})
+        return replace(self, rules=rules, edits=others).with_card(name, {"copies": 0})
 
     def with_options(self, values: Mapping[str, Any], players: int) -> Self | None:
         return self._with("options", None, values, players if len(self.rules.game.players) > 1 else None)
