@@ -51,6 +51,8 @@ class Goal(Struct):
     """Whether a trial must also pay out the hearts and the cash for what it completes."""
     is_particular: bool
     """Whether a lower die may suit it better."""
+    counts_pips: bool
+    """Whether the die's number can make any difference to it."""
 
 
 def fixed_stake(card: InLawCard, stake: str) -> int | None:
@@ -125,10 +127,16 @@ def _note_actions(goal: Any, worth: Node) -> None:
         goal["is_particular"] |= measure.growth == measures.PATTERN or (measure.growth == measures.PIPS and -1 in signs)
         if measure.growth == measures.COMPLETION:
             towards, away = towards | measure.actions * (signs == {1}), away | measure.actions * (signs == {-1})
+    goal["counts_pips"] = any(_counts_pips(MEASURES[name]) for name in worth.measures)
     each_service = actions & ~measures.PURCHASE | measures.ANY_SERVICE * bool(actions & measures.PURCHASE)
     actions = each_service if actions & measures.ANY_SERVICE or goal["with_completions"] else actions
     goal["opened_by"] = each_service - (each_service >> 15 << 16)
     goal["actions"], goal["towards"], goal["away"] = actions, towards & measures.ANY_USE, away & measures.ANY_USE
+
+
+def _counts_pips(measure: measures.Measure) -> bool:
+    fills_by_pips = measure.actions & (measures.CHAPEL | measures.BANK)
+    return measure.growth in (measures.PIPS, measures.PATTERN) or bool(fills_by_pips)
 
 
 def _place(tree: Node, code: Code) -> int:

@@ -2,12 +2,12 @@
 
 from bigday_sim.compiler.lanes import anywhere, as_ints, in_lane, lowest_bit, to_bits, where
 from bigday_sim.compiler.layout import Address, Ints, Mask
-from bigday_sim.compiler.pointers import address_of, at, local, out_of_line, read_only, size_of
+from bigday_sim.compiler.pointers import address_of, at, local, local_like, out_of_line, read_only, size_of
 from bigday_sim.games.big_day.scoring import whole_score
 from bigday_sim.games.big_day.sheet import rerolls_in_hand
 from bigday_sim.games.big_day.state import BOXES, PLAIN_MEASURES, SERVICES, BigDay, Field, PackedRules, Sheet
 from bigday_sim.rules.formulas import bytecode
-from bigday_sim.rules.formulas.bytecode import FIRST_MEASURE, Instruction, Stack, combined
+from bigday_sim.rules.formulas.bytecode import FIRST_MEASURE, Batch, Instruction, Single, Stack, combine
 
 FIELD, COMPLETE, OPEN, REROLLS, SCORE, CROSSED, PARTY_ROWS, SHOWING = range(FIRST_MEASURE, FIRST_MEASURE + 8)
 
@@ -46,39 +46,67 @@ def amount_of(sheet: Sheet, rules: PackedRules, kind: int, argument: int) -> Int
 
 def evaluate(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address) -> Ints:
     """Run a formula for a seat. Its `own` sheet may be a copy on which a bot has tried a move."""
+    answers = local(Single).values
+    evaluate_each(code, game, rules, seat, own, answers)
+    return answers[0]
+
+
+def evaluate_each(
+    code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address, answers: list[Ints]
+) -> None:
+    """The same, on as many copies of the sheet as there are answers. They lie one after another."""
     step = at(Instruction, code)  # many formulas are one measure
     if at(Instruction, code, 1).operation == bytecode.END and step.source == FIELD and step.sheet == bytecode.OWN:
-        return min(at(Field, own, step.argument).value * step.scale + step.offset, step.cap)
-    return interpret(code, game, rules, seat, own)
+        fetch(answers, step, own + step.argument * size_of(Field), size_of(Sheet))
+    else:
+        interpret(code, game, rules, seat, own, answers)
+
+
+def fetch(operands: list[Ints], step: Instruction, first: Address, stride: int) -> None:
+    scale, offset, cap = step.scale, step.offset, step.cap
+    for n in range(len(operands)):
+        operands[n] = min(at(Field, first + n * stride).value * scale + offset, cap)
 
 
 @out_of_line
-def interpret(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address) -> Ints:
-    stack, depth, top = local(Stack).values, 0, as_ints(0)
+def interpret(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address, answers: list[Ints]) -> None:
+    level, tops, operands, count = address_of(local(Stack)), local_like(answers), local_like(answers), len(answers)
+    for n in range(count):
+        tops[n] = 0
     while True:
         step, code = at(Instruction, code), code + size_of(Instruction)
         if step.source >= FIELD:
-            sheet = read_only(at(Sheet, own if step.sheet == bytecode.OWN else other_sheet(game, seat, step.sheet)))
-            if step.source == FIELD:
-                operand = field_of(sheet, step.argument)
-            else:
-                operand = amount_of(sheet, rules, step.source, step.argument)
-            operand = min(operand * step.scale + step.offset, step.cap)
+            sheet, stride = own, size_of(Sheet)
+            if step.sheet != bytecode.OWN:
+                sheet, stride = other_sheet(game, seat, step.sheet), 0
+            first = sheet + step.argument * size_of(Field)
+            if step.source != FIELD:  # the free level of the stack has room for these
+                for n in range(count):
+                    found = amount_of(read_only(at(Sheet, sheet + n * stride)), rules, step.source, step.argument)
+                    at(Batch, level).values[n] = found
+                first, stride = level, size_of(Field)
+            fetch(operands, step, first, stride)
         elif step.source == bytecode.NUMBER:
-            operand = as_ints(step.argument)
+            for n in range(count):
+                operands[n] = step.argument
         else:
-            depth -= 1
-            top, operand = stack[depth], top
+            level -= size_of(Batch)
+            for n in range(count):
+                tops[n], operands[n] = at(Batch, level).values[n], tops[n]
         if step.operation == bytecode.PUSH:
-            stack[depth], top = top, operand
-            depth += 1
+            for n in range(count):
+                at(Batch, level).values[n], tops[n] = tops[n], operands[n]
+            level += size_of(Batch)
         elif step.operation == bytecode.SELECT:
-            depth -= 1
-            top = where(stack[depth] != 0, top, operand)
+            level -= size_of(Batch)
+            for n in range(count):
+                tops[n] = where(at(Batch, level).values[n] != 0, tops[n], operands[n])
         else:
-            top = combined(step.operation, top, operand)
+            combine(step.operation, tops, operands)
         if at(Instruction, code).operation == bytecode.END:
-            return top
+            break
+    for n in range(count):
+        answers[n] = tops[n]
 
 
 def other_sheet(game: BigDay, seat: int, which: int) -> Address:

@@ -19,6 +19,7 @@ NUMBER, STACK, FIRST_MEASURE = range(3)
 """Where an operand comes from. A game numbers its own kinds of measure from the last."""
 OWN, LEFT, RIGHT, AT_ROUND_START = range(4)
 NO_CAP = 2**15 - 1
+BATCH = 6
 
 Code: TypeAlias = list["Step"]
 Sources: TypeAlias = Mapping[str, Node | tuple[int, int]]
@@ -48,8 +49,20 @@ class Instruction(Struct):
     cap: Short
 
 
+class Single(Struct):
+    """A formula's value on one sheet."""
+
+    values: list[Ints] = array(1)
+
+
+class Batch(Struct):
+    """Its values on several sheets. They share the reading of each instruction, which costs more than its sums."""
+
+    values: list[Ints] = array(BATCH)
+
+
 class Stack(Struct):
-    values: list[Ints] = array(3 * MAX_DEPTH)
+    levels: list[Batch] = array(3 * MAX_DEPTH + 1)
 
 
 def assemble(node: Node, sources: Sources) -> Code:
@@ -119,22 +132,33 @@ def _wrapped(number: int) -> int:
     return (number + 2**15) % 2**16 - 2**15
 
 
-def combined(operation: int, top: Ints, operand: Ints) -> Ints:
-    """Compiled."""
+def combine(operation: int, tops: list[Ints], operands: list[Ints]) -> None:
+    """Compiled. The loops are inside the branches, so that a batch chooses its operation once."""
+    count = len(tops)
     if operation == ADD:
-        return top + operand
-    if operation == MULTIPLY:
-        return top * operand
-    if operation == DIVIDE:
-        return top // operand
-    if operation == LOWER:
-        return min(top, operand)
-    if operation == HIGHER:
-        return max(top, operand)
-    if operation == MAGNITUDE:
-        return abs(top)
-    if operation in (EQUAL, UNEQUAL):
-        return as_ints(top == operand) ^ (operation == UNEQUAL)
-    if operation in (LESS, AT_LEAST):
-        return as_ints(top < operand) ^ (operation == AT_LEAST)
-    return as_ints(top > operand) ^ (operation == AT_MOST)
+        for n in range(count):
+            tops[n] += operands[n]
+    elif operation == MULTIPLY:
+        for n in range(count):
+            tops[n] *= operands[n]
+    elif operation == LOWER:
+        for n in range(count):
+            tops[n] = min(tops[n], operands[n])
+    elif operation == HIGHER:
+        for n in range(count):
+            tops[n] = max(tops[n], operands[n])
+    elif operation == MAGNITUDE:
+        for n in range(count):
+            tops[n] = abs(tops[n])
+    elif operation == DIVIDE:
+        for n in range(count):
+            tops[n] //= operands[n]
+    elif operation in (EQUAL, UNEQUAL):
+        for n in range(count):
+            tops[n] = as_ints(tops[n] == operands[n]) ^ (operation == UNEQUAL)
+    elif operation in (LESS, AT_LEAST):
+        for n in range(count):
+            tops[n] = as_ints(tops[n] < operands[n]) ^ (operation == AT_LEAST)
+    else:
+        for n in range(count):
+            tops[n] = as_ints(tops[n] > operands[n]) ^ (operation == AT_MOST)

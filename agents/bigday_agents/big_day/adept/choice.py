@@ -5,7 +5,7 @@ from typing import Any
 from bigday_agents.big_day.adept import prices
 from bigday_agents.big_day.adept.position import clamp
 from bigday_agents.big_day.adept.uses import best_use, for_card, for_party, goal_terms, service_base, service_slope
-from bigday_agents.big_day.adept.workspace import BANKING, FACES, JOINING, SEATING, Workspace
+from bigday_agents.big_day.adept.workspace import ANY_FACE, BANKING, FACES, JOINING, SEATING, Workspace
 from bigday_agents.learning.log import (
     Choice,
     Log,
@@ -56,7 +56,7 @@ class Dice(Struct):
 
 def best_move(game: BigDay, rules: PackedRules, mind: BotContext) -> Ints:
     work, answer = at(Workspace, mind.memory), local(Field)
-    if not (game.attempt and work.keeps_prices and mind.ticket and mind.ticket == work.ticket):
+    if not (game.attempt and keeps_prices(work, game) and mind.ticket and mind.ticket == work.ticket):
         call(work.describe, work, game, rules, game.player)
         call(work.appraise, work, game, rules, mind)
         mind.ticket = work.ticket = work.ticket + 1
@@ -71,6 +71,10 @@ def best_move(game: BigDay, rules: PackedRules, mind: BotContext) -> Ints:
         if not anywhere(game.moving & ~is_legal(game, move)):
             break
     return move
+
+
+def keeps_prices(work: Workspace, game: BigDay) -> bool:
+    return bool(work.keeps_prices) and not anywhere(game.moving & (work.changes_in_a_turn[game.card.index] != 0))
 
 
 def explore(game: BigDay, rules: PackedRules, mind: BotContext, answer: Field) -> None:
@@ -110,7 +114,7 @@ def weigh_faces(work: Workspace, game: BigDay, rules: PackedRules, mind: BotCont
     for face in range(1 if is_last else FACES):
         pips = game.offer[2 * colour] if is_last else as_ints(face + 1)
         legal = choices(sheet, room, pips, 1 << DISCARD)
-        best = best_use(None, work, sheet, rules, 2 * colour, pips, legal, no_choice(), as_ints(0))
+        best = best_use(None, work, sheet, rules, 2 * colour, pips, face, legal, no_choice(), as_ints(0))
         work.face_worth[colour][face], work.face_use[colour][face] = best.worth, best.move & 15
     eighths, highest = as_ints(0), no_choice().worth
     for side in range(1, 1 if is_last else FACES + 1):
@@ -161,7 +165,8 @@ def with_die(
         move = 16 * die + for_face(game, work.face_use[colour], game.offer[die])
         best = consider(log, best, worth + extra, move, legal & (1 << PASS) - 1 != 0)
     else:
-        best = best_use(log, work, sheet, rules, die, game.offer[die], legal, best, extra)
+        face = 0 if game.phase == LAST_DIE else ANY_FACE
+        best = best_use(log, work, sheet, rules, die, game.offer[die], face, legal, best, extra)
     if game.phase == LAST_DIE:
         return consider(log, best, for_card(log, work, as_ints(0)) + extra, 16 * die + PASS, legal & 1 << PASS != 0)
     worth = for_reroll(log, work, sheet, rules, colour) + extra

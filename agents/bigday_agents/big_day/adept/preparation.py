@@ -32,7 +32,8 @@ RACE_OF |= {name: {workspace.GUESTS: 0.5} for name in ("pink_guests", "blue_gues
 RACE_OF |= {name: {workspace.MEMBERS: 0.5} for name in ("bridesmaids", "best_men", "party_rows")}
 RACE_OF |= {name: {workspace.TOTAL_MONEY: 0.5} for name in ("money_rows", "green_dice")}
 TASTES = dict.fromkeys(("money", "chapel", "services", "party", "finish"), 100) | {"card": CARD_TASTE, "poor": 3}
-CHANGE_IN_A_TURN = 7 << measures.TAKING | 1 << measures.REROLLING | 1 << measures.NUDGING
+ANY_TAKING = 7 << measures.TAKING
+CHANGE_IN_A_TURN = ANY_TAKING | 1 << measures.REROLLING | 1 << measures.NUDGING
 
 
 def new_workspace(instance: BotInstance, explores: bool) -> Memory:
@@ -42,7 +43,10 @@ def new_workspace(instance: BotInstance, explores: bool) -> Memory:
     if explores:
         work["explore"] = native(explore).address
     shared, goals, code = instance.setup.derived(price_the_sheet, **TASTES)
-    work["keeps_prices"] = not (goals["actions"] & CHANGE_IN_A_TURN).any()
+    changes, is_in_the_deck = goals["actions"] & CHANGE_IN_A_TURN != 0, goals["objective"] < 0
+    work["keeps_prices"] = not (changes & ~is_in_the_deck).any()
+    # Once the die is taken, a card that counts nothing else has no more say in the turn.
+    work["changes_in_a_turn"] = np.append(False, changes & (goals["actions"] & ~ANY_TAKING != 0))[shared["goal_of"]]
     work["is_lopsided"] = shared["goal_count"].any() or instance.setup.packed["has_own_dice"].any()
     if shared["goal_count"]:
         prices = duplicate(shared)

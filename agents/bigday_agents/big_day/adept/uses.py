@@ -5,6 +5,7 @@ from typing import Any
 from bigday_agents.big_day.adept import prices
 from bigday_agents.big_day.adept.position import clamp
 from bigday_agents.big_day.adept.workspace import (
+    ANY_FACE,
     BANKING,
     FACES,
     GUESTS,
@@ -28,22 +29,28 @@ def best_use(
     rules: PackedRules,
     die: int,
     pips: Ints,
+    face: int,
     legal: Ints,
     best: Choice,
     extra: Ints,
 ) -> Choice:
-    """`best`, or a better one among the `legal` uses of a die. `extra` is added to the worth of each."""
+    """`best`, or a better one among the `legal` uses of a die. `extra` is added to the worth of each.
+
+    `face` is the die's place among the goals' gains, or ANY_FACE if that differs from game to game."""
     colour, move = die >> 1, 16 * die
     if colour == GREEN:
-        worth = for_money(log, work, sheet, rules, pips) + extra
+        worth = for_money(log, work, sheet, rules, pips) + for_goals(log, work, BANKING, pips, face) + extra
         best = consider(log, best, worth, move + MONEY, legal & 1 << MONEY != 0)
     else:
         left = rules.services_of[colour] + 0
         while left:
             service, left = lowest_bit(left), left & (left - 1)
-            worth = for_service(log, work, sheet, rules, service, pips) + extra
+            worth = (
+                for_service(log, work, sheet, rules, service, pips) + for_goals(log, work, service, pips, face) + extra
+            )
             best = consider(log, best, worth, move + service, legal & 1 << service != 0)
         worth = for_chapel(log, work, sheet, rules, colour, pips) + extra
+        worth += for_goals(log, work, SEATING + colour, pips, face)
         best = consider(log, best, worth, move + CHAPEL, legal & 1 << CHAPEL != 0)
         worth = work.base[JOINING + colour] if log is None else for_party(log, work, sheet, rules, colour)
         best = consider(log, best, worth + extra, move + PARTY, legal & 1 << PARTY != 0)
@@ -61,7 +68,7 @@ def for_service(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, ser
     worth += for_service_race(log, work, work.over[service] + pips, work.to_come[service])
     if work.is_ending:
         worth += for_ending(log, work, sheet, sheet.boxes[service] == 2, 2 * sheet.paid[service] + pips)
-    return worth + for_goals(log, work, service, pips)
+    return worth
 
 
 def service_base(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, service: int) -> Ints:
@@ -113,7 +120,7 @@ def for_chapel(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, side
             log, work, sheet, completes, 2 * (points[sheet.chapel_rows + 1] - points[sheet.chapel_rows])
         )
     worth += for_card(log, work, work.helps[SEATING + side] * guests) + for_race(log, work, GUESTS, guests)
-    return worth + for_goals(log, work, SEATING + side, pips)
+    return worth
 
 
 def for_party(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, side: int) -> Ints:
@@ -126,7 +133,7 @@ def for_party(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, side:
         + for_ending(log, work, sheet, left == 1, 2 * rules.party[side].points * one)
         + for_card(log, work, work.helps[JOINING + side])
         + for_race(log, work, MEMBERS, one)
-        + for_goals(log, work, JOINING + side, one)
+        + for_goals(log, work, JOINING + side, one, 0)
     )
 
 
@@ -142,7 +149,7 @@ def for_money(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, pips:
         points = rules.money.points[sheet.money_rows + 1] - rules.money.points[sheet.money_rows]
         worth += for_ending(log, work, sheet, completes, 2 * points + dollars)
     worth += for_race(log, work, UNSPENT, dollars) + for_race(log, work, TOTAL_MONEY, dollars)
-    return worth + for_card(log, work, work.helps[BANKING] * dollars) + for_goals(log, work, BANKING, pips)
+    return worth + for_card(log, work, work.helps[BANKING] * dollars)
 
 
 def for_card(log: Any, work: Workspace, gain: Ints) -> Ints:
@@ -162,13 +169,15 @@ def for_ending(log: Any, work: Workspace, sheet: Sheet, earns_heart: Mask, half_
     return term(log, work, prices.ENDS_AHEAD, where(ends, clamp(work.score_lead + half_points + 4, 2), 0))
 
 
-def for_goals(log: Any, work: Workspace, action: int, pips: Ints) -> Ints:
+def for_goals(log: Any, work: Workspace, action: int, pips: Ints, face: int) -> Ints:
     if not work.weigh_goals:
         return as_ints(0)
+    of_card, of_objectives = work.gains[0].by_action[action], work.gains[1].by_action[action]
+    if face != ANY_FACE:
+        return goal_terms(log, work, of_card[face], of_objectives[face])
     card, objectives = as_ints(0), as_ints(0)
-    for face in range(FACES):
-        card = where(pips > face, work.gains[0].by_action[action][face], card)
-        objectives = where(pips > face, work.gains[1].by_action[action][face], objectives)
+    for each in range(FACES):
+        card, objectives = where(pips > each, of_card[each], card), where(pips > each, of_objectives[each], objectives)
     return goal_terms(log, work, card, objectives)
 
 

@@ -9,7 +9,7 @@ INPUTS, EXTRA_INPUTS, HIDDEN = 48, 24, 16
 GUESTS, MEMBERS, UNSPENT, TOTAL_MONEY, RACES = range(SERVICES, SERVICES + 5)
 """After the services: the other things in which players race each other for the cards to come."""
 USUAL_STAKE = 4
-FACES = 6
+FACES, ANY_FACE = 6, -1
 SEATING, JOINING, BANKING, ACTIONS = 6, 8, 10, 11
 """After buying each service, as in `measures`. The first two take a side added."""
 
@@ -29,6 +29,7 @@ class GoalGains(Struct):
     """For the face-up card, or for the objectives."""
 
     by_action: list[list[Ints]] = array(ACTIONS, FACES)
+    """The first place serves for the last die, and for the party."""
     taking: list[Ints] = array(3)
     rerolling: Ints
     nudging: Ints
@@ -42,7 +43,9 @@ class Workspace(player_struct(INPUTS, EXTRA_INPUTS, HIDDEN, PRICES)):  # type: i
     goal_prices: Address
     goals: Address
     keeps_prices: bool
-    """False if a goal counts dice, rerolls or nudges, which change during a turn."""
+    """False if an objective counts dice, rerolls or nudges, which change during a turn."""
+    changes_in_a_turn: list[Short] = array(MAX_CARDS + 8)
+    """By card: whether the same holds while it is face up."""
     is_lopsided: bool
     """Whether the rules may favour pink or blue in a way that no input shows."""
     ticket: int
