@@ -42,6 +42,8 @@ class Goal(Struct):
     """Its worth if its stakes are fixed, and otherwise the CHANCES."""
     actions: int
     """A bit for each that can change its worth, as in `Measure.actions`."""
+    touched_by: int
+    """The same, with those that reach it through a neighbour's sheet."""
     towards: int
     """Those that only begin something that it counts when complete, as are the next."""
     away: int
@@ -127,7 +129,9 @@ def _note_actions(goal: Any, worth: Node) -> None:
         goal["is_particular"] |= measure.growth == measures.PATTERN or (measure.growth == measures.PIPS and -1 in signs)
         if measure.growth == measures.COMPLETION:
             towards, away = towards | measure.actions * (signs == {1}), away | measure.actions * (signs == {-1})
-    goal["counts_pips"] = any(_counts_pips(MEASURES[name]) for name in worth.measures)
+    for name in worth.measures:
+        goal["touched_by"] |= MEASURES[name].actions
+        goal["counts_pips"] |= _counts_pips(MEASURES[name])
     each_service = actions & ~measures.PURCHASE | measures.ANY_SERVICE * bool(actions & measures.PURCHASE)
     actions = each_service if actions & measures.ANY_SERVICE or goal["with_completions"] else actions
     goal["opened_by"] = each_service - (each_service >> 15 << 16)

@@ -43,10 +43,8 @@ def new_workspace(instance: BotInstance, explores: bool) -> Memory:
     if explores:
         work["explore"] = native(explore).address
     shared, goals, code = instance.setup.derived(price_the_sheet, **TASTES)
-    changes, is_in_the_deck = goals["actions"] & CHANGE_IN_A_TURN != 0, goals["objective"] < 0
-    work["keeps_prices"] = not (changes & ~is_in_the_deck).any()
-    # Once the die is taken, a card that counts nothing else has no more say in the turn.
-    work["changes_in_a_turn"] = np.append(False, changes & (goals["actions"] & ~ANY_TAKING != 0))[shared["goal_of"]]
+    if (goals["actions"] & CHANGE_IN_A_TURN).any():
+        _note_changes_in_a_turn(work, goals, shared["goal_of"])
     work["is_lopsided"] = shared["goal_count"].any() or instance.setup.packed["has_own_dice"].any()
     if shared["goal_count"]:
         prices = duplicate(shared)
@@ -56,8 +54,17 @@ def new_workspace(instance: BotInstance, explores: bool) -> Memory:
     return work
 
 
+def _note_changes_in_a_turn(work: Memory, goals: Memory, goal_of: Memory) -> None:
+    changes = goals["touched_by"] & CHANGE_IN_A_TURN != 0
+    work["keeps_prices"] &= not (changes & (goals["objective"] >= 0)).any()
+    # Once the die is taken, a face-up card that counts nothing but dice has no more say in the turn.
+    has_a_say = changes & (goals["touched_by"] & ~ANY_TAKING != 0)
+    work["changes_in_a_turn"] = np.append(False, has_a_say)[goal_of]
+
+
 def _for_rules(rules: Any) -> Memory:
     work, wishes = allocate(Workspace), []
+    work["keeps_prices"] = True
     for index, card in enumerate(rules.deck):
         prize, loss = (_stake(rules, card, kind) for kind in (REWARDS, PUNISHMENTS))
         if not is_goal(card) and set(card.measure) <= set(measures.PLAIN):
