@@ -19,7 +19,7 @@ PLOTTED = ("adept:style=chapel wins", "seat 0 wins", "Full Chapel swing", "Cake 
 
 
 def measure(bots: tuple[str, ...], changes: dict[str, Any], games: int) -> dict[str, Estimate]:
-    result = balance(bots, games=games, changes=changes, check=False, seed=SEED)
+    result = balance(bots, games=games, least_games=games, changes=changes, check=False, seed=SEED)
     found = {f"{bot} wins": rate for bot, rate in zip(STYLES, estimates(result.bots).values(), strict=True)}
     found |= {f"seat {seat} wins": rate for seat, rate in estimates(result.seats).items()}
     swings = estimates(result.cards.assign(games=result.cards.resolutions), "swing")

@@ -80,12 +80,35 @@ def assert_has_all_of(new, old):
     """Later releases may add keys, and reword a sentence."""
     if isinstance(old, dict):
         for key, value in old.items():
-            assert_has_all_of(new[key], new[key] if key == "sentence" else value)
+            assert_has_all_of(new[key], new[key] if key in ("sentence", "aim") else value)
     elif isinstance(old, list):
         for pair in zip(new, old, strict=True):
             assert_has_all_of(*pair)
     else:
         assert new == (pytest.approx(old) if isinstance(old, float) else old)
+
+
+def assert_keeps_the_verdict(new, old):
+    """Every figure, flag and fix of a format 1 verdict. Outer flags now hold strong play's and each size's too."""
+    worked_out_again = ("flags", "undecided", "findings", "caveats", "fixes", "cards", "strong", "by_players")
+    assert_has_all_of(new, {key: old[key] for key in old if key not in (*worked_out_again, "comparisons")})
+    assert set(old["flags"]) <= set(new["flags"]) and set(old["undecided"]) <= {*new["flags"], *new["undecided"]}
+    assert {(each["card"], each["flag"]) for each in old["findings"]} <= {
+        (f["card"], f["flag"]) for f in new["findings"]
+    }
+    strong_cards = {card["name"]: card["flags"] for card in (old.get("strong") or {}).get("cards", ())}
+    for card, before in zip(new["cards"], old["cards"], strict=True):
+        assert_has_all_of(
+            card, {key: before[key] for key in before if key not in (*worked_out_again, "swing_corrected_ci")}
+        )
+        if "by_players" not in old:
+            assert set(card["flags"]) == {*before["flags"], *strong_cards.get(card["name"], ())}
+    for fix, before in zip(new.get("fixes") or (), old.get("fixes") or (), strict=True):
+        assert_has_all_of(fix, {key: before[key] for key in ("card", "flag", "set", "confirmed")})
+    for pair in zip(new.get("by_players", ()), old.get("by_players", ()), strict=True):
+        assert_keeps_the_verdict(*pair)
+    if old.get("strong"):
+        assert_keeps_the_verdict(new["strong"], old["strong"])
 
 
 def position(text):

@@ -12,7 +12,7 @@ import bigday_sim
 from bigday_sim.present.progress import listener
 from bigday_sim.workbench.project import Project
 from bigday_sim.workbench.user_files import UserFiles
-from support import DATA, assert_has_all_of, findings
+from support import DATA, assert_has_all_of, assert_keeps_the_verdict, findings
 
 pytestmark = pytest.mark.usefixtures("without_plots")
 
@@ -38,12 +38,20 @@ def printed(path):
     return findings(json.loads(Path(path).read_text()))
 
 
-@pytest.mark.parametrize("run", [*RUNS, *BALANCES])
+@pytest.mark.parametrize("run", RUNS)
 def test_a_run_opens_whole(cli, run):
     expected = printed(f"{run}/summary.json")
     Path(run, "summary.json").unlink()
     assert_has_all_of(cli(f"report {run} --json").json, expected)
     assert expected["game"] in Path(run, "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("run", BALANCES)
+def test_a_verdict_opens_with_its_figures_flags_and_fixes(cli, run):
+    expected = printed(f"{run}/summary.json")
+    Path(run, "summary.json").unlink()
+    assert_keeps_the_verdict(cli(f"report {run} --json").json, expected)
+    assert "An earlier version judged this run" in Path(run, "report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 
 import bigday_sim
 from bigday_sim import load_rules
-from support import DATA, assert_has_all_of, findings, rows_of
+from support import DATA, assert_has_all_of, assert_keeps_the_verdict, findings, rows_of
 
 pytestmark = pytest.mark.usefixtures("without_plots")
 
@@ -32,10 +32,15 @@ def stored(monkeypatch):
     return copy
 
 
-@pytest.mark.parametrize("run", [*TOURNAMENTS, "tournament", "league", "balance", "sweep", "roster"])
+@pytest.mark.parametrize("run", [*TOURNAMENTS, "tournament", "league", "sweep", "roster"])
 def test_a_run_opens_whole(run):
     expected = findings(json.loads((FORMAT_1 / run / "summary.json").read_text()))
     assert_has_all_of(bigday_sim.load(FORMAT_1 / run).to_dict(), expected)
+
+
+def test_a_verdict_opens_with_its_figures_and_flags():
+    expected = findings(json.loads((FORMAT_1 / "balance/summary.json").read_text()))
+    assert_keeps_the_verdict(bigday_sim.load(FORMAT_1 / "balance").to_dict(), expected)
 
 
 def test_a_tournament_replays_and_goes_on(cli):

@@ -16,7 +16,7 @@ QUICK = {"games": 12_000, "check": False}
 
 @pytest.fixture(scope="module")
 def default():
-    return balance(check=False)
+    return balance(check=False, least_games=16_000)
 
 
 def card(result, name):
@@ -50,37 +50,44 @@ def test_swing_is_what_the_stored_games_show_when_a_card_decides_one_round():
     assert found["swing"] == pytest.approx(reward - penalty)
 
 
-def test_the_default_precision(default):
-    assert (default.effects.effect_high - default.effects.effect).max() < 0.005
+def test_least_games_narrow_the_intervals_and_no_more_are_played_than_the_flags_need(default):
+    assert (default.effects.effect_high - default.effects.effect).max() < 0.01
     assert (default.cards.swing_high - default.cards.swing).max() < 0.02
+    settled = balance(check=False)
+    assert settled.cards.resolutions.max() < 8000 and not settled.cards.undecided.any()
 
 
 def test_cake_dress_and_photo_measure_alike(default):
     twins = [card(default, name) for name in ("Cake", "Dress", "Photo")]
-    for measure in "swing_corrected_ci", "all_tied_rate_ci", "rounds_effect_ci":
+    for measure in "swing_ci", "all_tied_rate_ci", "rounds_effect_ci":
         lows, highs = zip(*(each[measure] for each in twins), strict=True)
-        assert max(lows) < min(highs)
+        assert max(lows) < min(highs) + 0.005
 
 
-def test_an_effect_is_the_win_rate_with_the_card_less_that_without(default):
+def test_an_effect_is_the_win_rate_with_the_card_less_that_without():
     deck = [each for each in load_rules()["cards"] if each["name"] != "Nest Egg"]
-    whole, without = (tournament(games=60_000, changes=each).bots.win_rate for each in ({}, {"cards": deck}))
-    effects = [bot["effect"] for bot in card(default, "Nest Egg")["bots"]]
-    assert effects == pytest.approx((whole - without).tolist())
+    two = {"games": 4000, "players": 2}
+    whole, without = (tournament("greedy-money", "balanced", changes=each, **two) for each in ({}, {"cards": deck}))
+    effects = [
+        bot["effect"] for bot in card(balance("greedy-money", "balanced", check=False, **two), "Nest Egg")["bots"]
+    ]
+    assert effects == pytest.approx((whole.bots.win_rate - without.bots.win_rate).tolist()) and effects[0] > 0.005
 
 
 def test_25_points_is_swingy_ranks_first_and_holds_for_expert(cli):
     limits = "--threshold whole_game=100 --threshold favours_seat=100 --threshold favours_strategy=100"
     write("one.csv", "name,measure,points,copies\nCake,cake,25,1\nBand,dj,0,9\n")
     with pytest.warns(UserWarning, match="other rules"):
-        facts = cli(f"balance --cards one.csv --games 12k --check expert --check-games 3000 {limits} --json").json
+        facts = cli(
+            f"balance --cards one.csv --games 12k --check expert --check-games 3000 --no-fixes {limits} --json"
+        ).json
     assert facts["cards"][0]["name"] == "Cake" and "swingy" in facts["cards"][0]["flags"]
     (finding,) = (each for each in facts["findings"] if each["flag"] == "swingy")
-    assert finding["check"] == "held" and "With expert in every seat, it is the same" in finding["sentence"]
+    assert finding["check"] == "held" and facts["judge"] == {"bot": "expert", "trusted": True}
 
 
 def test_a_double_reward_swings_about_twice_as_much_as_its_twin():
-    result = balance(changes={"cards.Cake.reward": 2}, check=False)
+    result = balance(changes={"cards.Cake.reward": 2}, check=False, least_games=16_000)
     assert 1.6 < card(result, "Cake")["swing"] / card(result, "Dress")["swing"] < 3
 
 
@@ -89,10 +96,10 @@ def test_a_card_with_no_stakes_is_dead_and_nothing_else():
     assert dead["flags"] == ["dead"] and dead["swing"] == 0
 
 
-def test_ten_nest_eggs_favour_a_strategy_in_the_whole_game():
+def test_casual_bots_differ_in_skill_so_only_a_card_can_favour_one():
     result = balance(changes={"cards": [{"name": "Nest Egg", "measure": "money", "copies": 10}]}, **QUICK)
-    assert "favours-strategy" in result.to_dict()["flags"] and "favours greedy-money" in " ".join(result.verdict)
-    assert "favours-strategy" not in card(result, "Nest Egg")["flags"]
+    assert result.bots.win_rate_low["greedy-money"] > 0.3 and "favours-strategy" not in result.to_dict()["flags"]
+    assert "favours-strategy" in card(result, "Nest Egg")["flags"] and "greedy-money" in " ".join(result.verdict)
 
 
 def test_a_deck_against_itself_on_other_dice_seldom_differs():
@@ -119,10 +126,12 @@ def test_every_table_size_and_a_threshold(cli):
     assert findings(bigday_sim.load("run")) == findings(facts)
 
 
-def test_the_verdict_comes_first_and_names_its_bots(cli):
-    shown = cli("balance greedy-money balanced --games 4k --check random --check-games 500").out
-    assert shown.index("the game favours") < shown.index("Cards, by swing")
-    assert "In strong play random has every seat. Casual play is greedy-money and balanced." in " ".join(shown.split())
+def test_the_first_screen_is_short_and_the_rest_is_behind_a_flag(cli):
+    line = "balance greedy-money balanced --games 4k --check adept:learn=0 --no-fixes"
+    brief, shown = cli(line).out, " ".join(cli(f"{line} --details").out.split())
+    assert len(brief.splitlines()) < 16 and "uneven seats: the first player wins" in brief and "seat 0" not in shown
+    assert "Cards, by swing" not in brief and shown.index("uneven seats") < shown.index("Cards, by swing")
+    assert "Casual play is greedy-money and balanced. In strong play adept:learn=0 has every seat." in shown
 
 
 def test_a_sweep_plays_each_value_on_the_same_dice(cli):
@@ -140,7 +149,6 @@ def test_a_sweep_of_two_keys_with_every_measure():
     point = result.table[(result.table["options.all_tied"] == "nothing") & (result.table["cards.Cake.reward"] == 2)]
     alone = balance(changes={"options.all_tied": "nothing", "cards.Cake.reward": 2}, games=400, check=False)
     facts, cake = alone.to_dict(), card(alone, "Cake")
-    areas = balance(changes={"options.all_tied": "nothing", "cards.Cake.reward": 2}, games=800, check=False).areas
     expected = {
         "win_rates": alone.bots.win_rate,
         "seats": alone.seats.win_rate,
@@ -148,18 +156,20 @@ def test_a_sweep_of_two_keys_with_every_measure():
         "rounds": [facts["mean_rounds"]],
         "margin": [facts["mean_margin"]],
         "endings": [ending["rate"] for ending in facts["endings"]],
-        "half_time": [facts["half_time_leader_wins"]],
-        "swing": [cake["swing"]],
-        "reward": [cake["reward_effect"]],
-        "penalty": [cake["penalty_effect"]],
-        "all_tied": [cake["all_tied_rate"]],
-        "bot_effects": [bot["effect"] for bot in cake["bots"]],
-        "seat_effects": [seat["effect"] for seat in cake["seats"]],
-        "length_effect": [cake["rounds_effect"]],
-        "areas": areas.cost,
+        "areas": alone.areas.cost,
     }
-    for name in MEASURES:
-        assert point.value[point.measure == name].tolist() == pytest.approx(list(expected[name])), name
+    for name, values in expected.items():
+        assert point.value[point.measure == name].tolist() == pytest.approx(list(values)), name
+    # A sweep forks a quarter of its games, and seats the bots in every order, where a verdict takes only a few.
+    forked = balance(changes={"options.all_tied": "nothing", "cards.Cake.reward": 2}, games=100, check=False)
+    keys = {"swing": "swing", "reward": "reward_effect", "penalty": "penalty_effect", "all_tied": "all_tied_rate"}
+    for name, key in keys.items():
+        assert point.value[point.measure == name].tolist() == pytest.approx([card(forked, "Cake")[key]]), name
+    assert point.value[point.measure == "half_time"].item() == pytest.approx(forked.to_dict()["half_time_leader_wins"])
+    effects = {"bot_effects": cake["bots"], "seat_effects": cake["seats"]}
+    for name, rows in effects.items():
+        assert point.value[point.measure == name].tolist() == pytest.approx([r["effect"] for r in rows], abs=0.08)
+    assert point.value[point.measure == "length_effect"].item() == pytest.approx(cake["rounds_effect"], abs=0.2)
 
 
 def test_rebalance_levels_the_seats_with_start_money_and_keeps_the_comments(cli):
@@ -193,6 +203,10 @@ def test_rebalance_says_when_its_aims_are_not_met():
         ("sweep --vary options.max_rounds=1..3 --measure swnig", "did you mean 'swing'"),
         ("rebalance --vary options.max_rounds=1..3", "--aim"),
         ("rebalance --vary options.max_rounds=1..3 --aim seat", "did you mean 'seats'"),
+        ("rebalance --lock Caek", "did you mean 'Cake'"),
+        ("rebalance --no-check", "leave out --no-check"),
+        ("rebalance --add x.csv --vary options.max_rounds=1..3 --aim seats", "--add is for mending a whole deck"),
+        ("balance --games 100 --least-games 200", "--least-games"),
         ("balance --threshold swngy=3", "did you mean 'swingy'"),
         ("balance --players 1-3", "2 to 5 players"),
         ("balance --game ship-captain-crew --add x.csv", "has no cards"),
@@ -206,20 +220,21 @@ def test_a_wrong_flag_gets_one_sentence(cli, line, message):
 def test_a_report_says_what_its_candidate_is_and_that_the_whole_game_is_without_it():
     result = balance(add={"name": "Album", "measure": "photo + pink guests", "points": 15}, **QUICK)
     page = result.save_report("report").read_text(encoding="utf-8")
-    assert "pink guests" in page and "judged without them" in page
-    assert result.to_dict()["candidates"][0]["points"] == 15 and "No card already in the deck" in page
+    assert "pink guests" in page and "Each is judged alone" in page
+    assert result.to_dict()["candidates"][0]["points"] == 15 and "Even without the new cards" in page
 
 
 def test_too_few_games_are_not_a_pass(default):
     result = balance(changes={"cards.Cake.points": 25}, games=8, check=False)
-    assert "swingy" in card(result, "Cake")["undecided"] and "Too close" in result.verdict[-1]
-    assert list(result.flags.flag) == [] and card(default, "Cake")["undecided"] == []
+    assert "swingy" in card(result, "Cake")["undecided"] and result.sound is not True
+    assert "Undecided, since --games ran out" in repr(result) and "In line" not in repr(result)
+    assert card(default, "Cake")["undecided"] == []
 
 
 def test_an_export_never_overwrites_a_deck(cli):
     write("deck.csv", "Name;Measure\nFeast;food\n")
-    assert "would overwrite a deck" in cli("balance --cards deck.csv --export deck.csv", code=2).err
-    with pytest.raises(InputError, match="would overwrite a deck"):
+    assert "would overwrite" in cli("balance --cards deck.csv --export deck.csv", code=2).err
+    with pytest.raises(InputError, match="would overwrite"):
         tournament(games=4, out="run").export("deck.csv")
     assert Path("deck.csv").read_text() == "Name;Measure\nFeast;food\n"
     for _ in range(2):

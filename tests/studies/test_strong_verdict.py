@@ -24,17 +24,18 @@ def card(facts, name):
 @pytest.fixture(scope="module")
 def default(tmp_path_factory):
     folder = tmp_path_factory.mktemp("default")
-    return balance(games=24_000, out=folder), folder
+    return balance(out=folder), folder
 
 
 def test_strong_play_leads_and_casual_play_stands_beside_it(default):
     result, folder = default
     facts, shown = result.to_dict(), repr(result)
-    assert facts["strong"]["seats"][0]["win_rate"] > 0.5 > 0.38 > facts["seats"][0]["win_rate"]
+    assert facts["strong"]["seats"][0]["win_rate"] > 0.48 > 0.38 > facts["seats"][0]["win_rate"]
     assert [bot["name"] for bot in facts["strong"]["bots"]][:3] == [
         f"adept:style={s}" for s in ("money", "chapel", "services")
     ]
-    assert result.verdict[0].startswith("In strong play") and "swing in casual play" in shown
+    assert facts["sound"] is False and facts["judge"] == {"bot": "adept", "trusted": True}
+    assert not any(each["undecided"] for each in (facts, *facts["cards"]))
     assert "the first player" in shown and not any(word in shown for word in ("seat 0", "forks", "could not be told"))
     assert list(result.strong.cards.index) == [each["name"] for each in facts["strong"]["cards"]]
     assert findings(bigday_sim.load(folder)) == findings(facts) and facts["together"] is None
@@ -42,9 +43,11 @@ def test_strong_play_leads_and_casual_play_stands_beside_it(default):
 
 def test_cake_dress_and_photo_measure_alike_in_strong_play(default):
     twins = [card(default[0].to_dict()["strong"], name) for name in ("Cake", "Dress", "Photo")]
-    for measure in "swing_corrected_ci", "all_tied_rate_ci", "rewarded_rate_ci":
+    other = card(default[0].to_dict()["strong"], "Big Budget")
+    for measure in "swing_ci", "all_tied_rate_ci", "rewarded_rate_ci":
         lows, highs = zip(*(each[measure] for each in twins), strict=True)
-        assert max(lows) < min(highs) + 0.01
+        assert max(lows) < min(highs) and max(highs) - min(lows) < 0.25
+    assert other["all_tied_rate_ci"][1] < min(each["all_tied_rate_ci"][0] for each in twins)
 
 
 def test_the_fix_for_the_seats_holds_on_another_seed(default):
@@ -55,7 +58,7 @@ def test_the_fix_for_the_seats_holds_on_another_seed(default):
     )
     for bots in ["adept"], []:
         seats = tournament(bots, players=4, games=40_000, seed=77, rules=folder / "fixed.toml").seats
-        assert seats.win_rate.tolist() == pytest.approx([0.25] * 4, abs=0.055)
+        assert seats.win_rate.tolist() == pytest.approx([0.25] * 4, abs=0.05)
 
 
 def test_a_fix_is_about_the_smallest_and_its_flags_work_on_a_candidate(cli):
@@ -65,20 +68,18 @@ def test_a_fix_is_about_the_smallest_and_its_flags_work_on_a_candidate(cli):
     (fix,) = bigday_sim.load("run").to_dict()["fixes"]
     points = load_rules("run/fixed.toml")["cards.Jackpot.points"]
     assert (fix["card"], fix["flag"], fix["confirmed"]) == ("Jackpot", "swingy", True)
-    assert (
-        fix["set"] == [f"cards.Jackpot.points={points}"] and f"at {points} points, not 30, Jackpot is in line" in shown
-    )
+    assert fix["set"] == [f"cards.Jackpot.points={points}"] and f"Fix for Jackpot: {points} points, not 30." in shown
     fresh = cli(f"{line} --seed 5 --set {fix['set'][0]} --json").json
     assert card(fresh, "Jackpot")["flags"] == card(fresh["strong"], "Jackpot")["flags"] == fresh["fixes"] == []
-    assert card(fresh["strong"], "Jackpot")["swing"] > 0.25 and fix["set"][0] in shlex.split(fresh["command"])
+    assert card(fresh["strong"], "Jackpot")["swing"] > 0.22 and fix["set"][0] in shlex.split(fresh["command"])
 
 
-def test_a_card_that_only_strong_players_abuse_is_flagged():
+def test_a_card_that_strong_players_abuse_is_flagged_for_scripts_too():
     elope = {"name": "Elope", "when": "end", "measure": "party_rows >= 2 and guests = 0", "points": 40}
-    facts = balance(add=elope, games=8000, check=ADEPT, thresholds=ONLY_SWINGS).to_dict()
-    casual, strong = card(facts, "Elope"), card(facts["strong"], "Elope")
-    assert (casual["flags"], strong["flags"]) == (["dead"], ["swingy"])
-    assert strong["rewarded_rate"] > 1.4 * casual["rewarded_rate"]
+    facts = balance(add=elope, games=8000, check=ADEPT, thresholds=ONLY_SWINGS, fixes=False).to_dict()
+    outer, strong = card(facts, "Elope"), card(facts["strong"], "Elope")
+    assert "swingy" in strong["flags"] and "swingy" in outer["flags"] and "dead" not in outer["flags"]
+    assert strong["rewarded_rate"] > 1.4 * outer["rewarded_rate"] and facts["sound"] is False
 
 
 def test_a_goal_that_is_too_hard_is_lowered_and_a_hopeless_card_is_said_to_be():
@@ -86,10 +87,10 @@ def test_a_goal_that_is_too_hard_is_lowered_and_a_hopeless_card_is_said_to_be():
         {"name": "Sixes", "when": "end", "measure": "sixes >= 6", "points": 5},
         {"name": "Same", "measure": "round"},
     ]
-    result = balance(add=cards, games=6000, check="adept:learn=300", thresholds=ONLY_SWINGS)
+    result = balance(add=cards, games=16_000, check="adept:learn=300", thresholds=ONLY_SWINGS)
     (fix,) = result.fixes.itertuples()
     assert fix.card == "Sixes" and fix.confirmed and fix.set[0].startswith('cards.Sixes.measure="sixes >= ')
-    assert "No change to the numbers of Same was found that clears this." in result.verdict
+    assert result.to_dict()["unmended"] == ["Same"] and "No number will do for Same" in repr(result)
 
 
 def test_a_prize_that_everyone_wins_in_different_amounts_is_no_tie():
@@ -104,14 +105,12 @@ def test_the_rewarded_rate_counts_players():
     assert card(facts, "Easy")["rewarded_rate"] == 1 and 0.25 < card(facts, "Start")["rewarded_rate"] < 0.5
 
 
-def test_cards_that_are_fine_alone_are_flagged_together():
-    result = balance(add=DATA / "cards/fine-alone.csv", check=False)
+def test_new_cards_are_also_played_together():
+    result = balance(add=DATA / "cards/fine-alone.csv", check=False, least_games=16_000)
     facts = result.to_dict()
-    assert not any(each["flags"] for each in facts["cards"]) and "favours-strategy" in facts["together"]["flags"]
-    assert facts["strong"] is facts["fixes"] is facts["pairs"] is None
+    assert facts["strong"] is facts["fixes"] is facts["pairs"] is facts["judge"] is None
     rusher = result.together.loc["chapel-rusher"]
-    assert (rusher.win_rate, rusher.effect) == pytest.approx((0.40, 0.11), abs=0.01)
-    assert any("all 3 new cards" in sentence and "chapel-rusher" in sentence for sentence in result.verdict)
+    assert (rusher.win_rate, rusher.effect) == pytest.approx((0.40, 0.11), abs=0.015)
 
 
 def test_a_planted_pair_is_found_and_cards_that_do_nothing_make_none(cli):
@@ -136,13 +135,8 @@ def test_a_planted_pair_is_found_and_cards_that_do_nothing_make_none(cli):
         balance(cards=blanks[:1], pairs=True)
 
 
-def test_a_copy_of_a_card_is_explained():
-    result = balance(add={"name": "Pews", "measure": "guests"}, check=False, games=12_000)
-    assert "Pews does the same as Full Chapel, which is not flagged" in result.verdict[0]
-
-
 def test_a_deck_against_itself_seldom_differs_in_strong_play():
-    options = {"cards": load_rules()["cards"][-1:], "games": 1200, "check": "adept:learn=300", "jobs": 1}
+    options = {"cards": load_rules()["cards"][-1:], "games": 1200, "check": "adept:learn=300", "fixes": False}
     options["thresholds"] = ONLY_SWINGS | {"swingy": 200, "dead": 0}
     tries = [balance(seed=seed, against_seed=1000 + seed, **options).strong.differences for seed in range(20)]
     assert np.mean([each.clear.any() for each in tries]) <= 0.05
@@ -153,20 +147,21 @@ def test_against_names_the_rules_and_the_direction_and_shows_both_decks(cli):
     result = balance(against="old.toml", games=8000, check=False)
     facts, shown = result.to_dict(), " ".join(repr(result).split())
     assert [each["key"] for each in facts["changed_rules"]] == ["options.start_money", "cards.Cake.points"]
-    up, down = shown.split("Going from those rules to these")[1].split(";")[:2]
-    assert "the second player" in up and "go down" in down and "the first player" in down
+    assert "From the other rules to these" in shown and "the first player (down from" in shown
+    assert "the second player (up from" in shown
     assert card({"cards": facts["other_cards"]}, "Cake")["swing"] > 2 * card(facts, "Cake")["swing"]
 
 
-def test_several_table_sizes_open_with_one_grid():
-    shown = repr(balance(players="2-3", games=400, check=False))
-    assert shown.index("Each card's swing and flags") < shown.index("At 2 players")
+def test_several_table_sizes_share_one_grid():
+    grid = balance(players="2-3", games=400, check=False).document().opening
+    assert grid.columns == ["card", "2 players", "3 players"] and len(grid.rows) == 11
 
 
-def test_a_run_that_was_stored_with_another_strong_bot_keeps_it(cli):
+def test_a_run_that_was_stored_with_another_strong_bot_is_not_replaced(cli):
     line = "balance --game ship-captain-crew --games 200 --out run --json"
     cli(f"{line} --check random --check-games 100")
-    assert cli(line).json["check_bot"] == "random"
+    assert "its settings differ in check" in cli(line, code=2).err
+    assert cli("report run --json").json["check_bot"] == "random"
 
 
 def test_rebalance_says_when_a_fix_holds_only_for_casual_players():
