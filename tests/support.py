@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 import bigday_sim
-from bigday_sim.compiler.layout import address
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
+from bigday_sim.engine.stepping import Stepper
 from bigday_sim.loading.registry import find_bot
 
 ROOT = Path(__file__).parents[1]
@@ -100,11 +100,7 @@ def next_move(bot, record, seed=0):
     """What a bot does in the position that a record, or a view, has reached."""
     view = position(record) if isinstance(record, str) else record
     runner = BlockRunner(view.game_setup, [find_bot(bot, view.game_setup.game)], seed)
-    runner.context["origin"], runner.context["origin_lane"], runner.context["single_step"] = (
-        address(view.block_state),
-        view.block_lane,
-        True,
-    )
+    runner.start_from(view)
     runner.load(plain_jobs(1), 1)
-    runner.play()
-    return next(move.text for move in view.moves if move.id == runner.blocks["event"]["values"][0, 0, 0])
+    (stepper := Stepper(runner)).step()
+    return next(move.text for move in view.moves if move.id == stepper.last_moves[0, 0])

@@ -5,7 +5,7 @@ import inspect
 import json
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -72,6 +72,11 @@ def with_options(*only: str) -> Callable[[Command], Command]:
             if "set" in options:
                 _read_changes(options)
             paths = {name: user_path(value) for name, value in arguments.items() if isinstance(value, Path)}
+            if export := paths.get("export"):
+                from bigday_sim.store.outputs import refuse_an_input
+
+                others = [value for name, value in (arguments | options).items() if name != "export"]
+                refuse_an_input("--export", export, _paths_among(others))
             return command(options, **arguments | paths)
 
         flags = [*list(inspect.signature(command).parameters.values())[1:], *shared]
@@ -80,6 +85,14 @@ def with_options(*only: str) -> Callable[[Command], Command]:
         return run
 
     return decorate
+
+
+def _paths_among(values: list[Any]) -> Iterator[Path]:
+    for value in values:
+        if isinstance(value, Path):
+            yield user_path(value)
+        elif isinstance(value, list):
+            yield from _paths_among(value)
 
 
 def pairs(flag: str, texts: list[str] | None, example: str, options: "Options | None" = None) -> dict[str, str]:

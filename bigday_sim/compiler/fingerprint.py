@@ -1,5 +1,6 @@
 """Everything that a function's behaviour rests on: the functions it calls and the constants it reads."""
 
+import dis
 import re
 import sys
 import sysconfig
@@ -64,7 +65,7 @@ class Fingerprint:
             walked = value.__module__ not in PRIMITIVES and self._is_ours(value.__module__)
             return self._visit_function(value) if walked else ()
         if isinstance(value, type(Struct)):
-            return [repr(layout_of(value))] * self._packages.get(_package_of(value), True)
+            return [repr(layout_of(value))] if self._packages.get(_package_of(value), True) else ()
         if isinstance(value, list | dict):
             return list(value.items()) if isinstance(value, dict) else value
         if isinstance(value, partial):
@@ -78,6 +79,8 @@ class Fingerprint:
             return [getattr(value, "_fields", None), *kept]
         if hasattr(value, "py_func"):  # the user's own `numba.njit`
             return [value.py_func]
+        if _package_of(type(value)) == "pandas" and hasattr(value, "to_dict"):  # a table that a bot has read
+            return [value.to_dict()]
         if isinstance(value, CACHED_FUNCTION):
             return [value.__wrapped__]
         return (type(value), getattr(value, "__dict__", None)) if self._is_ours(type(value).__module__) else ()
@@ -91,7 +94,9 @@ class Fingerprint:
         if function.__doc__ and constants[:1] == [function.__doc__]:
             del constants[0]
         names = tuple(name for code in codes for name in code.co_names)
-        read = [*map(function.__globals__.get, names), *map(_contents, function.__closure__ or ())]
+        # In `game.players`, the last word is no global, though a notebook may well have one of that name.
+        read = [function.__globals__.get(name) for name in names_used(function.__code__, "LOAD_GLOBAL", "LOAD_NAME")]
+        read += map(_contents, function.__closure__ or ())
         opened = set()
         for each in read:  # it grows, so that `package.module.NAME` is reached too
             if isinstance(each, ModuleType) and each not in opened and self._is_ours(each.__name__):
@@ -135,6 +140,13 @@ def is_library(name: str | None) -> bool:
 
 def is_among_libraries(path: str) -> bool:
     return Path(path).is_relative_to(STANDARD_LIBRARY) or not PACKAGE_FOLDERS.isdisjoint(Path(path).parts)
+
+
+@cache
+def names_used(code: CodeType, *operations: str) -> tuple[str, ...]:
+    """The names on which these operations work, here and in the functions that are defined here."""
+    instructions = (each for inner in _nested(code) for each in dis.get_instructions(inner))
+    return tuple(dict.fromkeys(each.argval for each in instructions if each.opname in operations))
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

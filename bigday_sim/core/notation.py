@@ -41,9 +41,11 @@ class Notation:
     def heading(self, view: Any) -> str:
         if not view.over:
             return f"Round {view.rounds}" + ("" if view.to_move is None else f", seat {view.to_move} to move")
+        if view.players == 1:
+            return f"Game over in round {view.rounds}."
         winners = " and ".join(map(str, view.winners))
         result = f"seat {winners} wins" if len(view.winners) == 1 else f"seats {winners} share the win"
-        return f"Game over in round {view.rounds}" + f": {result}" * (view.players > 1) + "."
+        return f"Game over in round {view.rounds}: {result}."
 
     def html(self, view: Any) -> str:
         return f"<pre>{escape(self.draw(view))}</pre>"

@@ -20,7 +20,7 @@ def endings(
     has_secrets = move and view.game_setup.game.mechanics.hide
     view = view.seen_by(view.to_move or 0) if has_secrets else view.after(move) if move else view
     if view.over:
-        shares = [loop.WHOLE_WIN // len(view.winners) * (seat in view.winners) for seat in range(view.players)]
+        shares = [loop.WHOLE_WIN // len(view.winners) if seat in view.winners else 0 for seat in range(view.players)]
         ends = shares if of == loop.SHARE else view.block_outcome["score"][0, : view.players, view.block_lane]
         return np.tile(np.array(ends)[:, np.newaxis], count)
     runner = BlockRunner(view.game_setup, [bot], seed, watch)

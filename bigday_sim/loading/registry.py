@@ -6,26 +6,29 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
 from hashlib import sha256
 from importlib.metadata import EntryPoint
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
 
 from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.base.files import read_bytes, user_path
 from bigday_sim.base.plugins import BOTS, GAMES, plugins
+from bigday_sim.compiler.fingerprint import Fingerprint
 from bigday_sim.core.bot import Bot, Style, name_of
 from bigday_sim.core.game import Game
 from bigday_sim.core.scalar.lift import LiftedMechanics
 from bigday_sim.engine.faults import own_traceback
+from bigday_sim.loading.late_imports import BotImports, home_of
 from bigday_sim.loading.pickling import teach_pickle
 from bigday_sim.loading.user_folders import UserFolder, importing_from, user_folder
 
 DEFAULT_GAME = "big-day"
 BotLike: TypeAlias = str | Bot | Callable[..., Any]
 SETTINGS = re.compile(r":\s*([\w-]+\s*=.*)$")
+_first_seen: WeakKeyDictionary[object, list[str]] = WeakKeyDictionary()
 
 teach_pickle()  # here, since every game and bot is found through this module
 
@@ -54,6 +57,7 @@ def installed_game(name: str) -> Game:
 
 def find_game(game: str | Game) -> Game:
     if isinstance(game, Game):
+        _require_unchanged(game, game.definition, game.name, "calls simple_game")
         return game
     if not isinstance(game, str):
         raise InputError(f"game must be a name such as {DEFAULT_GAME!r}, or what simple_game gave, not {game!r}.")
@@ -61,6 +65,16 @@ def find_game(game: str | Game) -> Game:
     if not isinstance(found, Game):
         raise InputError(f"{game} is not a game.")
     return found
+
+
+def _require_unchanged(made: object, code: Iterable[Any], name: str, line: str) -> None:
+    """Compiled code keeps the helpers and constants that it had at first, whatever a notebook does to them later."""
+    digests = [Fingerprint(part, own_code=True).digest for part in code]
+    if _first_seen.setdefault(made, digests) != digests:
+        raise InputError(
+            f"A function or a value that {name} uses has changed since it was compiled; "
+            f"run the code that {line} again, and use what that gives."
+        )
 
 
 def installed_bots(game: Game) -> list[Bot]:
@@ -96,12 +110,25 @@ def find_bot(bot: BotLike, game: Game, trusted: bool = True) -> Bot:
     """
     if isinstance(bot, str) and not trusted and not is_installed(bot):
         raise UntrustedBot(f"{bot} is not an installed bot.")
-    found = _named(bot, game) if isinstance(bot, str) else _as_bot(bot, None)
+    found = _named(bot, game) if isinstance(bot, str) else _given(bot)
     if found.game not in (None, game.name):
         raise InputError(f"{found.name} plays {found.game}, not {game.name}; name another bot, or set --game.")
     if found.consults and not found.helper and (name := str(found.values[found.consults])):
         return replace(found, helper=find_bot(name, game, trusted))
     return found
+
+
+def _given(given: Any) -> Bot:
+    bot = _as_bot(given, None)
+    if (getattr(bot.function, "__module__", None) or "").startswith("bigday_"):
+        return bot
+    if bot.style is Style.COMPILED:
+        _require_unchanged(bot.function, [bot.function], bot.name, "defines it")
+    elif not isinstance(bot.imports, BotImports):
+        imports = BotImports.of(bot.function, home_of(bot.function))
+        if imports.sources:
+            return replace(bot, imports=imports)
+    return bot
 
 
 def _named(written: str, game: Game) -> Bot:
@@ -115,7 +142,8 @@ def _named(written: str, game: Game) -> Bot:
         raise InputError(f"{written}: write a bot's settings as key=value, as in mcts:sims=200.")
     elif names_code(written):
         found, folder = _load(name)
-        bot = replace(_as_bot(found, name), imports=partial(importing_from, folder))
+        bot = _as_bot(found, name)
+        bot = replace(bot, imports=BotImports.of(bot.function, folder))
     else:
         raise InputError(f"There is no bot {name!r}; {suggest(name, (bot.name for bot in installed_bots(game)))}")
     for setting in settings[1].split(",") if settings else ():

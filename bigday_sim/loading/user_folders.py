@@ -4,6 +4,7 @@ Python has one table of modules for a process. So while a folder's code is loade
 place of any others with their names.
 """
 
+import os
 import sys
 import threading
 from collections.abc import Iterator
@@ -11,15 +12,25 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from importlib import invalidate_caches
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
+from typing import Any, NoReturn
 
 from bigday_sim.compiler.fingerprint import is_among_libraries
 
 _lock = threading.RLock()
 _folders: dict[str, "UserFolder"] = {}
 _entered: list["UserFolder"] = []
+_thread = threading.local()
+"""While a thread runs a user's code, its `opened` is the set of files that it has read."""
+
+
+class _FreshLoader(SourceFileLoader):
+    """Python's cache of bytecode misses an edit that keeps the file's size, within a second of the last."""
+
+    def path_stats(self, path: str) -> NoReturn:
+        raise OSError
 
 
 class UserFolder:
@@ -30,19 +41,34 @@ class UserFolder:
         self._modules: dict[str, ModuleType] = {}
         self._displaced: dict[str, ModuleType] = {}
         self._contents: dict[str, bytes | None] = {}
+        """The hash of each module and data file, as its code was run with it."""
         self._names: set[str] = set()
         self.refresh()
 
     def refresh(self) -> None:
-        """After an edit to any of its modules, all are run again, as they may hold values from that one."""
+        """After an edit to any of its modules or their data, all are run again, as they may hold values from it."""
         invalidate_caches()
         with suppress(OSError):  # a worker may not have the folder
             self._names = {entry.name.partition(".")[0] for entry in Path(self.path).iterdir()}
-        if any(_content(file) != before for file, before in self._contents.items()):
+        if any(_content(file) != before for file, before in list(self._contents.items())):
             for name, module in self._modules.items():
                 if sys.modules.get(name) is module:
                     del sys.modules[name]
             self.files, self._modules, self._contents = {}, {}, {}
+
+    def note_data(self, opened: set[str]) -> None:
+        """Its code may keep what it has read from these files, so `refresh` must see an edit to any of them."""
+        for file in opened.difference(self._contents):
+            if not is_among_libraries(file) and (Path(file).is_file() or not Path(file).exists()):
+                self._contents[file] = _content(file)
+
+    def source_files(self, name: str) -> list[Path]:
+        """Those of its module or package of this name, if it has one."""
+        if not (spec := self.find_spec(name)):
+            return []
+        if spec.submodule_search_locations:
+            return list(Path(self.path, name).rglob("*.py"))
+        return [Path(spec.loader.path)] if isinstance(spec.loader, SourceFileLoader) else []
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         """As a finder on `sys.meta_path`. A file beside a bot never hides a library."""
@@ -51,12 +77,17 @@ class UserFolder:
         if spec.origin is None:  # with no __init__.py, Python would merge it with its namesakes
             spec.submodule_search_locations = [str(Path(self.path, name))]
             return spec if any(Path(self.path, name).rglob("*.py")) else None
+        if isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _FreshLoader(name, spec.origin)
         return spec
 
     def module_names(self) -> set[str]:
         """Another folder's code may have imported some."""
         present = (name for name in self._names & sys.modules.keys() if self._holds(name))
         return {*self.files, *self._modules, *(member for name in present for member in _family(name))}
+
+    def files_read(self) -> list[Path]:
+        return list(map(Path, self._contents))
 
     def move_in(self) -> None:
         for name in self._names & sys.modules.keys():
@@ -96,16 +127,36 @@ def user_module_names() -> set[str]:
     return {name for folder in list(_folders.values()) for name in folder.module_names()}
 
 
+def files_read_by_users_code() -> list[Path]:
+    return [file for folder in list(_folders.values()) for file in folder.files_read()]
+
+
+@cache
+def _listen_for_opened_files() -> None:
+    def listen(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and getattr(_thread, "opened", None) is not None:
+            file, _, flags = arguments
+            is_read = not isinstance(file, int) and not flags & os.O_WRONLY
+            if is_read and not (name := os.fsdecode(file)).endswith((".py", ".pyc")):
+                _thread.opened.add(str(Path(name).absolute()))
+
+    sys.addaudithook(listen)
+
+
 @contextmanager
 def importing_from(path: str) -> Iterator[None]:
     """Threads may enter and leave in any order. The last folder to be entered is the one in place."""
-    folder = user_folder(path)
+    _listen_for_opened_files()
+    folder, outer = user_folder(path), getattr(_thread, "opened", None)
     with _changing_places():
         _entered.append(folder)
+    _thread.opened = set()
     try:
         yield
     finally:
+        opened, _thread.opened = _thread.opened, outer
         with _changing_places():
+            folder.note_data(opened)
             _entered.reverse()
             _entered.remove(folder)
             _entered.reverse()

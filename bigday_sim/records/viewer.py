@@ -67,7 +67,9 @@ def _steps(record: Any, pieces: dict[str, int]) -> list[dict[str, Any]]:
     bot, steps = find_bot(game.bots.playout, game), []
     for view, line, mover in list(zip(views, lines, movers, strict=True))[-MOST_STEPS:]:
         shares = endings(view, bot, 0, PLAYOUTS, Watch()).mean(axis=1) / WHOLE_WIN
-        reaches = Z * (shares * (1 - shares) / PLAYOUTS + (Z / PLAYOUTS / 2) ** 2) ** 0.5 * (not view.over)
+        reaches = Z * (shares * (1 - shares) / PLAYOUTS + (Z / PLAYOUTS / 2) ** 2) ** 0.5
+        if view.over:
+            reaches[:] = 0
         html = [pieces.setdefault(each, len(pieces)) for each in re.split(r"(?=<div|<br>)", game.notation.html(view))]
         chances = [[round(100 * share), round(100 * reach)] for share, reach in zip(shares, reaches, strict=True)]
         chances *= view.players > 1

@@ -55,6 +55,8 @@ class GymnasiumEnv(CopiedWhole, gymnasium.Env[Observation, Any]):
             seats = [[None, *self._opponents][index] for index in self.np_random.permutation(1 + len(self._opponents))]
         self._seat, self._match = seats.index(None), shared.new_match(self._rules, seats, self.np_random)
         self._illegal = 0
+        if self.render_mode == "human":
+            self.render()
         return shared.observe(self._match.position, self._seat), {"seat": self._seat}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -65,6 +67,8 @@ class GymnasiumEnv(CopiedWhole, gymnasium.Env[Observation, Any]):
         reward = shared.share_of(view, self._seat) if move else 0.0
         self._illegal = 0 if move else self._illegal + 1
         info = {"seat": self._seat, "illegal": move is None}
+        if self.render_mode == "human":
+            self.render()
         return shared.observe(view, self._seat), reward, view.over, self._illegal >= MOST_ILLEGAL, info
 
     def action_masks(self) -> Memory:

@@ -51,6 +51,8 @@ class PettingZooEnv(CopiedWhole, AECEnv):  # type: ignore[misc]
         self.terminations, self.truncations = (dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False))
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.possible_agents[self._match.position.to_move or 0]
+        if self.render_mode == "human":
+            self.render()
 
     def observe(self, agent: str) -> dict[str, Memory]:
         return shared.observe(self._match.position, self.possible_agents.index(agent))
@@ -66,6 +68,8 @@ class PettingZooEnv(CopiedWhole, AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, view.over)
         self.agent_selection = self.possible_agents[view.to_move or 0]
         self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
 
     def render(self) -> str | None:
         view = self._match.position.seen_by(self.possible_agents.index(self.agent_selection))

@@ -15,11 +15,9 @@ from bigday_sim.base.plugins import GAMES, plugins
 from bigday_sim.compiler.fingerprint import Fingerprint
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Game
+from bigday_sim.loading.late_imports import BotImports
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan
-
-METHOD = f"{sys.implementation.cache_tag}/own-code"
-"""Bytecode differs between versions of Python, so each hash of it names the version."""
 
 
 def experiment_id(plan: Plan) -> str:
@@ -30,7 +28,8 @@ def experiment_id(plan: Plan) -> str:
 def code_of_bot(bot: Bot) -> str | None:
     """None for one of our own, whose moves the tests hold fixed from one release to the next."""
     if not (getattr(bot.function, "__module__", None) or "").startswith("bigday_agents."):
-        return f"{METHOD} {Fingerprint(bot.function, own_code=True).digest[:16]}"
+        sources = bot.imports.sources if isinstance(bot.imports, BotImports) else ()
+        return _code([Fingerprint(bot.function, own_code=True).digest, sources])
     return code_of_bot(bot.helper) if bot.helper else None
 
 
@@ -40,8 +39,12 @@ def code_of_game(game: Game) -> str | None:
     ours = (entry for entry in plugins() if entry.group == GAMES and entry.module.startswith("bigday_sim."))
     if any(entry.name == game.name and entry.load() is game for entry in ours):
         return None
-    digests = [Fingerprint(part, own_code=True).digest for part in game.definition]
-    return f"{METHOD} {sha256(repr(digests).encode()).hexdigest()[:16]}"
+    return _code([Fingerprint(part, own_code=True).digest for part in game.definition])
+
+
+def _code(parts: object) -> str:
+    """Bytecode differs between versions of Python, so each hash of it names the version."""
+    return f"{sys.implementation.cache_tag} {sha256(repr(parts).encode()).hexdigest()[:16]}"
 
 
 @cache

@@ -20,6 +20,11 @@ class Summary:
         for name, counts in other.counts.items():
             self.counts[name] = counted(*np.hstack([self.counts.get(name, counts[:, :0]), counts]))
 
+    def agrees_with(self, stored: "Summary") -> bool:
+        """A later release may keep further sums."""
+        same_sums = all(np.allclose(self.sums[name], sums, rtol=1e-9) for name, sums in stored.sums.items())
+        return same_sums and all(np.array_equal(self.counts[name], counts) for name, counts in stored.counts.items())
+
 
 def counted(keys: Memory, weights: Memory) -> Memory:
     """The total weight of each distinct key, in the form of `Summary.counts`."""

@@ -19,7 +19,7 @@ from bigday_sim.runs.summary import Summary
 from bigday_sim.sampling.teacher import Teacher
 from bigday_sim.store.sums import ROWS, StoredChunks, Sums
 
-PROBE_SECONDS, PROBE_GAMES = 1.0, 20_000
+PROBE_SECONDS, FEWEST_PROBED, MOST_PROBED = 1.0, 100, 20_000
 
 
 @dataclass(frozen=True)
@@ -93,17 +93,16 @@ class Lab:
         """No hash covers a file that a bot reads as it plays, so the first stored games are played again."""
         started = time.perf_counter()
         for span in stored.spans():
-            if not every_game and (span.start > PROBE_GAMES or time.perf_counter() - started > PROBE_SECONDS):
+            is_slow = time.perf_counter() - started > PROBE_SECONDS
+            if not every_game and span.start >= (FEWEST_PROBED if is_slow else MOST_PROBED):
                 return
-            if not (chunk := stored.get(span, check_rows=False)) or not len(chunk.traces):
+            if not (chunk := stored.get(span, check_rows=False)):
                 continue
             replayed, total = self.runner.play_again(plan, span), Summary()
             for each in replayed:
                 total.add(each.summary)
-            same_moves = np.array_equal(np.concatenate([each.traces for each in replayed]), chunk.traces)
-            if not (
-                same_moves and all(np.allclose(total.sums[name], sums) for name, sums in chunk.summary.sums.items())
-            ):
+            traces = np.concatenate([each.traces for each in replayed])[: len(chunk.traces)]  # not all are stored
+            if not (np.array_equal(traces, chunk.traces) and total.agrees_with(chunk.summary)):
                 raise InputError(
                     f"--out {stored.run} holds another run (its games no longer replay the same, so the game or a "
                     "bot's behaviour has changed, or a bot's moves do not come from its `rng`); use another folder."

@@ -41,34 +41,35 @@ def ratings(chosen: Memory, field_counts: Memory) -> tuple[Memory, Memory]:
 
 def _slopes(strengths: Memory, fields: Memory, weights: Memory) -> tuple[Memory, Memory]:
     """How often the model expects each bot to be chosen, and the information matrix."""
-    chances = fields * np.exp(strengths)
+    chances = fields * np.exp(strengths - strengths.max())
     chances /= chances.sum(axis=1, keepdims=True)
     expected = weights @ chances
     return expected, np.diag(expected + SHRINKAGE) - chances.T @ (chances * weights[:, np.newaxis])
 
 
-def _fit(chosen: Memory, fields: Memory, weights: Memory, strengths: Memory) -> Memory:
-    """Newton's method on the log-likelihood, which is concave."""
-    for _ in range(100):
+def _fit(chosen: Memory, fields: Memory, weights: Memory, start: Memory) -> Memory:
+    """The strengths at which each bot is chosen as often as expected. The likelihood is concave, so they are its peak."""
+    from scipy.optimize import root
+
+    def surplus(strengths: Memory) -> tuple[Memory, Memory]:
         expected, information = _slopes(strengths, fields, weights)
-        step = np.linalg.solve(information, chosen - expected - SHRINKAGE * strengths)
-        strengths = strengths + step / max(np.abs(step).max(), 1)
-        if np.abs(step).max() < 1e-8:
-            break
+        return expected + SHRINKAGE * strengths - chosen, information
+
+    strengths = root(surplus, start, jac=True, method="lm", tol=1e-14).x
     return strengths - strengths.mean()
 
 
 def shortest_cycle(beats: Memory) -> list[int]:
-    """Bots of which each beats the next and the last beats the first, or none."""
-    paths = [[bot] for bot in range(len(beats))]
-    reached = np.eye(len(beats), dtype=bool)
-    while paths:
-        longer = []
-        for path in paths:
-            if beats[path[-1], path[0]]:
-                return path
-            for rival in np.flatnonzero(beats[path[-1]] & ~reached[path[0]]).tolist():
-                reached[path[0], rival] = True
-                longer.append([*path, rival])
-        paths = longer
-    return []
+    """Bots of which each beats the next and the last beats the first, or none. Of several, the first in order."""
+    from scipy.sparse.csgraph import shortest_path
+
+    steps = shortest_path(beats, unweighted=True)
+    # [bot, rival]: the length of the shortest cycle that starts with the bot's win over that rival.
+    lengths = np.where(beats, 1 + steps.T, np.inf)
+    if np.isinf(lengths.min()):
+        return []
+    first = int(lengths.min(axis=1).argmin())
+    cycle = [first]
+    for _ in range(int(lengths.min()) - 1):
+        cycle.append(int(np.where(beats[cycle[-1]], steps[:, first], np.inf).argmin()))
+    return cycle

@@ -15,6 +15,10 @@ from bigday_sim.store.sums import DAMAGE
 
 CHECKPOINT_FORMAT = 1
 LARGEST_FILE = 1_000_000_000
+OPENING_TEXT = '{"format": '
+"""Every checkpoint's `about` starts with this."""
+OPENING = OPENING_TEXT.encode("utf-32-le")
+"""The same, as NumPy stores text."""
 
 
 class Checkpoint:
@@ -29,13 +33,15 @@ class Checkpoint:
         try:
             with np.load(io.BytesIO(content), allow_pickle=False) as file:
                 arrays = dict(file)
-            stored = dict(json.loads(str(arrays.pop("about"))))
         except (*DAMAGE, TypeError):
-            if b"about.npy" in content:  # it is a damaged checkpoint, which is of no use to anyone
+            if content.startswith(b"PK") and OPENING in content:  # a damaged checkpoint is of no use to anyone
                 return
+            arrays = {}
+        if not (about_text := str(arrays.pop("about", ""))).startswith(OPENING_TEXT):
             raise InputError(
-                f"{path} is not a checkpoint, and training would overwrite it; move it, or name another file with --out."
-            ) from None
+                f"{path} is not a checkpoint, and training would overwrite it; move it, or name another --out."
+            )
+        stored = json.loads(about_text)
         differing = [key for key, value in self._about.items() if stored.get(key, value) != value]
         if differing and not overwrite:
             raise InputError(

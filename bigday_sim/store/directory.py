@@ -66,7 +66,7 @@ def open_run(path: Path) -> RunFolder:
     """For reading. It changes nothing in the folder."""
     manifest = read_manifest(path)
     is_current = _manifest_values(path)["format"] == RUN_FORMAT
-    return RunFolder(path, manifest, Sums(path / SUMS_FILE, path) if is_current else migrations.copy_of_sums(path))
+    return RunFolder(path, manifest, Sums(path / SUMS_FILE, path) if is_current else migrations.CopyOfSums(path))
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -15,7 +15,7 @@ from bigday_sim.runs.plan import MAX_GAMES
 RUN_FORMAT = 2
 MANIFEST = "run.json"
 UNKNOWN_CODE = "unknown"
-"""It stands for a hash that an earlier format did not keep. Only replaying the games can then show a change."""
+"""It stands for a hash that an earlier format lacks, or made otherwise. Only a replay can then show a change."""
 
 
 class GameFacts(BaseModel):
@@ -86,6 +86,10 @@ class Manifest(BaseModel):
     def names(self) -> list[str]:
         return [bot.name for bot in self.bots]
 
+    @property
+    def has_unknown_code(self) -> bool:
+        return UNKNOWN_CODE in (self.game.code, *(bot.code for bot in self.bots))
+
     def is_for_points(self, players: int | None = None) -> bool:
         return self.game.for_points or (players or self.players) == 1
 
@@ -108,5 +112,5 @@ class Manifest(BaseModel):
         for bot, before in zip(self.bots, stored.bots, strict=True):
             # A later release may give a bot a further parameter.
             if not before.values.items() <= bot.values.items() or has_changed(before.code, bot.code):
-                return f"the code of {bot.name} has changed since"
+                return f"the code of {bot.name} has changed since, or a module or a file that it reads, or Python"
         return None

@@ -13,7 +13,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from bigday_sim.runs.identity import METHOD
 from bigday_sim.stats.intervals import ALPHA, Estimate
 from bigday_sim.stats.paired import Change, Changes, Measure, Paired
 from bigday_sim.stats.swings import Swing, half_time_leader, whole_win_in
@@ -35,15 +34,11 @@ YES, UNDECIDED, NO = 1.0, 0.5, 0.0
 def manifest(old: Values) -> Values:
     code = None if old["game"]["name"] in OWN_GAMES else UNKNOWN_CODE
     game = {"for_points": False, "card_verb": None, "code": code} | old["game"]
-    bots = [bot | {"code": _comparable(bot.get("code"))} for bot in old["bots"]]
+    bots = [bot | {"code": UNKNOWN_CODE if bot.get("code") else None} for bot in old["bots"]]
     new = old | {"format": RUN_FORMAT, "game": game, "bots": bots, "request": _request(old)}
     if "deck" in old.get("settings", {}):
         new["caveats"] = [*old.get("caveats", ()), OLD_VERDICT]
     return new
-
-
-def _comparable(code: str | None) -> str | None:
-    return code if code is None or code.startswith(METHOD) else UNKNOWN_CODE
 
 
 def _request(old: Values) -> Values:
@@ -55,12 +50,17 @@ def _request(old: Values) -> Values:
     return settings
 
 
-def copy_of_sums(folder: Path) -> Sums:
+class CopyOfSums(Sums):
     """Opening a run must not change it, so its sums are gathered in a file that lasts as long as the process."""
-    scratch = Path(tempfile.mkdtemp(prefix="bigday-sim-"))
-    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    import_sums(sums := Sums(scratch / SUMS_FILE, folder))
-    return sums
+
+    def __init__(self, folder: Path) -> None:
+        scratch = Path(tempfile.mkdtemp(prefix="bigday-sim-"))
+        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+        super().__init__(scratch / SUMS_FILE, folder)
+        import_sums(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CopyOfSums, (self.run,)
 
 
 def import_sums(sums: Sums) -> None:

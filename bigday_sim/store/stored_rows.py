@@ -43,8 +43,7 @@ class StoredRows:
         """Among equally close games, those with the higher scores come first."""
         best = np.empty((0, 4))
         for table in self.tables(columns=["game", "score", "rounds"]):
-            # `to_numpy` would import pandas.
-            games, scores, rounds = (np.from_dlpack(column.combine_chunks()) for column in table.columns)
+            games, scores, rounds = (column.to_numpy() for column in table.columns)
             ranked = np.sort(scores.reshape(-1, self._players), axis=1)
             margins = ranked[:, -1] - ranked[:, -min(2, self._players)]
             facts = games[:: self._players], rounds[:: self._players], ranked[:, -1], margins

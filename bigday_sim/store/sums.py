@@ -43,8 +43,11 @@ class Sums:
     def make_writable(self) -> None:
         """Create the file if there is none. One that is damaged is started again, since its games can be replayed."""
         try:
-            is_sound = self.query("PRAGMA quick_check") == [("ok",)]
-        except InputError:
+            with closing(sqlite3.connect(self.file)) as database:
+                is_sound = database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+        except sqlite3.OperationalError as error:  # a busy file or a failing disk is no reason to drop what is stored
+            raise _as_os_error(error) from None
+        except sqlite3.DatabaseError:
             is_sound = False
         if not is_sound:
             self.file.unlink(missing_ok=True)
@@ -84,8 +87,7 @@ class Sums:
                 database.execute("PRAGMA synchronous = OFF")
                 yield database
         except sqlite3.Error as error:
-            is_disk = error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR"))
-            raise OSError(errno.EIO if is_disk else errno.EACCES, str(error)) from None
+            raise _as_os_error(error) from None
 
 
 class StoredChunks:
@@ -174,6 +176,11 @@ class StoredChunks:
         for path in folder.iterdir():
             if path.name.startswith(UNFINISHED) or (ROWS_FILE.fullmatch(path.name) and path not in stored):
                 path.unlink(missing_ok=True)
+
+
+def _as_os_error(error: sqlite3.Error) -> OSError:
+    is_disk = error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR"))
+    return OSError(errno.EIO if is_disk else errno.EACCES, str(error))
 
 
 def _named(prefix: str, arrays: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """Going on from what is stored, and refusing a folder that holds something else."""
 
 import json
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -37,13 +39,42 @@ def flip_a_bit(path):
     path.write_bytes(content)
 
 
+def damage_sums(*damages):
+    """Each damage in turn is done to a chunk of sums, as if it were a file. The largest chunk is first."""
+    scratch = Path("chunk")
+    with closing(sqlite3.connect("run/sums.sqlite")) as database, database:
+        chunks = database.execute("SELECT rowid, arrays FROM chunks ORDER BY length(arrays) DESC").fetchall()
+        for (row, arrays), damage in zip(chunks, damages, strict=False):
+            scratch.write_bytes(arrays)
+            damage(scratch)
+            if scratch.exists():
+                database.execute("UPDATE chunks SET arrays = ? WHERE rowid = ?", (scratch.read_bytes(), row))
+            else:
+                database.execute("DELETE FROM chunks WHERE rowid = ?", (row,))
+
+
+def damage_rows(damage):
+    damage(max(Path("run").glob("games/*.parquet"), key=lambda path: path.stat().st_size))
+
+
 @pytest.mark.parametrize("damage", [truncate, flip_a_bit, Path.unlink])
-@pytest.mark.parametrize("files", ["games/*.parquet", "summaries/games/*.npz"])
-def test_a_damaged_chunk_is_noticed_and_played_again(whole, damage, files):
-    damage(max(Path("run").glob(files), key=lambda path: path.stat().st_size))
+@pytest.mark.parametrize("harm", [damage_rows, damage_sums])
+def test_a_damaged_chunk_is_noticed_and_played_again(whole, damage, harm):
+    harm(damage)
     result = tournament(games=GAMES, out="run")
     assert 0 < result.to_dict()["games_played_now"] < GAMES
     assert findings(result) == whole[0] and rows_of("run").equals(whole[1])
+
+
+def cut_in_half(path):
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+
+@pytest.mark.parametrize("damage", [cut_in_half, Path.unlink, lambda path: path.write_text("no database")])
+def test_a_damaged_file_of_sums_is_noticed_and_its_games_are_played_again(whole, cli, damage):
+    damage(Path("run/sums.sqlite"))
+    assert "again, with this --out" in cli("report run", code=2).err
+    assert findings(tournament(games=GAMES, out="run")) == whole[0] and rows_of("run").equals(whole[1])
 
 
 def test_reading_a_damaged_run_says_how_to_mend_it(whole):
@@ -56,8 +87,7 @@ def test_reading_a_damaged_run_says_how_to_mend_it(whole):
 def test_balance_and_sweep_resume_extend_and_refuse(cli, line):
     unbroken = cli(f"{line} --games 2400 --json").json
     cli(f"{line} --games 1001 --out run")
-    for index, path in enumerate(sorted(Path("run").rglob("*.npz"))):
-        (truncate, Path.unlink, str)[index % 3](path)
+    damage_sums(*[truncate, Path.unlink, str] * 1000)
     assert "run" in cli("report run", code=2).err
     assert cli(f"{line} --games 2400 --out run --json").json == unbroken
     assert "holds another run" in cli(f"{line} --games 2400 --out run --seed 1", code=2).err
@@ -128,7 +158,7 @@ def test_opening_a_run_never_runs_code_from_it(cli, name):
     assert not Path("ran").exists()
 
 
-@pytest.mark.parametrize(("content", "message"), [("", "damaged"), ('{"format": 2}', "upgrade"), ("[]", "damaged")])
+@pytest.mark.parametrize(("content", "message"), [("", "damaged"), ('{"format": 3}', "upgrade"), ("[]", "damaged")])
 def test_a_manifest_that_cannot_be_read_is_never_overwritten(cli, content, message):
     tournament(games=10, out="run")
     Path("run/run.json").write_text(content)
@@ -138,5 +168,5 @@ def test_a_manifest_that_cannot_be_read_is_never_overwritten(cli, content, messa
 
 def test_a_four_player_game_takes_under_25_bytes():
     tournament(games="300k", out="run")
-    stored = [*Path("run").rglob("*.parquet"), *Path("run").rglob("*.npz")]
+    stored = [*Path("run").rglob("*.parquet"), Path("run/sums.sqlite")]
     assert sum(path.stat().st_size for path in stored) / 300_000 < 25

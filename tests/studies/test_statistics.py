@@ -11,7 +11,7 @@ from bigday_sim.stats import histograms, intervals
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.stats.ratings import ELO, GROUPS, ratings, shortest_cycle
 from bigday_sim.stats.sequential import betting_interval
-from bigday_sim.studies.compare import FIRST_LOOK, GROWTH, judge
+from bigday_sim.studies.compare import DuelPlan, judge
 from support import HEURISTICS
 
 
@@ -64,7 +64,7 @@ def stop_early(rng, chance, most_deals):
     """`compare`'s looks, on deals of two independent games."""
     counts, deals, verdict = np.zeros(3), 0, "undecided"
     while verdict == "undecided" and deals < most_deals:
-        more = min(max(FIRST_LOOK, int(deals * GROWTH)), most_deals) - deals
+        more = min(max(DuelPlan.first_look, int(deals * DuelPlan.growth)), most_deals) - deals
         counts, deals = counts + rng.multinomial(more, stats.binom.pmf([0, 1, 2], 2, chance)), deals + more
         verdict = judge(Estimate(0, *betting_interval(np.array([0, 0.5, 1]), counts), deals), 0.01)
     return verdict

@@ -124,8 +124,13 @@ def _note_actions(goal: Any, worth: Node) -> None:
         goal["with_completions"] |= name in PAID_OUT
         goal["is_particular"] |= measure.growth == measures.PATTERN or (measure.growth == measures.PIPS and -1 in signs)
         if measure.growth == measures.COMPLETION:
-            towards, away = towards | measure.actions * (signs == {1}), away | measure.actions * (signs == {-1})
-    each_service = actions & ~measures.PURCHASE | measures.ANY_SERVICE * bool(actions & measures.PURCHASE)
+            if signs == {1}:
+                towards |= measure.actions
+            elif signs == {-1}:
+                away |= measure.actions
+    each_service = actions & ~measures.PURCHASE
+    if actions & measures.PURCHASE:
+        each_service |= measures.ANY_SERVICE
     actions = each_service if actions & measures.ANY_SERVICE or goal["with_completions"] else actions
     goal["opened_by"] = each_service - (each_service >> 15 << 16)
     goal["actions"], goal["towards"], goal["away"] = actions, towards & measures.ANY_USE, away & measures.ANY_USE

@@ -1,13 +1,14 @@
 """From a Python function to an object file with one C entry point."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, get_type_hints
 
 import llvmlite.binding as llvm
 from llvmlite import ir
-from numba import njit, types
+from numba import config, njit, types
 from numba.core import errors
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
@@ -33,17 +34,26 @@ OPTIONS = {
 }
 HARNESS = Path(__file__).resolve().parents[2]
 ALWAYS_PRESENT = ("llvm.", "memset", "memcpy", "memmove")
-_registered: set[Callable[..., Any]] = set()
+_registered: dict[Callable[..., Any], str] = {}
+"""Each function that Numba has been told of. A user's own has the hash that it had when it was last compiled."""
+
+
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is for debugging other programs. A kernel works on raw memory, so it has to be compiled."""
+    before, config.DISABLE_JIT = config.DISABLE_JIT, False
+    try:
+        yield
+    finally:
+        config.DISABLE_JIT = before
 
 
 @global_compiler_lock
+@_jit_enabled()
 def build(function: Callable[..., None], symbol: str) -> tuple[bytes, bool]:
     """The machine code, and whether it calls Numba's run-time helpers."""
     for helper in Fingerprint(function).functions:
-        if helper not in _registered:
-            options = OPTIONS | {"forceinline": not hasattr(helper, "out_of_line")}
-            overload(helper, jit_options=options, strict=False)(_implemented_by(helper))
-            _registered.add(helper)
+        _register(helper)
     hints = [hint for name, hint in get_type_hints(function).items() if name != "return"]
     arguments = tuple(types.int64 if hint is int else type_of(layout_of(hint)) for hint in hints)
     try:
@@ -65,6 +75,19 @@ def build(function: Callable[..., None], symbol: str) -> tuple[bytes, bool]:
 
 def load_runtime_helpers() -> None:
     cpu_target.target_context.refresh()
+
+
+def _register(helper: Callable[..., Any]) -> None:
+    digest = "" if (helper.__module__ or "").startswith("bigday_") else Fingerprint(helper).digest
+    if helper not in _registered:
+        options = OPTIONS | {"forceinline": not hasattr(helper, "out_of_line")}
+        overload(helper, jit_options=options, strict=False)(_implemented_by(helper))
+    elif _registered[helper] != digest:
+        # A notebook has changed something that the helper reads, and Numba would use what it compiled before.
+        cpu_target.typing_context.refresh()
+        for template in cpu_target.typing_context.resolve_value_type(helper).templates:
+            template._impl_cache.clear()  # noqa: SLF001
+    _registered[helper] = digest
 
 
 def _implemented_by(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -94,9 +117,12 @@ def _explain(error: Exception) -> str:
     reasons = re.split(r"Failed in nopython mode pipeline.*\n|\w+Error: ", text[: place.start() if place else None])
     lines = [line.strip() for line in reasons[-1].splitlines() if line.strip()]
     reason = " ".join(lines[:2] if lines and lines[0].endswith(":") else lines[:1]).rstrip(".")
-    reason = re.sub(r"#[0-9a-f]{12}", "", reason) + "." * (not reason.endswith("?"))
+    reason = re.sub(r"#[0-9a-f]{12}", "", reason)
+    if not reason.endswith("?"):
+        reason += "."
     if not place:
         return f"Cannot compile: {reason}"
     own = next((each for each in places if not Path(each[1]).resolve().is_relative_to(HARNESS)), place)
-    advice = " Check what this line passes to the function that it calls." * (own is not place)
-    return f"{own[1]}, line {own[2]}, does not compile: {reason}{advice}"
+    if own is not place:
+        reason += " Check what this line passes to the function that it calls."
+    return f"{own[1]}, line {own[2]}, does not compile: {reason}"

@@ -45,7 +45,7 @@ def binary(function: Any, kinds: tuple[Lanes, ...], emit: Emit, result: Lanes | 
 
 
 def instruction(name: str) -> Emit:
-    return lambda builder, kind, left, right: getattr(builder, "f" * (kind == FLOATS) + name)(left, right)
+    return lambda builder, kind, left, right: getattr(builder, f"f{name}" if kind == FLOATS else name)(left, right)
 
 
 def comparison(sign: str) -> Emit:

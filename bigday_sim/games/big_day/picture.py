@@ -40,7 +40,10 @@ def _circles(colour: str, filled: int, count: int, crossed: int = 0) -> str:
 
 
 def _pays(points: int | None, cash: int) -> str:
-    return ("" if points is None else f" {points}") + _ink("green", f" +${cash}") * bool(cash)
+    text = "" if points is None else f" {points}"
+    if cash:
+        text += _ink("green", f" +${cash}")
+    return text
 
 
 def sheet_html(view: BigDayView, sheet: PlayerSheet, area: Callable[[str, str], str] = lambda use, html: html) -> str:

@@ -32,7 +32,7 @@ class ScoreSheet(SheetProbe):
 def _parts(rules: Any) -> Iterator[tuple[SheetPart, Source]]:
     for row, (name, _) in enumerate(rules.services):
         for box in range(BOXES):
-            path = f"services.{name}" + f".boxes.{box}" * (box < BOXES - 1)
+            path = f"services.{name}.boxes.{box}" if box < BOXES - 1 else f"services.{name}"
             label = f"{name}, box {box + 1}"
             yield SheetPart(path, label, label, "Services", 1.25 * box, row, 1.25), ("boxes", (row,), box + 1)
     for row, each in enumerate(rules.chapel.rows):

@@ -77,5 +77,6 @@ def _chances_of_the_pot(scores: Memory, roll_offs: Memory, carried: Memory) -> M
     wins = np.zeros(len(carried))
     for leaders, chances in leading.items():
         wins[list(leaders)] += chances.sum() * roll_offs[len(leaders), : len(leaders)]
-        wins += chances.sum() * carried * (len(leaders) > 1)
+        if len(leaders) > 1:
+            wins += chances.sum() * carried
     return wins

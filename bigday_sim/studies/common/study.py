@@ -22,13 +22,14 @@ from bigday_sim.engine.faults import BotFault
 from bigday_sim.loading import registry
 from bigday_sim.loading.load_rules import load_rules
 from bigday_sim.loading.registry import BotLike
+from bigday_sim.loading.user_folders import files_read_by_users_code
 from bigday_sim.rules.card_files import Cards
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.repeats import UNREPEATABLE
 from bigday_sim.sampling.lab import Lab
 from bigday_sim.store import directory
-from bigday_sim.store.manifest import UNKNOWN_CODE, BotEntry, GameFacts, Manifest
+from bigday_sim.store.manifest import BotEntry, GameFacts, Manifest
 from bigday_sim.store.sums import ROWS
 from bigday_sim.studies.common.result import Result
 
@@ -155,7 +156,7 @@ class Study:
                 "ask for at least as many --games, or use another folder."
             )
         if first:
-            self.lab.require_same_play(first, stored.sums.of(ROWS), stored.manifest.game.code == UNKNOWN_CODE)
+            self.lab.require_same_play(first, stored.sums.of(ROWS), stored.manifest.has_unknown_code)
         for caveat in stored.manifest.caveats:
             if caveat.startswith(UNREPEATABLE):  # it still holds for the stored games
                 self.add_caveat(manifest, caveat)
@@ -187,7 +188,7 @@ class Study:
         return f"bigday_sim.replay(id={game}, bots=[{bots}], players={plan.players}, seed={plan.seed}{rules})"
 
     def finish(self, result: Finished) -> Finished:
-        result.inputs = self.inputs
+        result.inputs = [*self.inputs, *files_read_by_users_code()]
         if self.folder:
             self.folder.write_manifest()
             result.save_report(self.folder.path)
