@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
-from bigday_sim import load_rules
 import bigday_sim
+from bigday_sim import load_rules
 from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.present.style import as_png
 from bigday_sim.rules.document import Rules

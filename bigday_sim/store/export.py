@@ -15,7 +15,8 @@ SEQUEL = "rows after those of "
 
 
 def check_export(path: Path, inputs: Iterable[Path] = ()) -> None:
-    if path.suffix.casefold() in WORKBOOKS:
+    suffix = path.suffix.casefold()
+    if suffix in WORKBOOKS or (suffix != ".csv" and path.exists()):
         raise InputError(f"--export {path} must be a file name that ends in .csv, since an export is CSV.")
     if path.is_dir():
         raise InputError(f"--export {path} is a folder; name a file.")

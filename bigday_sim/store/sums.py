@@ -40,16 +40,22 @@ class Sums:
     def __init__(self, file: Path, run: Path) -> None:
         self.file, self.run = file, run
 
-    def make_writable(self) -> None:
-        """Create the file if there is none. One that is damaged is started again, since its games can be replayed."""
+    def is_sound(self) -> bool:
+        """A busy file or a failing disk raises an OSError, since that is no reason to drop what is stored."""
+        if not self.file.exists():
+            return False
         try:
             with closing(sqlite3.connect(self.file)) as database:
-                is_sound = database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
-        except sqlite3.OperationalError as error:  # a busy file or a failing disk is no reason to drop what is stored
+                tables = database.execute("SELECT name FROM sqlite_master WHERE name IN ('chunks', 'labels')")
+                return len(tables.fetchall()) == 2 and database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+        except sqlite3.OperationalError as error:
             raise _as_os_error(error) from None
         except sqlite3.DatabaseError:
-            is_sound = False
-        if not is_sound:
+            return False
+
+    def make_writable(self) -> None:
+        """Create the file if there is none. One that is damaged is started again, since its games can be replayed."""
+        if not self.is_sound():
             self.file.unlink(missing_ok=True)
         with self.transaction() as database:
             database.executescript(TABLES)

@@ -70,6 +70,10 @@ def test_with_no_usable_home_it_still_runs():
     assert answer_and_whether_it_compiled(**homeless) == (42, True)
 
 
+def test_kernels_are_compiled_though_numba_is_switched_off():
+    assert answer_and_whether_it_compiled(NUMBA_DISABLE_JIT="1") == (42, True)
+
+
 def test_numbas_own_pipeline_is_used_if_a_private_hook_is_missing():
     renamed = "from bigday_sim.compiler.backend import unoptimised\nunoptimised.HOOKS.append('_renamed')\n"
     write("helper.py", renamed + "del unoptimised.IrOnlyLibrary\ndef answer():\n    return 42\n")

@@ -49,6 +49,12 @@ WAYS_TO_HOLD_A_NUMBER = {
         def bot():
             return things
     """,
+    "a table": """
+        import pandas
+        table = pandas.DataFrame({"price": [NUMBER]})
+        def bot():
+            return table.price[0]
+    """,
     "a closure with a name not yet assigned": """
         def make(value):
             def bot():

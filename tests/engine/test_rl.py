@@ -44,3 +44,25 @@ def test_an_illegal_action_never_changes_the_game():
     before, _ = env.reset(seed=0)
     after, *_, info = env.step(15)
     assert info["illegal"] and (after["observation"] == before["observation"]).all()
+
+
+@pytest.mark.parametrize("mode", ["human", "ansi"])
+def test_an_environment_for_a_human_prints_each_position_by_itself(mode, capsys):
+    def check(position):
+        assert capsys.readouterr().out == (f"{position}\n" if mode == "human" else "")
+
+    env, twin = GymnasiumEnv(render_mode=mode), GymnasiumEnv(render_mode="ansi")
+    for each in env, twin:
+        each.reset(seed=0)
+    check(twin.render())
+    for each in env, twin:
+        each.step(each.action_masks().argmax())
+    check(twin.render())
+
+    env, twin = PettingZooEnv(render_mode=mode), PettingZooEnv(render_mode="ansi")
+    for each in env, twin:
+        each.reset(seed=0)
+    check(twin.render())
+    for each in env, twin:
+        each.step(each.last()[0]["action_mask"].argmax())
+    check(twin.render())

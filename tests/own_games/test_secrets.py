@@ -1,7 +1,9 @@
 """No one sees more than their seat may, and the card games give their known answers."""
 
+import ast
 import io
 import pickle
+import shutil
 import sys
 from collections import Counter
 from pathlib import Path
@@ -174,5 +176,22 @@ def test_the_check_finds_a_leak(leak, told):
 
 
 @pytest.mark.parametrize("name", ["pig", "kuhn", "leduc", "goofspiel", "bouquet"])
-def test_an_example_is_under_100_lines(name):
-    assert len((ROOT / f"docs/examples/{name}.py").read_text().splitlines()) < 100
+def test_an_example_is_a_whole_game_in_under_100_lines(name, monkeypatch):
+    """A reader copies it, so it must play from a folder of its own, and use only what the manual offers."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    for file in (ROOT / "docs/examples").glob(f"{name}.*"):
+        shutil.copy(file, ".")
+    source = Path(f"{name}.py").read_text()
+    assert set(imports_in(source)) - sys.stdlib_module_names <= {"bigday_sim", "bigday_sim.game_kit"}
+    assert len(source.splitlines()) < 100
+    games = [replay(id=number, bots=["random"], players=2, game=f"{name}.py:{name}") for number in range(0, 40, 2)]
+    assert all(game.position.over and len(game.steps) < 5000 for game in games)
+    assert {game.position.winners for game in games} >= {(0,), (1,)}
+
+
+def imports_in(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module

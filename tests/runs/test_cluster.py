@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from distributed import Client
 
+from bigday_sim import load_rules, tournament
+from bigday_sim.loading.registry import find_bot
 from bigday_sim.runs import cluster as cluster_module
 from support import DATA, findings, finish, rows_of, start, wait_until, write
 
@@ -80,6 +82,46 @@ def test_a_cluster_gives_the_rows_of_a_local_run_though_a_worker_is_killed(clust
 
     line = "balance --games 480 --no-check --json"
     assert cli(f"{line} --cluster {cluster.address}").json == cli(line).json
+
+
+def test_a_cluster_that_grows_is_used_whole(cluster):
+    cluster.add_workers("first")
+    (cluster.folder / "first" / "hold").touch()
+    write("bots.py", BOTS)
+    write("neighbour.py", "def pick(moves, rng):\n    return moves[0]")
+    run = start(f"tournament bots.py:plain balanced --games 400 --move-timeout 100 --cluster {cluster.address}")
+    wait_until((cluster.folder / "first" / "held").exists)
+    later = [cluster.folder / name for name in ("second", "third")]  # one worker is given only two tasks
+    for folder in later:
+        folder.mkdir()
+        (folder / "hold").touch()
+    cluster.add_workers(*(folder.name for folder in later))
+    try:
+        wait_until(lambda: all((folder / "held").exists() for folder in later))
+    finally:
+        for hold in list(cluster.folder.glob("*/hold")):
+            hold.unlink()
+        finish(run)
+
+
+def test_a_module_that_a_bot_imports_inside_a_move_is_sent_to_the_cluster(cluster, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    cluster.add_workers("elsewhere")
+    Path("mine/parts").mkdir(parents=True)
+    write("mine/late.py", "def bot(view, rng):\n    from parts.choice import pick\n    return pick(view.moves)")
+    write("mine/parts/choice.py", "from .places import LAST\ndef pick(moves):\n    return moves[LAST]")
+    write("mine/parts/places.py", "from far import LAST")
+    write("mine/far.py", "LAST = -1")
+    bot = find_bot("mine/late.py:bot", load_rules().game)
+    expected = tournament(lambda view, rng: view.moves[-1], "random", games=8, jobs=1).bots.mean_score.tolist()
+    shutil.rmtree("mine")  # the worker is on this machine, and would otherwise find the folder
+    assert tournament(bot, "random", games=8, cluster=cluster.address).bots.mean_score.tolist() == expected
+
+    monkeypatch.syspath_prepend(".")
+    write("beside_the_notebook.py", "LAST = -1")
+    notebook = {"__name__": "__main__"}
+    exec("def bot(view, rng):\n    from beside_the_notebook import LAST\n    return view.moves[LAST]", notebook)
+    assert tournament(notebook["bot"], "random", games=8, cluster=cluster.address).bots.mean_score.tolist() == expected
 
 
 def test_workers_of_another_version_are_refused(cluster, cli, monkeypatch):

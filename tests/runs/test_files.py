@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -11,8 +12,9 @@ import pytest
 
 import bigday_sim
 from bigday_sim import InputError, load, tournament
+from bigday_sim.runs.plan import Plan
 from bigday_sim.store import export
-from support import files_of, finish, start, write
+from support import DATA, ROOT, files_of, finish, start, write
 
 REBALANCE = "rebalance --vary options.start_money=0..2 --aim seats --trials 2 --games 40"
 LONG = "x" * 300
@@ -35,11 +37,12 @@ def fail_to_write(monkeypatch, number):
 
 
 def test_an_export_does_not_overwrite_a_file_that_was_not_named(run, cli):
-    write("rows.csv", "older")
+    tournament(games=4, out="small").export("rows.csv")
+    older = Path("rows.csv").read_text()
     write("rows-2.csv", "my notes")
     ran = cli("report run --export rows.csv", code=2)
     assert "would overwrite rows-2.csv" in ran.err and "greedy-money" in ran.out
-    assert [path.read_text() for path in sorted(Path().glob("*.csv"))] == ["my notes", "older"]
+    assert [path.read_text() for path in sorted(Path().glob("*.csv"))] == ["my notes", older]
 
 
 def test_an_export_takes_the_place_of_all_its_earlier_parts_and_of_nothing_else(run):
@@ -67,6 +70,81 @@ def test_an_export_does_not_overwrite_another_kind_of_file(run, name):
     with pytest.raises(InputError, match=r"ends in \.csv"):
         run.export(name)
     assert Path(name).read_text() == "mine"
+
+
+@pytest.fixture
+def no_games(monkeypatch):
+    def play(*_):
+        raise AssertionError("a game was played")
+
+    monkeypatch.setattr(Plan, "play", play)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"balance random --game {ROOT / 'docs/examples/bouquet.py'}:bouquet --no-check --cards",
+        "tournament --cards",
+        "sweep --vary options.start_money=0,1 --cards",
+        "balance --add",
+        "analyse --playtests",
+    ],
+    ids=lambda line: f"{line.split()[0]} {line.split()[-1]}",
+)
+@pytest.mark.parametrize("is_an_export", [False, True], ids=["the user's", "an earlier export"])
+def test_an_export_over_an_input_is_refused_before_any_game(cli, no_games, line, is_an_export):
+    shutil.copy(ROOT / "docs/examples/bouquet.csv", "input.csv")
+    if is_an_export:
+        with export.exporting(Path("input.csv")) as files:
+            files[Path("input.csv")].write_text("name,measure\nFeast,food")
+    before = files_of(".")
+    error = cli(f"{line} input.csv --export {Path('input.csv').resolve()}", code=2).err
+    assert "would overwrite a file that this command reads" in error and files_of(".") == before
+
+
+def test_an_export_over_any_other_file_of_the_users_is_refused_before_any_game(cli, no_games):
+    write("notes.csv", "my,notes")
+    assert "which bigday-sim did not write" in cli("tournament --export notes.csv", code=2).err
+    assert files_of(".") == {Path("notes.csv"): b"my,notes"}
+
+
+def test_an_export_does_not_overwrite_one_that_a_bot_reads(run, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    run.export("rows.csv")
+    write("mine.py", "ROWS = open('rows.csv').read()\ndef bot(view, rng):\n    return view.moves[0]")
+    with pytest.raises(InputError, match="a file that this command reads"):
+        tournament("mine.py:bot", games=2, jobs=1, out="other").export("rows.csv")
+
+
+def test_a_report_does_not_overwrite_the_users_files(run):
+    run.save_report(".")
+    run.save_report(".")
+    write("summary.json", "mine")
+    before = files_of(".")
+    with pytest.raises(InputError, match=r"would overwrite summary\.json"):
+        run.save_report(".")
+    assert files_of(".") == before
+
+
+@pytest.mark.parametrize(
+    ("flags", "told"),
+    [
+        ("--rules rules.toml --out rules.toml", "a file that this command reads"),
+        ("--bot expert:weights=weights.json --out weights.json", "a file that this command reads"),
+        ("--out rules.toml", "holds no weights"),
+        ("--out text.json", "text.json.checkpoint is not a checkpoint"),
+        ("--out arrays.json", "arrays.json.checkpoint is not a checkpoint"),
+    ],
+)
+def test_training_overwrites_neither_its_input_nor_a_file_that_is_not_its_own(cli, flags, told):
+    bigday_sim.load_rules().save("rules.toml")
+    shutil.copy(DATA / "format-1" / "weights.json", "weights.json")
+    write("text.json.checkpoint", "Remember to save about.npy.")
+    with Path("arrays.json.checkpoint").open("wb") as file:
+        np.savez(file, about="my own model", layer=np.ones(3))
+    before = files_of(".")
+    assert told in cli(f"train --games 512 --overwrite {flags}", code=2).err
+    assert files_of(".") == before
 
 
 @pytest.mark.parametrize(("flags", "folder"), [("", "."), (" --out run", "run")])

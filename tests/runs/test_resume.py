@@ -66,11 +66,19 @@ def test_a_damaged_chunk_is_noticed_and_played_again(whole, damage, harm):
     assert findings(result) == whole[0] and rows_of("run").equals(whole[1])
 
 
+def empty(path):
+    path.write_bytes(b"")
+
+
+def overwrite(path):
+    path.write_text("This is no database.")
+
+
 def cut_in_half(path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
 
 
-@pytest.mark.parametrize("damage", [cut_in_half, Path.unlink, lambda path: path.write_text("no database")])
+@pytest.mark.parametrize("damage", [cut_in_half, empty, overwrite, Path.unlink])
 def test_a_damaged_file_of_sums_is_noticed_and_its_games_are_played_again(whole, cli, damage):
     damage(Path("run/sums.sqlite"))
     assert "again, with this --out" in cli("report run", code=2).err

@@ -2,14 +2,16 @@
 
 import os
 import signal
+import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
 import bigday_sim
-from support import finish, rows_of, start, wait_until, write
+from support import PATIENCE, ROOT, finish, rows_of, start, wait_until, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX signals and limits")
 
@@ -77,6 +79,60 @@ def test_ctrl_c_is_answered_inside_a_search_that_would_take_hours():
     wait_until(lambda: busy.cpu_times().user > so_far + 1)
     ctrl_c(process)
     assert "Stopped" in finish(process, 130)[1]
+
+
+def children_of(process, word):
+    found = []
+    for child in psutil.Process(process.pid).children(recursive=True):
+        with suppress(psutil.Error):
+            if word in " ".join(child.cmdline()):
+                found.append(child)
+    return found
+
+
+@pytest.mark.parametrize("starting", ["resource_tracker", "popen_loky_posix"])
+def test_ctrl_c_while_the_workers_start_prints_no_traceback(starting):
+    write("mine.py", BOT)
+    process = start("tournament mine.py:bot random --games 1M --jobs 2", start_new_session=True)
+    wait_until(lambda: children_of(process, starting))
+    children = children_of(process, "")
+    ctrl_c(process)
+    error = finish(process, 130)[1]
+    assert error.endswith("Stopped.\n") and "Traceback" not in error and "KeyboardInterrupt" not in error
+    wait_until(lambda: all(map(is_gone, children)))
+
+
+def test_a_process_that_compiles_ends_with_its_parent():
+    """The kernel's module never finishes loading in that process, so it cannot end because its work is done."""
+    write("stuck.py", "import os, time\nwhile 'PARENT' in os.environ:\n    time.sleep(1)\ndef kernel(): pass")
+    script = """
+        import os, stuck, time
+        from bigday_sim.compiler.processes import CompilerProcess
+        os.environ["PARENT"] = "yes"
+        compiler = CompilerProcess(stuck.kernel, "kernel")
+        open("started", "w")
+        time.sleep(1000)
+    """
+    process = subprocess.Popen([sys.executable, write("script.py", script)], stderr=subprocess.DEVNULL)
+    try:
+        wait_until(Path("started").exists)
+        (compiler,) = psutil.Process(process.pid).children()
+        process.send_signal(signal.SIGINT)  # to the parent alone, as a notebook or a job runner sends it
+        wait_until(lambda: is_gone(compiler))
+    finally:
+        process.kill()
+        process.wait()
+
+
+def test_ctrl_c_in_play_saves_a_game_with_its_secrets():
+    game = f"{ROOT / 'docs/examples/kuhn.py'}:kuhn"
+    process = start(f"play random --game {game} --seed 1", stdin=subprocess.PIPE, start_new_session=True)
+    assert any("1)" in line for line in process.stdout)  # the menu of moves
+    assert "hand 1" not in Path("game.txt").read_text()
+    ctrl_c(process)
+    process.wait(PATIENCE)
+    assert "Traceback" not in finish(process, 130)[1]
+    assert [len(hand) for hand in bigday_sim.replay("game.txt", game=game).position.hand] == [1, 1]
 
 
 def test_a_disk_that_takes_no_more_stops_the_run_and_loses_nothing(cli):

@@ -26,7 +26,8 @@ def test_names_stay_text_in_the_page_which_needs_no_other_file(awkward):
     for html in page, result._repr_html_():
         assert "<script" not in html and all(escape(name) in html for name in NAMES)
     assert all(source.startswith("data:") for source in re.findall(r'(?:src|href)="([^"]*)"', page))
-    order = [page.index(mark) for mark in ('class="verdict"', "<img", "<table", "The rules used", "bigday-sim balance")]
+    rest = page.partition("</table>")[2]  # the grid of cards opens the page
+    order = [rest.index(mark) for mark in ('class="verdict"', "<img", "<table", "The rules used", "bigday-sim balance")]
     assert order == sorted(order) and "reconstruction" in page
 
 

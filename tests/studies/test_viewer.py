@@ -5,6 +5,7 @@ from html import unescape
 from pathlib import Path
 
 import bigday_sim
+from small_games import digging
 from support import DATA, write
 from workbench.browser import needs_browser, new_page
 
@@ -53,3 +54,10 @@ def test_a_rebuilt_report_runs_no_users_code_and_says_why_its_games_are_gone(cli
     assert 'class="viewer"' in Path("run/report.html").read_text(encoding="utf-8")
     cli("report run")
     assert "The notable games are not shown" in Path("run/report.html").read_text(encoding="utf-8")
+
+
+def test_a_solitaire_is_stored_with_its_notable_games():
+    result = bigday_sim.tournament("random", game=digging, games=30, out="run")
+    assert set(result.notable_games().kind) == {"longest", "highest score"}
+    assert len(bigday_sim.load("run").rows()) == 30
+    assert "The highest score: game" in Path("run/report.html").read_text(encoding="utf-8")

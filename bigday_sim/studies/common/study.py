@@ -155,7 +155,9 @@ class Study:
                 f"--out {stored.path} holds a run of {stored.manifest.games:,} games; "
                 "ask for at least as many --games, or use another folder."
             )
-        if first:
+        with writing(stored.path):
+            is_sound = stored.sums.is_sound()
+        if first and is_sound:
             self.lab.require_same_play(first, stored.sums.of(ROWS), stored.manifest.has_unknown_code)
         for caveat in stored.manifest.caveats:
             if caveat.startswith(UNREPEATABLE):  # it still holds for the stored games
