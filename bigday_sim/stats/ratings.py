@@ -48,7 +48,7 @@ def _slopes(strengths: Memory, fields: Memory, weights: Memory) -> tuple[Memory,
 
 
 def _fit(chosen: Memory, fields: Memory, weights: Memory, start: Memory) -> Memory:
-    """The strengths at which each bot is chosen as often as expected. The likelihood is concave, so they are its peak."""
+    """The strengths at which each bot is chosen as often as expected. They are the peak of the likelihood."""
     from scipy.optimize import root
 
     def surplus(strengths: Memory) -> tuple[Memory, Memory]:

@@ -119,12 +119,14 @@ def claimed(path: Path, manifest: Manifest) -> Iterator[RunFolder | None]:
 def take_over(path: Path, manifest: Manifest) -> RunFolder:
     """Make a claimed folder ready for writing, in today's format."""
     run = RunFolder(path, manifest, Sums(path / SUMS_FILE, path))
-    is_old = (path / MANIFEST).exists() and _manifest_values(path)["format"] != RUN_FORMAT
+    stored = _manifest_values(path) if (path / MANIFEST).exists() else {}
     with writing(path):
-        if is_old:
+        if stored and stored["format"] != RUN_FORMAT:
             migrations.import_sums(run.sums)
             with suppress(LookupError):  # an unfinished run has no findings yet
-                run.write_findings(migrations.findings(_manifest_values(path), run.sums))
+                run.write_findings(migrations.findings(stored, run.sums))
+        if stored.get("command") != manifest.command:  # if this run stops, those findings must not pass for its own
+            (path / FINDINGS).unlink(missing_ok=True)
         run.write_manifest()
         run.sums.make_writable()
         migrations.remove_old_sums(path)

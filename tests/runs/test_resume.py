@@ -10,6 +10,7 @@ import pytest
 
 import bigday_sim
 from bigday_sim import InputError, tournament
+from bigday_sim.runs.runner import Runner
 from support import files_of, findings, rows_of, write
 
 GAMES = 20_000
@@ -96,9 +97,24 @@ def test_balance_and_sweep_resume_extend_and_refuse(cli, line):
     unbroken = cli(f"{line} --games 2400 --json").json
     cli(f"{line} --games 1001 --out run")
     damage_sums(*[truncate, Path.unlink, str] * 1000)
-    assert "run" in cli("report run", code=2).err
+    for path in Path("run").glob("findings.json"):  # a verdict is shown from these, and not from its sums
+        truncate(path)
+    assert "again, with this --out" in cli("report run", code=2).err
     assert cli(f"{line} --games 2400 --out run --json").json == unbroken
     assert "holds another run" in cli(f"{line} --games 2400 --out run --seed 1", code=2).err
+
+
+def test_a_stopped_extension_does_not_show_the_shorter_runs_findings_as_its_own(cli, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    line = "balance --no-check --out run --games"
+    cli(f"{line} 240")
+    monkeypatch.setattr(Runner, "play", stop)
+    cli(f"{line} 240", code=130)
+    assert cli("report run --json").json["games"] == 240
+    cli(f"{line} 480", code=130)
+    assert "is unfinished" in cli("report run", code=2).err
 
 
 @pytest.mark.parametrize(
