@@ -39,7 +39,8 @@ def code_of_game(game: Game) -> str | None:
     ours = (entry for entry in plugins() if entry.group == GAMES and entry.module.startswith("bigday_sim."))
     if any(entry.name == game.name and entry.load() is game for entry in ours):
         return None
-    return _code([Fingerprint(part, own_code=True).digest for part in game.definition])
+    kernels = game.mechanics.start, game.mechanics.draw, game.mechanics.apply, game.mechanics.judge
+    return _code([Fingerprint(part, own_code=True).digest for part in game.definition or (*kernels, game.pack)])
 
 
 def _code(parts: object) -> str:
