@@ -62,17 +62,41 @@ class Processes(Workers):
     def __init__(self, size: int) -> None:
         self.size, self._plans = size, PickledPlans()
         if sys.platform != "win32":
-            # Starting a resource tracker unblocks Ctrl-C, so that must be over before any worker starts.
-            resource_tracker.ensure_running()
-            loky_tracker.ensure_running()
+            _start_resource_trackers()
         self._executor = ProcessPoolExecutor(size, initializer=_start_worker, initargs=(os.getpid(),), env=ONE_THREAD)
 
     def submit(self, plan: Plan, task: Task) -> "Future[Played]":
-        with _ctrl_c_held():
+        with _ctrl_c_put_off(), _ctrl_c_held():
             return self._executor.submit(play_pickled, self._plans.of(plan), task)
 
     def close(self) -> None:
         self._executor.shutdown(wait=True, kill_workers=True)
+
+
+def _start_resource_trackers() -> None:
+    """Starting one unblocks Ctrl-C, so that must be over before any worker starts."""
+    sys.warnoptions.append("ignore")  # they inherit this, and so clean up after Ctrl-C without reporting a leak
+    try:
+        resource_tracker.ensure_running()
+        loky_tracker.ensure_running()
+    finally:
+        sys.warnoptions.pop()
+
+
+@contextmanager
+def _ctrl_c_put_off() -> Iterator[None]:
+    """A worker that is left half started prints a traceback. A mask is not enough, as any thread may get the signal."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed = threading.Event()
+    before = signal.signal(signal.SIGINT, lambda *_: pressed.set())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+        if pressed.is_set():
+            signal.raise_signal(signal.SIGINT)
 
 
 @contextmanager

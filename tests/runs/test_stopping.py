@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import textwrap
 from contextlib import suppress
 from pathlib import Path
 
@@ -97,9 +98,33 @@ def test_ctrl_c_while_the_workers_start_prints_no_traceback(starting):
     wait_until(lambda: children_of(process, starting))
     children = children_of(process, "")
     ctrl_c(process)
-    error = finish(process, 130)[1]
-    assert error.endswith("Stopped.\n") and "Traceback" not in error and "KeyboardInterrupt" not in error
+    out, error = finish(process, 130)
+    assert error.endswith("Stopped.\n") and "Traceback" not in out + error
     wait_until(lambda: all(map(is_gone, children)))
+
+
+def test_ctrl_c_waits_until_a_worker_has_been_sent_what_it_needs():
+    """The progress bar's thread may get the signal, though the main thread has blocked it."""
+    script = """
+        import os, signal, threading, time
+        from joblib.externals.loky.backend import fork_exec
+        from bigday_sim.cli.main import main
+
+        def interrupted(*arguments, start=fork_exec.fork_exec, **keywords):
+            worker = start(*arguments, **keywords)
+            if "popen_loky_posix" in " ".join(map(os.fsdecode, arguments[0])):
+                os.kill(os.getpid(), signal.SIGINT)
+                time.sleep(0.2)
+            return worker
+
+        fork_exec.fork_exec = interrupted
+        threading.Thread(target=threading.Event().wait, daemon=True).start()
+        main()
+    """
+    write("mine.py", BOT)
+    line = [sys.executable, "-c", textwrap.dedent(script), "tournament", "mine.py:bot", "--jobs", "2"]
+    out, error = finish(subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True), 130)
+    assert error.endswith("Stopped.\n") and "Traceback" not in out + error
 
 
 def test_a_process_that_compiles_ends_with_its_parent():
