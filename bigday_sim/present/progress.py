@@ -77,7 +77,9 @@ def _in_cell(label: str, total: int) -> Iterator[Advance]:
 
     def advance(count: int, fresh: bool) -> None:
         nonlocal done, played, shown, handle
-        done, played, now = done + count, played + count * fresh, time.monotonic()
+        done, now = done + count, time.monotonic()
+        if fresh:
+            played += count
         if played and now - shown > NOTEBOOK_SECONDS:
             left = (total - done) * (now - started) / played
             bar = f'{escape(label)} <progress value="{done}" max="{total}"></progress> {left:,.0f} s left'

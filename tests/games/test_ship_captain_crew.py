@@ -85,8 +85,8 @@ def test_simulated_win_rates_agree_with_the_solver(variants, players):
     changes = {f"options.{name}": on for name, on in zip(Variants._fields, variants, strict=True)}
     study = Study("tournament", {"game": GAME, "changes": changes, "jobs": 1})
     plan = Plan(study.rules, (find_bot("optimal", study.game),), players, seed=COMBINATIONS.index(variants))
-    simulated = Standings(study.play(plan, 40_000 * players), alpha=0.05 / (len(COMBINATIONS) * (2 + 5)))
-    study.runner.close()
+    simulated = Standings(study.lab.play(plan, 40_000 * players), alpha=0.05 / (len(COMBINATIONS) * (2 + 5)))
+    study.lab.runner.close()
     exact = solve(game=GAME, changes=changes, players=players).seats.win_rate
     for rate, truth in zip(simulated.seat_rates, exact, strict=True):
         assert rate.low < truth < rate.high

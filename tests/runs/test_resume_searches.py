@@ -64,6 +64,8 @@ def test_a_training_goes_on(cli, calls):
     cli(f"{TRAIN} weights.json")
     assert len(rounds) == 1 and Path("weights.json").read_bytes() == Path("unbroken.json").read_bytes()
     assert len(list(Path().iterdir())) == 2
+    cli(f"{TRAIN} weights.json --seed 1 --overwrite")
+    assert Path("weights.json").read_bytes() != Path("unbroken.json").read_bytes()
 
 
 @pytest.mark.parametrize(("size", "left"), [(None, 1), (1000, 2)], ids=["whole", "damaged"])

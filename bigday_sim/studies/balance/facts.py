@@ -1,4 +1,4 @@
-"""A balance run's findings as JSON. The outer figures are casual play's, but the outer flags are those of both kinds."""
+"""A balance run's findings as JSON. The outer figures are casual play's, and the outer flags are of both kinds."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from bigday_sim.rules.toml_text import inline
 from bigday_sim.stats.intervals import UNKNOWN
 from bigday_sim.stats.paired import Changes
 from bigday_sim.store.manifest import Manifest
-from bigday_sim.studies.balance.findings import Findings, Fix
+from bigday_sim.studies.balance.findings import Findings
 from bigday_sim.studies.common.result import change_entry, entry
 from bigday_sim.studies.verdict.arguments import StoredRequest
 from bigday_sim.studies.verdict.findings import CardFindings, Flag, PlayFindings, Standing, TableFindings, Verdict
@@ -36,7 +36,7 @@ def table_facts(run: Manifest, findings: Findings, table: TableFindings, standin
         for pair in findings.pairs or ()
         if pair.players == table.players
     ]
-    fixes = [_fix_entry(fix) for fix in findings.fixes or () if fix.players == table.players]
+    fixes = [vars(fix) | {"set": fix.set_flags} for fix in findings.fixes or () if fix.players == table.players]
     judges = [each.judge for each in standings.tables if each.judge]
     return facts | {
         "sound": standings.is_sound,
@@ -48,10 +48,6 @@ def table_facts(run: Manifest, findings: Findings, table: TableFindings, standin
         "fixes": None if findings.fixes is None else fixes,
         "pairs": None if findings.pairs is None else pairs,
     }
-
-
-def _fix_entry(fix: Fix) -> dict[str, Any]:
-    return vars(fix) | {"set": [f"{key}={inline(value)}" for key, value in fix.changes.items()]}
 
 
 def _play_facts(run: Manifest, table: TableFindings, play: PlayFindings) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bigday_sim.present.changes import what_changes
 from bigday_sim.present.document import Document, in_words, listed, player_count, points, sentence
-from bigday_sim.rules.toml_text import inline
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.findings import Findings
 from bigday_sim.studies.balance.plots import plots_at
@@ -52,8 +51,8 @@ def _pairs(findings: Findings) -> list[str]:
         return []
     return [
         sentence(
-            f"{_at(findings.verdict, pair.players)}{listed(pair.cards)} act on each other: together they move the wins of "
-            f"{in_words(pair.on)} by {points(pair.interaction)} percentage points more than apart"
+            f"{_at(findings.verdict, pair.players)}{listed(pair.cards)} act on each other: together they "
+            f"move the wins of {in_words(pair.on)} by {points(pair.interaction)} percentage points more than apart"
         )
         for pair in sorted(findings.pairs, key=lambda pair: -abs(pair.interaction.value))[:MOST_PAIRS]
     ] or ["No two cards clearly act on each other."]
@@ -64,10 +63,7 @@ def _fixes(findings: Findings) -> list[str]:
         lines = mending_words.summary(mending, lead="Fix for ")
         return [*lines, f"To apply them: {mending_words.to_apply(mending.edits)}"] if mending.edits else lines
     by_card = {(fix.card, fix.players): fix for fix in findings.fixes or () if fix.confirmed}
-    return [
-        f"Fix for {fix.card or 'the game'}: {listed([f'{key} = {inline(value)}' for key, value in fix.changes.items()])}."
-        for fix in by_card.values()
-    ]
+    return [f"Fix for {fix.card or 'the game'}: {listed(fix.set_flags)}." for fix in by_card.values()]
 
 
 def _idle_areas(verdict: Verdict) -> list[str]:
