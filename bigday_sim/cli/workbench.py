@@ -19,7 +19,7 @@ def workbench(
     players: Annotated[
         str | None, Option(metavar="N", help="The numbers of players to judge, as 4 or 2-4. By default, all.")
     ] = None,
-    games: Annotated[str | None, Option(metavar="N", help="How many games each verdict rests on.")] = None,
+    games: Annotated[str | None, Option(metavar="N", help="The most games for each question of a verdict.")] = None,
     check: Annotated[str | None, Option(metavar="BOT", help="The bot for strong play. By default, adept.")] = None,
 ) -> None:
     """Change cards and the score sheet in a browser, and see at once what that does."""

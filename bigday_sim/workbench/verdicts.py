@@ -64,20 +64,18 @@ class Verdict:
         """For a card, or for the game as a whole. It is green only if that is in line in both kinds of play."""
         verdict = self.result.findings.verdict
         standing, lead = verdict.standing(name), verdict.tables[0].lead
-        colour = "red" if standing.flags else "amber" if standing.undecided else "green"
+        colour, words = "red" if standing.flags else "amber" if standing.undecided else "green", in_brief(standing)
+        if not (standing.flags or self.is_strong):
+            colour, words = "grey", "no flag yet"
         if not name:
-            return Light(colour, in_brief(standing))
-        if not ((card := lead.card(name)) and card.swing):
-            return Light("green", "left out")
+            return Light(colour, words)
+        if not (card := lead.card(name)):
+            return Light("grey", "left out")
+        if not card.swing:
+            return Light(colour, words)
         is_changed = any(each["key"].startswith(f"cards.{name}.") for each in self.facts["changed_rules"])
         pinned = lead.other_swings.get(name) if is_changed else None
-        return Light(colour, in_brief(standing), _shown(card.swing.swing), _shown(pinned) if pinned else "")
-
-    @property
-    def changes(self) -> dict[str, Any]:
-        """All that the search would change, by key."""
-        mending = self.result.findings.mending
-        return {edit.key: edit.after for edit in mending.edits} if mending else {}
+        return Light(colour, words, _shown(card.swing.swing), _shown(pinned) if pinned else "")
 
 
 def _shown(swing: Estimate) -> str:
@@ -86,7 +84,7 @@ def _shown(swing: Estimate) -> str:
 
 class Verdicts:
     def __init__(self, counts: Sequence[int], first: int, games: int | None, check: str | None) -> None:
-        self.counts, self.first, self._check = counts, first, check
+        self.counts, self.first, self.games, self.check = counts, first, games, check
         quick = games or QUICK_GAMES
         self._stages = Stage(min(FIRST_GAMES, quick), False), Stage(quick, False), Stage(games, True)
         self.question: Question | None = None
@@ -106,6 +104,10 @@ class Verdicts:
         """The best so far."""
         return next((each for each in self._answers(players) if isinstance(each, Verdict)), None)
 
+    @property
+    def has_flags(self) -> bool:
+        return any(found.result.sound is False for found in map(self.at, self.counts) if found)
+
     def refusal_at(self, players: int) -> str:
         """Why these rules cannot be judged for this many players, if they cannot."""
         return next((each for each in self._answers(players) if isinstance(each, str)), "")
@@ -116,17 +118,22 @@ class Verdicts:
 
     def _judge(self, question: Question, order: list[int]) -> None:
         few, quick, strong = ([(players, stage) for players in order] for stage in self._stages)
-        # With a slow deck, the fixes should not wait for more games at the other table sizes.
+        # With a slow deck, strong play should not wait for more games at the other table sizes.
         steps = [*few, quick[0], strong[0], *quick, *strong] if question.is_slow else [*quick, *strong]
         for players, stage in steps:
             if (key := (question, players, stage)) not in self._found:
                 self._found[key] = self._balance(*key)
 
     def _balance(self, question: Question, players: int, stage: Stage) -> Verdict | str:
-        check = stage.is_strong and (self._check or True)
+        check = stage.is_strong and (self.check or True)
         try:
             result = balance(
-                rules=question.rules, against=question.pinned, players=players, games=stage.games, check=check
+                rules=question.rules,
+                against=question.pinned,
+                players=players,
+                games=stage.games,
+                check=check,
+                fixes=False,
             )
         except InputError as error:
             return str(error).removeprefix(f"{question.rules}: ")

@@ -14,9 +14,12 @@ from bigday_sim.rules.toml_text import parse_value
 from bigday_sim.studies.analyse.playtest_files import read_playtests
 from bigday_sim.studies.analyse.run import analyse
 from bigday_sim.studies.common.result import Result
+from bigday_sim.studies.rebalance.deck_result import MendedDeck
+from bigday_sim.studies.rebalance.run import rebalance
 from bigday_sim.studies.review import review
 from bigday_sim.studies.tournament.run import tournament
 from bigday_sim.workbench.answers import Answer, answer
+from bigday_sim.workbench.draft import Draft
 from bigday_sim.workbench.human_game import HumanGame
 from bigday_sim.workbench.job import Job
 from bigday_sim.workbench.project import Project
@@ -32,6 +35,8 @@ class Workbench:
         """The last tournament, analysis and review."""
         self.game: HumanGame | None = None
         self.game_job: Job[None] | None = None
+        self.mending: Job[MendedDeck] | None = None
+        self.mended: MendedDeck | None = None
         self._asked: object = None
         project.on_change = self._follow_edits
         self._follow_edits()
@@ -40,12 +45,33 @@ class Workbench:
         self.verdicts.first = players
         self._follow_edits()
 
+    def mend(self) -> None:
+        """Search for changes at every table size. The verdict waits, so that the search has all the cores."""
+        verdicts, file = self.verdicts, self.project.rules_file(self.project.sound_rules())
+        if not (self.mending and self.mending.running):
+            if verdicts.job:
+                verdicts.job.cancel()
+            options: dict[str, Any] = {"games": verdicts.games, "check": verdicts.check or True}
+            self.mending = Job(partial(rebalance, rules=file, players=verdicts.counts, **options))
+            self.mended = None
+
+    def look(self) -> None:
+        """Take up what has been finished on other threads. Only the server's own thread changes the project."""
+        if (job := self.mending) and not job.running and not job.error:
+            self.mending, self.mended, self._asked = None, job.result, None
+            if job.result and not job.cancelled:
+                self.project.edit(Draft.of(job.result.rules))
+            self._follow_edits()
+
     def _follow_edits(self) -> None:
         """Have the verdict be about the rules as they now stand."""
         project, draft = self.project, self.project.draft
         rules, pinned = None if draft.faults else draft.rules, project.pinned
         if (asked := (rules and rules.text, pinned.text, self.verdicts.first)) != self._asked:
             self._asked = None
+            if self.mending:  # Its changes would be to rules that are gone.
+                self.mending.cancel()
+                self.mending = None
             self.verdicts.ask(None)  # so that a failure to write leaves no older figure on the screen
             if rules:
                 against = None if pinned == rules else project.rules_file(pinned)

@@ -3,19 +3,17 @@
 from dataclasses import replace
 from functools import partial
 from html import escape
-from typing import Any
 
 from nicegui import ui
 
-from bigday_sim.present.document import Table, listed
-from bigday_sim.rules.toml_text import inline
-from bigday_sim.workbench.draft import Draft
+from bigday_sim.present.document import Table
+from bigday_sim.studies.rebalance.deck_result import MendedDeck
 from bigday_sim.workbench.pages import widgets
-from bigday_sim.workbench.pages.widgets import button, heading, live, note, tell, warning, watch
+from bigday_sim.workbench.pages.widgets import button, heading, live, note, warning, watch
 from bigday_sim.workbench.verdicts import Light, Verdict
 from bigday_sim.workbench.workbench import Workbench
 
-SIGNS = {"red": "✖", "amber": "?", "green": "✔"}
+SIGNS = {"red": "✖", "amber": "?", "green": "✔", "grey": "…"}
 MOST_FAULTS = 5
 SWING = (
     "Each figure is a card's swing: the percentage points of winning chance that lie between winning the card and "
@@ -32,15 +30,26 @@ def draw(bench: Workbench) -> None:
     with ui.row().classes("actions"):
         heading("Verdict")
         against = ui.label().classes("quiet fills")
+        mend = button("Mend", bench.mend, leads=True)
         choices = {count: f"{count} players" for count in verdicts.counts}
         choice = ui.select(choices, label="Judge first", value=verdicts.first).props("dense outlined").classes("short")
     choice.on_value_change(lambda event: bench.judge_first(event.value))
     watch(lambda: verdicts.first, choice.set_value)
     watch(lambda: project.state.pinned, lambda name: against.set_text(f"against “{name}”"))
+    watch(lambda: verdicts.has_flags and not (bench.mending and bench.mending.running), mend.set_visibility)
+    ui.timer(widgets.TICK_SECONDS, bench.look)
     with ui.column().classes("status"):
+        widgets.progress(lambda: bench.mending)
         widgets.progress(lambda: verdicts.job, can_stop=False)
+    live(lambda: bench.mended if bench.mended and bench.is_current(bench.mended.rules) else None, _mended)
     live(lambda: (found(*verdicts.counts), project.draft.faults), lambda _: _lights(bench))
     live(lambda: (found(verdicts.first), project.state.pinned), lambda _: _details(bench))
+
+
+def _mended(result: MendedDeck | None) -> None:
+    if result:
+        with ui.column().classes("summary").props('role=status aria-label="Mended"'):
+            widgets.sentences(result.document().verdict)
 
 
 def _lights(bench: Workbench) -> None:
@@ -80,12 +89,10 @@ def _details(bench: Workbench) -> None:
 
     document, named = verdict.document, partial(_named, bench)
     heading(f"{'Strong play' if verdict.is_strong else 'Quick look'} at {verdict.facts['players']} players", 3)
-    next_step = "" if verdict.is_strong else " Casual bots played it. Strong play, with any fixes, comes next."
+    next_step = "" if verdict.is_strong else " Casual bots played it. Strong play comes next."
     note(document.subtitle + next_step)
-    if verdict.changes:
-        button(_fix_label(verdict.changes), partial(_apply, bench, verdict), leads=True).classes("fix")
     with ui.column().classes("summary"):
-        widgets.sentences([named(each) for each in document.verdict if not each.startswith("To apply them:")])
+        widgets.sentences([named(each) for each in document.verdict])
     if changed := [[each["key"], each["other"], each["these"]] for each in verdict.facts["changed_rules"]]:
         widgets.table(Table("What changed", ["rule", project.state.pinned, "now"], changed, "", (0, 1, 2)))
     with ui.expansion("All the tables, and the method"):
@@ -102,14 +109,3 @@ def _named(bench: Workbench, text: str) -> str:
     """With the pinned version's name in place of its file's."""
     pinned = bench.verdicts.question and bench.verdicts.question.pinned
     return text.replace(str(pinned), f"“{bench.project.state.pinned}”") if pinned else text
-
-
-def _fix_label(changes: dict[str, Any]) -> str:
-    shown = [f"{key.partition('.')[2]} = {inline(value)}" for key, value in changes.items()]
-    return f"Mend: {listed(shown, MOST_FAULTS)}"
-
-
-def _apply(bench: Workbench, verdict: Verdict) -> None:
-    if bench.verdicts.at(verdict.facts["players"]) is verdict:  # a second click must not apply it to newer rules
-        bench.project.edit(Draft.of(bench.project.sound_rules().changed(verdict.changes)))
-        tell("The changes are made, and are being judged. Undo takes them back.")
