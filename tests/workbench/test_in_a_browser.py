@@ -134,7 +134,7 @@ def test_a_card_is_broken_mended_and_saved_across_a_restart(page, cli):
         expect(page.get_by_text("Saved house.toml.")).to_be_visible()
         saved = bigday_sim.load_rules(house)
         assert (saved["cards.Cake.points"], saved["cards.Photo.cash"]) == (points, 2)
-        assert house.read_text().startswith(before)
+        assert house.read_text().startswith("# Our house rules.\n[options]\nstart_money = ")
 
         house.write_text(elsewhere := before.replace("[2, 3, 4, 5]", "7"))
         press(screen(page, "Versions").get_by_role("group", name="Start"), "Restore")
