@@ -1,12 +1,15 @@
 import gc
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bigday_sim.cli.main import run
+<<<<<<< HEAD
 from bigday_sim.sampling.teacher import Teacher
+=======
+>>>>>>> ready-speed
 
 gc.set_threshold(50_000)  # a worker holds all that Numba has made, so each search of it is slow
 settings.register_profile(
@@ -43,6 +46,7 @@ def without_pictures(without_plots, monkeypatch):
 
 
 @pytest.fixture
+<<<<<<< HEAD
 def brief_learning(monkeypatch):
     """For tests that need `adept` to play other rules, but not to play them well."""
     taught = Teacher.taught
@@ -54,6 +58,14 @@ def brief_learning(monkeypatch):
         return replace(bot, learned=taught(self, short, *more).learned)
 
     monkeypatch.setattr(Teacher, "taught", briefly)
+=======
+def brief_learning(monkeypatch, tmp_path_factory):
+    """For tests that need `adept` to play other rules, but not to play them well. It takes every game for a very long
+    one, and so plays few. All else runs as it does for a user, and the weak weights stay out of the shared cache."""
+    folder = tmp_path_factory.mktemp("weights")
+    monkeypatch.setattr("bigday_agents.learning.training.USUAL_DECISIONS", 2)
+    monkeypatch.setattr("bigday_agents.learning.learning_bot.cache_folder", lambda: folder)
+>>>>>>> ready-speed
 
 
 @pytest.fixture

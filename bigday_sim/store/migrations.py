@@ -1,7 +1,7 @@
 """Runs of format 1, as format 2 would have them. Nothing outside this module knows the old format.
 
-Format 1 kept each chunk of sums in a file of its own, `summaries/PART/FIRST-END.npz`, and all else in `run.json`. It kept
-no findings: a verdict was worked out from the sums each time, by the rules for flags that are repeated here.
+Format 1 kept each chunk of sums in a file of its own, `summaries/PART/FIRST-END.npz`, and all else in `run.json`. It
+kept no findings: a verdict was worked out from the sums each time, by the rules for flags that are repeated here.
 """
 
 import atexit

@@ -171,12 +171,10 @@ class Rebalancing(Result):
                 groups = [dict(named[: -outcome.players]), dict(named[-outcome.players :])]
                 draw = partial(plots.rate_bars, title.capitalize() + tail, footnote, groups, 1 / outcome.players)
                 document.plots.append(Plot(title + suffix, f"Win rates {title} the change.", draw))
-            note = (
-                f"Strong play is {outcome.strong.alone.estimate(Measure.ROUNDS).games:,} games of {outcome.strong.names[-1]}."
-                if outcome.strong
-                else ""
-            )
-            columns |= {"after, in strong play": outcome.strong.measures()} if outcome.strong else {}
+            note = ""
+            if strong := outcome.strong:
+                note = f"Strong play is {strong.alone.estimate(Measure.ROUNDS).games:,} games of {strong.names[-1]}."
+                columns["after, in strong play"] = strong.measures()
             rows = [
                 [
                     in_words(name),

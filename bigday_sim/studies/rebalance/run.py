@@ -29,9 +29,9 @@ def rebalance(
 ) -> Any:
     """Mend all that `balance` would flag, with the cards in `add` in the deck, at every number of `players`.
 
-    `lock` names cards or keys that must not change. With `vary` and `aims`, it instead finds the smallest change to those
-    values that meets those aims, in `trials` of `games` each. `check` names the strong bot. With `out`, the new rules are
-    written there as `rebalanced.toml`, or under the next free name if that has been edited.
+    `lock` names cards or keys that must not change. With `vary` and `aims`, it instead finds the smallest change to
+    those values that meets those aims, in `trials` of `games` each. `check` names the strong bot. With `out`, the new
+    rules are written there as `rebalanced.toml`, or under the next free name if that has been edited.
     """
     given = Arguments(bots, games, players, add, check=check, thresholds=thresholds)
     locks = [lock] if isinstance(lock, str) else list(lock)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bigday_sim.present.document import in_words, listed, number, percent, player_count, sentence
-from bigday_sim.stats.intervals import Estimate
+from bigday_sim.stats.intervals import UNKNOWN
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.verdict.findings import Fault, Flag, Judge, PlayFindings, Standing, TableFindings, Verdict
 
@@ -269,7 +269,7 @@ class Narrator:
             return []
         table, judge = distrusted[0]
         scale, unit = (1, "points") if self.for_points or table.players == 1 else (100, "percentage points")
-        lead = f"its lead at {player_count(table.players)} is {number(judge.lead or Estimate(0, 0, 0, 0), scale, '+')} {unit}"
+        lead = f"its lead at {player_count(table.players)} is {number(judge.lead or UNKNOWN, scale, '+')} {unit}"
         if judge.rival == "random":
             why, advice = f"{judge.bot} is not clearly better than random", "Name a better bot with --check"
         else:
