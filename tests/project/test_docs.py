@@ -24,11 +24,12 @@ SHORTER = {
     r" (sweep|balance|rebalance) ": "--games 2400",
     r" analyse ": "--games 100",
     r" (re)?balance (?!.*(--no-check|--game ))": "--check adept:learn=200",
-    r" (tune|rebalance) ": "--trials 3",
+    r" tune | rebalance --vary ": "--trials 3",
 }
 CLAIMS = {
     "bots.md": ["planner is better than balanced"],
-    "balance.md": ["Live Band"],
+    "balance.md": ["Live Band decides too many games", "Fix for Live Band: ", "The new rules are in"],
+    "walk-through.md": ["Live Band: ", "points, not 20. Its text is now out of date", "weekend-rebalanced.csv"],
     "cards.md": ["Whip-round  Whoever has the most unspent dollars gains a heart and an equal share of the fines.\n"],
 }
 """What a page says that its commands will show."""
@@ -62,7 +63,8 @@ def test_a_page_runs(page, cli, monkeypatch, brief_learning):
             exec(code, names)
         elif language == "sh":
             shown = {line: run_command(cli, line) for line in code.splitlines()}
-            assert all(shown.values())
+            for line, output in shown.items():
+                assert output.strip() and not re.search(r"\b(nan|None|inf)\b|Traceback", output), line
             printed += "".join(shown.values())
     assert [claim for claim in CLAIMS.get(page.name, ()) if claim not in printed] == []
 
