@@ -108,4 +108,5 @@ def _adds_a_secret(before: Any, after: Any, seat: int) -> bool:
 def _listed(cards: list[str | None]) -> str:
     if None in cards:
         return f"{len(cards)} face down"
-    return ", ".join(f"{name}" + f" ×{count}" * (count > 1) for name, count in Counter(cards).items()) or "empty"
+    texts = [f"{name} ×{count}" if count > 1 else f"{name}" for name, count in Counter(cards).items()]
+    return ", ".join(texts) or "empty"
