@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory, round_up
-from bigday_sim.runs.plan import Plan
+from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.runs.summary import Summary
 from bigday_sim.sampling.lab import Experiment, Lab
 from bigday_sim.sampling.paired import play_sharing
@@ -97,6 +97,12 @@ class Answer:
     value: bool | None
     is_near_limit: bool = False
     needs: frozenset[Need] = frozenset()
+    leans_to_yes: bool = False
+    """For one that is not known yet: which way the games so far point."""
+
+    @property
+    def best_guess(self) -> bool:
+        return self.leans_to_yes if self.value is None else self.value
 
     def __and__(self, other: "Answer") -> "Answer":
         if noes := [each for each in (self, other) if each.value is False]:
@@ -105,13 +111,16 @@ class Answer:
             return Answer(True, self.is_near_limit or other.is_near_limit)
         # A first look at this side often makes the other one needless.
         is_unplayed = any(not need.sample.games for need in self.needs)
-        return Answer(None, needs=self.needs if is_unplayed else self.needs | other.needs)
+        needs = self.needs if is_unplayed else self.needs | other.needs
+        return Answer(None, needs=needs, leans_to_yes=self.best_guess and other.best_guess)
 
     def __or__(self, other: "Answer") -> "Answer":
         return ~(~self & ~other)
 
     def __invert__(self) -> "Answer":
-        return self if self.value is None else Answer(not self.value, self.is_near_limit)
+        if self.value is None:
+            return replace(self, leans_to_yes=not self.leans_to_yes)
+        return Answer(not self.value, self.is_near_limit)
 
 
 YES, NO = Answer(True), Answer(False)
@@ -143,9 +152,9 @@ class Figure:
         strict = self.reader(self.sample.total.sums, STRICT_ALPHA) if self.sample.games else UNKNOWN
         is_above = strict.value > limit
         if not (strict.low > limit - leeway if is_above else strict.high < limit + leeway):
-            return Answer(None, needs=frozenset([Need(self.sample, self.card)]))
+            return Answer(None, needs=frozenset([Need(self.sample, self.card)]), leans_to_yes=bool(is_above))
         shown = self.estimate
-        return Answer(is_above, abs(shown.value - limit) <= leeway or shown.low <= limit <= shown.high)
+        return Answer(bool(is_above), bool(abs(shown.value - limit) <= leeway or shown.low <= limit <= shown.high))
 
     def below(self, limit: float, leeway: float) -> Answer:
         return ~self.above(limit, leeway)
@@ -165,7 +174,7 @@ def look(lab: Lab, needs: Iterable[Need], doing: str) -> bool:
     return bool(looks)
 
 
-def settle(lab: Lab, ask: Callable[[], Iterable[Answer]], doing: str) -> None:
-    """Play until every answer is known, or its samples have reached their limit."""
-    while look(lab, [need for answer in ask() for need in answer.needs], doing):
+def settle(lab: Lab, ask: Callable[[], Iterable[Answer]], doing: str, most_games: int = MAX_GAMES) -> None:
+    """Play until every answer is known, or its samples have reached their own limit or this one."""
+    while look(lab, [need for each in ask() for need in each.needs if need.sample.games < most_games], doing):
         pass

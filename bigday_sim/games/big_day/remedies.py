@@ -14,8 +14,8 @@ FACTOR = re.compile(r"(?<![\w.])(\d+)(?= \*)|(?<=\* )(\d+)\b")
 DIVISOR = re.compile(r"(?<=/ )\d+\b")
 OUTCOME = re.compile(r"(?<=, )[1-9]\d*(?=, \d+\)|\))")
 """In a formula that starts with `if(`, a number that is one of its two results."""
-GOAL = re.compile(r"(?P<before>(?P<sign>[<>])=? )(?P<number>\d+)\b(?! [*/+-])")
-"""A number that a measure must reach, or stay under. One after `=` is part of the card's idea."""
+GOAL = re.compile(r"(?:(?P<sign>[<>])=?| =) (?P<number>\d+)\b(?! [*/+-])")
+"""A number that a measure must reach, or stay under."""
 MOST_STEPS = 5
 
 
@@ -101,7 +101,7 @@ def _goals(card: Mapping[str, Any], harder: bool) -> Iterator[Ladder]:
         step = 1 if harder == (card["wants"] == "most") else -1
         yield [{"goal": goal} for goal in _steps_from(card["goal"], step)]
     for goal in GOAL.finditer(measure := " + ".join(card["measure"])):
-        step = 1 if harder == (goal["sign"] == ">") else -1
+        step = 1 if harder == (goal["sign"] != "<") else -1
         rungs: list[Changes] = []
         for number in _steps_from(int(goal["number"]), step):
             rungs.append({"measure": f"{measure[: goal.start('number')]}{number}{measure[goal.end() :]}"})

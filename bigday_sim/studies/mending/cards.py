@@ -1,7 +1,6 @@
 """Mending one card: the first change, of those that keep its idea, after which it is in line at every table size."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from bigday_sim.core.probes import Ladder, Remedies
 from bigday_sim.sampling.lab import Lab
@@ -14,9 +13,10 @@ from bigday_sim.studies.verdict.flags import Question
 from bigday_sim.studies.verdict.panel import Play
 from bigday_sim.studies.verdict.request import Limits
 
-MOST_GAMES = 32_000
-"""For one trial of one change. A figure that needs more is near the stricter limit, so well within the real one."""
+MOST_GAMES = 12_000
+"""For one question of one trial. A figure that needs more is near the stricter limit, and is called by its best guess."""
 MOST_FULL_CHECKS = 8
+TOO_LITTLE = frozenset([Flag.DEAD, Flag.TOO_WEAK])
 
 
 class CardMender:
@@ -31,28 +31,28 @@ class CardMender:
     ) -> None:
         """The `limits` are stricter than a verdict's, so that a card which passes here also passes on other games."""
         self._lab, self._remedies, self._limits, self._seed = lab, remedies, limits, seed
-        self._asked = asked
-        self._panels = {
-            size: [replace(play, most_games=min(play.most_games, MOST_GAMES)) for play in plays]
-            for size, plays in panels.items()
-        }
+        self._panels, self._asked = panels, asked
 
     def mended(
-        self, draft: Draft, name: str, raised: Collection[Flag], size: int, may_go_on: bool = True
+        self, draft: Draft, name: str, raised: Collection[Flag], size: int, patience: int = MOST_FULL_CHECKS
     ) -> Draft | None:
-        """`size` is the number of players at which the flags are worst. None if no number will do."""
-        full_checks = 0
-        for trial in self._clearing(draft, name, raised, size):
-            left, where = self.flags_of(trial, name, size)
-            if not left:
-                return trial
-            # A long shot may matter too little once its prize is lower, and then need an easier goal as well.
-            if left == {Flag.DEAD} and Flag.DEAD not in raised and may_go_on:
-                if livelier := self.mended(trial, name, left, where, may_go_on=False):
-                    return livelier
-                may_go_on = False
-            if (full_checks := full_checks + 1) == MOST_FULL_CHECKS:
-                break
+        """`size` is the number of players at which the flags are worst. None if no number will do, of the first
+        `patience` that clear those flags there."""
+        needs_more, has_gone_on = bool(TOO_LITTLE.intersection(raised)), False
+        for ladder in self._ladders_that_clear(draft, name, raised, size):
+            for trial in ladder:
+                left, where = self.flags_of(trial, name, size)
+                if not left:
+                    return trial
+                if not (patience := patience - 1):
+                    return None
+                if bool(TOO_LITTLE & left) != needs_more:  # it has gone too far, and later rungs only go further
+                    # A long shot may matter too little once its prize is lower, and then need an easier goal as well.
+                    if not (needs_more or has_gone_on):
+                        has_gone_on = True
+                        if livelier := self.mended(trial, name, left, where, min(patience, 3)):
+                            return livelier
+                    break
         return None
 
     def flags_of(self, draft: Draft, name: str, first_size: int) -> tuple[set[Flag], int]:
@@ -67,22 +67,29 @@ class CardMender:
             if rungs := self._rungs(draft, name, ladder):
                 yield rungs
 
-    def _clearing(self, draft: Draft, name: str, raised: Collection[Flag], size: int) -> Iterator[Draft]:
-        """The changes that clear these flags at this size, in the order in which a designer would like them."""
+    def _livelier(self, draft: Draft, name: str) -> Iterator[list[Draft]]:
+        changed = {edit.column for edit in draft.edits.values() if edit.card == name}
+        for ladder in self._remedies.livelier(draft.card(name)):
+            would_undo_a_change = changed.intersection(*ladder[:1])
+            if not would_undo_a_change and (rungs := self._rungs(draft, name, ladder)):
+                yield rungs
+
+    def _ladders_that_clear(
+        self, draft: Draft, name: str, raised: Collection[Flag], size: int
+    ) -> Iterator[Iterator[Draft]]:
+        """Of each ladder, the rungs that clear these flags at this size."""
+        known: dict[int, bool] = {}
 
         def clears(trial: Draft) -> bool:
-            return not self.raised_at(trial, name, size, raised)
+            if id(trial) not in known:
+                known[id(trial)] = not self.raised_at(trial, name, size, raised)
+            return known[id(trial)]
 
-        if Flag.DEAD in raised or Flag.TOO_WEAK in raised:
-            changed = {edit.column for edit in draft.edits.values() if edit.card == name}
-            for ladder in self._remedies.livelier(draft.card(name)):
-                if not changed.intersection(*ladder[:1]):  # that would undo an earlier change
-                    yield from filter(clears, self._rungs(draft, name, ladder))
-            return
-        for rungs in self.weaker(draft, name):
-            # A swing may pass through 0 on the way down, so the middle of a ladder can do where its end does not.
-            if clears(rungs[-1]) or (len(rungs) > 2 and clears(rungs[len(rungs) // 2])):
-                yield from filter(clears, rungs)
+        ladders = self._livelier if TOO_LITTLE.intersection(raised) else self.weaker
+        for rungs in list(ladders(draft, name)):
+            # A figure may turn on the way, so the start or the middle of a ladder can do where its end does not.
+            if any(map(clears, (rungs[0], rungs[-1], rungs[len(rungs) // 2]))):
+                yield filter(clears, rungs)
 
     def _rungs(self, draft: Draft, name: str, ladder: Ladder) -> list[Draft]:
         return [rung for values in ladder if (rung := draft.with_card(name, values))]
@@ -105,5 +112,6 @@ class CardMender:
             answers = [each.answer for each in questions()]
             return [] if any(answer.value for answer in answers) else answers
 
-        settle(self._lab, open_answers, doing)
-        return {each.flag for each in questions() if each.answer.value}
+        settle(self._lab, open_answers, doing, MOST_GAMES)
+        found = questions()
+        return {each.flag for each in found if each.answer.value} or {e.flag for e in found if e.answer.best_guess}

@@ -8,7 +8,7 @@ from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import MAX_GAMES
 from bigday_sim.sampling.lab import Lab
 from bigday_sim.sampling.versions import is_playable
-from bigday_sim.studies.mending.cards import CardMender
+from bigday_sim.studies.mending.cards import MOST_FULL_CHECKS, MOST_GAMES, CardMender
 from bigday_sim.studies.mending.draft import Draft
 from bigday_sim.studies.mending.findings import Mending, Share, Unmended
 from bigday_sim.studies.mending.seats import Leveller
@@ -25,6 +25,7 @@ NOTICING, MENDING = 0.07, 0.14
 JUDGING_SEEDS, SEARCHING_SEEDS = 300, 400
 """For `fresh_seed`, with the number of the round added."""
 GIANTS_SEED = 500
+PATIENCE_NEAR_A_LIMIT = 4
 GIANT = frozenset([Flag.MUST_CHASE, Flag.KILLS_AREA, Flag.SWINGY])
 
 
@@ -56,6 +57,7 @@ class Search:
         self._request = replace(request, new_cards=[], against=None)
         self._draft = start
         self._cut: dict[str, list[Flag]] = {}
+        self._left_near_a_limit: set[str] = set()
         self._shares: dict[tuple[str, str, int], Share] = {}
 
     def first_verdict(self, panels: Panels) -> Verdict:
@@ -109,7 +111,7 @@ class Search:
         self._draft = Leveller(self._lab, self._remedies, plays, limits.whole_game, seed).levelled(self._draft)
         rules = self._draft.rules.at(size)
         trial = Trial(self._lab, replace(self._request, rules=rules, seed=fresh), plays, in_full=False)
-        trial.settle(limits.with_margin(NOTICING))
+        trial.settle(limits.with_margin(NOTICING), MOST_GAMES)
         return Table(rules, trial, trial.findings(limits), has_learned=rules == learned.at(size))
 
     def _tame_giants(self, panels: Panels, before: Verdict) -> None:
@@ -145,7 +147,7 @@ class Search:
         for size, table in tables.items():
             limits, judge = self._request.limits(size).with_margin(NOTICING), table.findings.judge
             for name, cards in table.trial.cards.items():
-                found = frozenset(each.flag for each in flags.about_card(cards, limits) if each.answer.value)
+                found = frozenset(each.flag for each in flags.about_card(cards, limits) if each.answer.best_guess)
                 if not (judge and judge.is_trusted):  # a weak judge may only be missing what a card is good for
                     found -= {Flag.DEAD}
                 if found:
@@ -157,11 +159,15 @@ class Search:
     ) -> None:
         """If no number will do, it is left out at the few sizes where it is flagged, or else it is cut."""
         worst_size = max(raised, key=lambda size: (Flag.DEAD not in raised[size], size))
-        if mended := mender.mended(self._draft, name, raised[worst_size], worst_size):
+        flagged = [table.players for table in verdict.tables if verdict.at(table).standing(name).flags]
+        if not flagged and name in self._left_near_a_limit:
+            return
+        patience = MOST_FULL_CHECKS if flagged else PATIENCE_NEAR_A_LIMIT
+        if mended := mender.mended(self._draft, name, raised[worst_size], worst_size, patience):
             self._draft = mended
             return
-        flagged = [table.players for table in verdict.tables if verdict.at(table).standing(name).flags]
-        if not flagged:  # it is only near a limit
+        if not flagged:
+            self._left_near_a_limit.add(name)
             return
         left_out = [size for size in self._request.sizes if not self._draft.has(name, size)]
         if 2 * len({*flagged, *left_out}) <= len(verdict.tables):

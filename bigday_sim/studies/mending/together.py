@@ -3,7 +3,7 @@
 from bigday_sim.sampling.lab import Lab
 from bigday_sim.sampling.samples import Need, look, settle
 from bigday_sim.stats.paired import Measure
-from bigday_sim.studies.mending.cards import CardMender
+from bigday_sim.studies.mending.cards import MOST_GAMES, CardMender
 from bigday_sim.studies.mending.draft import Draft
 from bigday_sim.studies.mending.findings import Share
 from bigday_sim.studies.verdict import flags
@@ -43,8 +43,8 @@ def weakened(
         def asked() -> list[Question]:
             return [each for each in flags.about_game(deck, limits) if each.flag is fault.flag]
 
-        settle(lab, lambda: flags.open_answers(asked()), DOING)
-        return not any(each.answer.value for each in asked())
+        settle(lab, lambda: flags.open_answers(asked()), DOING, 4 * MOST_GAMES)
+        return not any(each.answer.best_guess for each in asked())
 
     for share in shares:
         for rung in next(mender.weaker(draft, share.card), []):

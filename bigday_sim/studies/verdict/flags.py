@@ -47,8 +47,18 @@ def about_card(in_each_play: Sequence[CardEvidence], limits: Limits) -> list[Que
     if lead.is_basic:
         return questions
     is_dead = all_of(_is_idle(card, limits) for card in in_each_play) & ~any_of(each.answer for each in questions)
-    figure = lead.ignoring_cost(lead.ignoring) if lead.ignoring and lead.deck.rules.game.probes.zones else lead.weight
-    return [*questions, Question(Flag.DEAD, lead.deck.play, is_dead, figure, limits.dead * lead.deck.whole_win)]
+    return [
+        *questions,
+        Question(Flag.DEAD, lead.deck.play, is_dead, _what_hangs_on(lead), limits.dead * lead.deck.whole_win),
+    ]
+
+
+def _what_hangs_on(card: CardEvidence) -> Figure:
+    if not card.deck.rules.game.probes.zones:
+        return card.weight
+    if card.deck.blanks.games and card.over_a_blank and card.over_a_blank.estimate.games:
+        return card.over_a_blank
+    return card.ignoring_cost(card.ignoring) if card.ignoring else card.weight
 
 
 def _too_much(card: CardEvidence, limits: Limits) -> Iterator[Question]:

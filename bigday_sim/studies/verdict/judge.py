@@ -7,7 +7,7 @@ from functools import partial
 from bigday_sim.core.bot import Bot
 from bigday_sim.loading.registry import find_bot
 from bigday_sim.present.document import numbered, player_count
-from bigday_sim.runs.plan import Plan
+from bigday_sim.runs.plan import MAX_GAMES, Plan
 from bigday_sim.sampling import versions
 from bigday_sim.sampling.lab import Lab
 from bigday_sim.sampling.paired import PairedPlan
@@ -66,7 +66,7 @@ class Trial:
         if request.with_all and len(request.new_cards) > 1:
             self.together = [evidence(play, request.with_all) for play in plays]
 
-    def settle(self, limits: Limits) -> None:
+    def settle(self, limits: Limits, most_games: int = MAX_GAMES) -> None:
         doing = f"Judging {player_count(self.players)}"
         decks = [*self.decks, *self.together, *(card.deck for cards in self.cards.values() for card in cards)]
         look(self._lab, [Need(deck.seats) for deck in decks if not deck.seats.games], doing)
@@ -78,7 +78,7 @@ class Trial:
                 answers += flags.open_answers(flags.about_card(cards, limits))
             return answers
 
-        settle(self._lab, open_answers, doing)
+        settle(self._lab, open_answers, doing, most_games)
 
     def findings(self, limits: Limits) -> TableFindings:
         in_full = self._in_full
