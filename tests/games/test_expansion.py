@@ -132,8 +132,8 @@ def test_balance_judges_objectives_like_any_card():
     flags, swings = result.cards["flags"], result.cards.swing
     assert "swingy" in flags["Jackpot"] and swings["Sprint"] > 0.2 and "Spare" not in flags
     assert (flags["Trifle"], swings["Trifle"], flags["Dream"]) == ("dead", 0, "dead")
-    assert result.cards.penalty_effect["Sprint"] == 0 and result.cards.resolutions["Jackpot"] == 3000
-    assert "When the game ends, whoever has the most guests gains 60 points." in " ".join(repr(result).split())
+    assert result.cards.penalty_effect["Sprint"] < -0.1 and result.cards.resolutions["Jackpot"] == 4000
+    assert "When the game ends, whoever has the most guests gains 60 points." in result._repr_html_()
 
 
 def test_a_variant_can_be_swept_and_searched(brief_learning):

@@ -14,7 +14,7 @@ from bigday_sim.studies.verdict.panel import Play
 from bigday_sim.studies.verdict.request import Limits
 
 MOST_GAMES = 12_000
-"""For one question of one trial. A figure that needs more is near the stricter limit, and is called by its best guess."""
+"""For one question of one trial. A figure that needs more is near the stricter limit, so a best guess will do."""
 MOST_FULL_CHECKS = 8
 TOO_LITTLE = frozenset([Flag.DEAD, Flag.TOO_WEAK])
 

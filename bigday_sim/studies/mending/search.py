@@ -130,8 +130,10 @@ class Search:
             self._mend_card(mender, name, raised[name], verdict)
         for size, table in tables.items():
             limits = self._request.limits(size)
-            for fault in (each for deck in table.trial.decks for each in flags.about_game(deck, limits)):
-                if fault.answer.value and self._draft is unchanged:  # this is the fault of no one card
+            for fault in (
+                each for deck in table.trial.decks for each in flags.about_game(deck, limits.with_margin(NOTICING))
+            ):
+                if fault.answer.best_guess and self._draft is unchanged:  # this is the fault of no one card
                     shares = shares_of(self._lab, table.trial, fault)
                     self._shares |= {(each.card, each.who, size): each for each in shares}
                     stricter = limits.with_margin(MENDING)
