@@ -62,7 +62,7 @@ class Batch(CopiedWhole):
         others = set(vars(self))
         self.size, self.rules = size, rules
         self._runner, self._setup, self._jobs = runner, runner.setup, runner.jobs
-        self.players, self.move_count = self._setup.players, rules.game.mechanics.moves
+        self.players, self.move_count = self._setup.players, self._setup.move_count
         cells = len(self._jobs) * WIDTH
         self._moves, self._seats, self._counts, self._live = np.zeros((4, cells), np.int16)
         self._flags = np.zeros((2, cells), bool)

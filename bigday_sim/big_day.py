@@ -1,4 +1,7 @@
-"""The numbers behind The Big Day's moves, for NumPy and compiled bots. A move's id is 16 * die + use."""
+"""The numbers behind The Big Day's moves, for NumPy and compiled bots.
+
+A move's id is 16 * die + use. The moves that play or buy a card start at `MOVES`.
+"""
 
 from bigday_sim.games.big_day.state import (
     BLUE,
@@ -8,6 +11,7 @@ from bigday_sim.games.big_day.state import (
     DOWN,
     GREEN,
     MONEY,
+    MOVES,
     PARTY,
     PASS,
     PINK,
@@ -25,6 +29,7 @@ __all__ = [
     "DOWN",
     "GREEN",
     "MONEY",
+    "MOVES",
     "PARTY",
     "PASS",
     "PINK",

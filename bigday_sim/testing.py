@@ -52,7 +52,8 @@ def check_game(
         for number in range(games - 1, -1, -max(games // WRITTEN_DOWN, 1)):
             _check_alone(checked, seed, number, histories[number], batch.view(number))
         records = (_replayed(checked, players, seed, number, histories[number]).record for number in range(games))
-        for record in islice(records, SEARCHED_FOR_LEAKS if checked.game.mechanics.hide else 0):
+        may_leak = isinstance(checked.game.mechanics, LiftedMechanics) and checked.game.mechanics.hide
+        for record in islice(records, SEARCHED_FOR_LEAKS if may_leak else 0):
             _check_secrets(record, seed)
         records = (_replayed(checked, players, seed, number, histories[number]).record for number in range(games))
         _require(

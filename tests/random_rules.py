@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from bigday_sim import InputError, load_rules
 from bigday_sim.games.big_day.limits import reach_of
 from bigday_sim.games.big_day.measures import MEASURES, PLAIN, RARE
-from bigday_sim.games.big_day.state import SERVICE_NAMES
+from bigday_sim.games.big_day.state import EFFECTS, MAX_SCORE, MODIFIERS, SERVICE_NAMES
+
+SCOPES = ("left", "right", "gained", "most", "least", "total")
 
 
 def mostly_small(low, small, limit):
@@ -83,7 +85,7 @@ def random_number(rng, depth, scope=""):
             lambda: f"if({random_condition(rng, depth - 1, scope)}, {inner()}, {inner()})",
             lambda: f"({random_condition(rng, depth - 1, scope)}) + {inner()}",
         ]
-        choices += [lambda each=each: f"{each}(0 + {inner(each)})" for each in ("left", "right", "gained") if not scope]
+        choices += [lambda each=each: f"{each}(0 + {inner(each)})" for each in SCOPES if not scope]
     return rng.choice(choices)()
 
 
@@ -130,8 +132,78 @@ def designer_rules(draw):
     }
     dice = {colour: rng.choices(range(1, 7), k=6) for colour in ("pink", "blue", "green") if rng.random() < 0.2}
     cards = [random_card(rng, f"Card {number}") for number in range(rng.randrange(7))]
+    return _unless_too_large(options=options, dice=dice, cards=cards)
+
+
+def random_ability(rng, when):
+    triggers = [
+        "at once",
+        "each round",
+        "after a die",
+        "after a die",
+        "after the round",
+        "once",
+        "once a round",
+        "always",
+    ]
+    trigger = "at the end" if when == "secret" else rng.choice(triggers + ["at the end"] * (when != "event"))
+    sheet = ["money", "guests", "boxes", "score", "rows", "pink_dice", "rerolls", "empty_hearts", "spent", "nudges"]
+
+    def number():
+        own = rng.choice(sheet)
+        choices = [
+            own,
+            "tokens",
+            "round",
+            f"gained({own})",
+            random_number(rng, 1),
+            f"left({rng.choice([own, 'tokens'])})",
+        ]
+        choices += [f"{each}({rng.choice([own, 'tokens', f'{own} > 2'])})" for each in ("most", "least", "total")]
+        choices += ["pips", "is_pink + 2 * is_last_die"] * 2 * (trigger in ("after a die", "always"))
+        return rng.choice(choices + [f"new({own})"] * 4 * (trigger == "after a die"))
+
+    def effect():
+        names = {"always": list(MODIFIERS), "at the end": ["points"]}.get(
+            trigger, [*EFFECTS, "tokens", "points", "cash"]
+        )
+        name = rng.choice(names)
+        rivals = "rivals " if trigger not in ("always", "at the end") and rng.random() < 0.25 else ""
+        most = 1 if name in ("hearts", "cross_out") else 25
+        amount = rng.choice([1, 1, rng.randint(-3, most), f"min({number()}, {most})", f"min({number()} - 2, {most})"])
+        return f"{rivals}{name} {amount}"
+
+    conditions = [f"{number()} {rng.choice(['<', '>', '=', '!='])} {rng.choice([1, 3, number()])}"]
+    conditions += ["is_green", "is_blue or is_last_die", "not is_pink"] * (trigger in ("after a die", "always"))
+    condition = f" if {rng.choice(conditions)}" if rng.random() < 0.5 else ""
+    return f"{trigger}{condition}: {', '.join(effect() for _ in range(rng.choice([1, 1, 2, 3])))}"
+
+
+def random_held_card(rng, name):
+    when = rng.choice(["event", "round", "first", "rule", "power", "power", "secret", "market", "market"])
+    does = "; ".join(random_ability(rng, when) for _ in range(rng.choice([1, 2, 3])))
+    card = {"name": name, "when": "round" if when == "event" else when, "does": does}
+    if when in ("round", "first"):
+        return card | {"measure": rng.choice(["boxes > 1", "guests = most(guests)", "money < total(money) / 3"])}
+    return card | {"price": rng.randrange(8) if when == "market" else 0, "copies": rng.choice([1, 1, 1, 1, 0])}
+
+
+@st.composite
+def ability_rules(draw):
+    """Cards that are held, among those of `designer_rules`."""
+    values, rng = draw(designer_rules()).stored_values(), random.Random(draw(st.integers(0, 2**32)))
+    cards = values["cards"][:2] + [random_held_card(rng, f"Held {n}") for n in range(rng.randrange(1, 8))]
+    options = values["options"] | {"market": rng.choice([None, None, 1]), "start_money": rng.choice([0, 6])}
+    options |= {"max_rounds": rng.choice([3, 6]), "start_rerolls": rng.choice([0, 1])}
+    happiness = {"cash": [2] * rng.choice([4, 18])}
+    rules = _unless_too_large(options=options, happiness=happiness, cards=rng.sample(cards, len(cards)))
+    assume((reach_of(rules.model).score_limit or MAX_SCORE) == MAX_SCORE)
+    return rules
+
+
+def _unless_too_large(**sections):
     try:
-        return load_rules().with_values(options=options, dice=dice, cards=cards)
+        return load_rules().with_values(**sections)
     except InputError as error:
         assume(not re.search("could overflow|characters long", str(error)))
         raise

@@ -18,6 +18,7 @@ from bigday_sim.loading.registry import find_bot
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 EXPANSION = ROOT / "docs/examples/expansion.csv"
+ABILITIES = ROOT / "docs/examples/abilities.csv"
 HEURISTICS = ("greedy-money", "chapel-rusher", "service-hoarder", "balanced")
 COMMAND = [sys.executable, "-m", "bigday_sim"]
 ONE_MOVE_FROM_A_WIN = """

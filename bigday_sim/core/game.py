@@ -11,7 +11,7 @@ from bigday_sim.compiler.native import Native, native
 from bigday_sim.compiler.pointers import spread_lane
 from bigday_sim.core.notation import Notation
 from bigday_sim.core.probes import Probes
-from bigday_sim.core.turn import Code, Turn
+from bigday_sim.core.turn import MOVES_PER_WORD, Code, Turn
 
 Kernel = Callable[..., Any]
 
@@ -44,6 +44,15 @@ class Mechanics:
     """`(state, rules, luck)`: make up whatever was blanked, and say again who moves and what is legal."""
     bytes_in_use: Callable[[Memory], int] | None = None
     """`(rules)`: how much of the state, from its start, these rules read or write. By default, all of it."""
+    further_moves: Callable[[Memory], int] | None = None
+    """`(rules)`: how many more moves these rules have, after `moves`. A player is never forced to make one."""
+    keeps_secrets: Callable[[Memory], bool] | None = None
+    """`(rules)`: for a game with `hide`, whether these rules give it anything to do. By default they do."""
+
+    @property
+    def words(self) -> int:
+        """Of `Turn.legal`, for the `moves`."""
+        return -(-self.moves // MOVES_PER_WORD)
 
     def explain_failure(self, rules: Memory, players: int, state: Memory | None, event: Memory | None) -> str | None:
         """The place and the cause, if `start`, or `apply` or `judge` on this state, fails."""
@@ -156,9 +165,20 @@ class Setup:
     def for_points(self) -> bool:
         return self.game.scoring.for_points or self.players == 1
 
+    @cached_property
+    def move_count(self) -> int:
+        mechanics = self.game.mechanics
+        return mechanics.moves + (mechanics.further_moves(self.packed) if mechanics.further_moves else 0)
+
+    @cached_property
+    def hides(self) -> bool:
+        """Whether a position must be blanked before a seat may see it."""
+        mechanics = self.game.mechanics
+        return bool(mechanics.hide) and (mechanics.keeps_secrets is None or mechanics.keeps_secrets(self.packed))
+
     def hide(self, states: Memory, seats: Iterable[int]) -> Memory:
         """Blank each block, in place, for its seat."""
-        for block, seat in enumerate(seats) if self.game.mechanics.hide else ():
+        for block, seat in enumerate(seats) if self.hides else ():
             self.kernel("hide")(address(states) + block * states.strides[0], self.packed, int(seat))
         return states
 
@@ -172,8 +192,9 @@ class Setup:
     def code(self) -> Memory:
         code, state = allocate(Code), self.game.mechanics.state
         code["spread"] = native(_spreader(state)).address
-        for name in "start", "draw", "judge", "hide", "redeal", "apply":  # the largest last: another core may have it
-            code[name] = self.kernel(name).address if getattr(self.game.mechanics, name) else 0
+        for_secrets = ("hide", "redeal") if self.hides else ()
+        for name in "start", "draw", "judge", *for_secrets, "apply":  # the largest last: another core may have it
+            code[name] = self.kernel(name).address
         code["rules"], code["players"] = address(self.packed), self.players
         in_use = self.game.mechanics.bytes_in_use
         code["state_size"] = in_use(self.packed) if in_use else layout_of(state).dtype.itemsize

@@ -66,6 +66,10 @@ class Notation:
         """A move's words as `move_text` has them, where people may write them in other ways."""
         return words
 
+    def with_true_names(self, view: Any, words: list[str]) -> list[str]:
+        """A move's words, with any card's name spelled as the rules have it."""
+        return words
+
     def why_illegal(self, view: Any, words: list[str]) -> str:
         typed = " ".join(words)
         return f"{typed!r} is not a legal move; {suggest(typed, map(str, view.moves))}"

@@ -58,10 +58,11 @@ class Positions:
     @cached_property
     def legal(self) -> Memory:
         """(positions, moves): True for each legal move."""
-        words = self.read_field("legal")
+        moves = self.game_setup.move_count
+        words = self.block_states["legal"][self.block_indices, : -(-moves // MOVES_PER_WORD), self.block_lanes]
         in_use = np.arange(words.shape[1]) < self.read_field("words")[:, np.newaxis]
         words *= in_use & ((self.read_field("moving") != 0) & (self.seat >= 0))[:, np.newaxis]
-        return unpack_moves(words, self.game_setup.game.mechanics.moves)
+        return unpack_moves(words, moves)
 
     @cached_property
     def arrays(self) -> dict[str, Memory]:

@@ -119,7 +119,7 @@ class View:
 
     def seen_by(self, seat: int) -> Self:
         """The position without what is secret from this seat."""
-        if not self.game_setup.game.mechanics.hide:
+        if not self.game_setup.hides:
             return self
         return type(self)(self.game_setup, self.game_setup.hide(duplicate(self.block_state), [seat]), self.block_lane)
 

@@ -71,6 +71,7 @@ class BotInstance:
 
     def _forbidden(self, moves: frozenset[int]) -> Memory:
         forbidden = allocate(Forbidden)
+        forbidden["main_words"] = self.setup.game.mechanics.words
         for move in moves:
             forbidden["words"].view(np.uint16)[0, move // MOVES_PER_WORD] |= 1 << move % MOVES_PER_WORD
         return forbidden

@@ -17,7 +17,7 @@ def endings(
     has the same dice from any position, so moves can be compared on equal luck.
 
     A first `move` is judged on what its player can see: each playout makes up the secrets anew."""
-    has_secrets = move and view.game_setup.game.mechanics.hide
+    has_secrets = move and view.game_setup.hides
     view = view.seen_by(view.to_move or 0) if has_secrets else view.after(move) if move else view
     if view.over:
         shares = [loop.WHOLE_WIN // len(view.winners) * (seat in view.winners) for seat in range(view.players)]

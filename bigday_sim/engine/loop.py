@@ -77,6 +77,8 @@ class Block(Struct):
 
 class Forbidden(Struct):
     words: list[Short] = array(MAX_MOVES // MOVES_PER_WORD)
+    main_words: int
+    """The moves of later words are never forced, and are no way out of one that is."""
 
 
 class LoopContext(Struct):
@@ -283,10 +285,10 @@ def play_on(context: LoopContext, block: Block) -> int:
 
 def forbid(state: Turn, forbidden: Forbidden) -> None:
     allowed = as_ints(0)
-    for word in range(state.words):
+    for word in range(min(state.words, forbidden.main_words)):
         allowed |= state.legal[word] & ~forbidden.words[word]
     for word in range(state.words):
-        state.legal[word] &= where(allowed != 0, ~forbidden.words[word], -1)
+        state.legal[word] &= where((allowed != 0) | (word >= forbidden.main_words), ~forbidden.words[word], -1)
 
 
 @out_of_line

@@ -108,7 +108,7 @@ class Record:
 def read_move(view: View, words: list[str]) -> tuple[Move, list[str]]:
     """The legal move that a line starts with, and the words after it."""
     notation = view.game_setup.game.notation
-    words = notation.standard_words(words)
+    words = notation.with_true_names(view, notation.standard_words(words))
     by_words = {tuple(move.text.casefold().split()): move for move in view.moves}
     for length in range(min(len(words), max(map(len, by_words))), 0, -1):
         if move := by_words.get(tuple(words[:length])):

@@ -44,7 +44,7 @@ class GymnasiumEnv(CopiedWhole, gymnasium.Env[Observation, Any]):
         ]
         self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, len(self._opponents))
         self.observation_space = shared.observation_space(self._rules, 1 + len(self._opponents))
-        self.action_space = spaces.Discrete(played.mechanics.moves)
+        self.action_space = spaces.Discrete(self._rules.for_players(1 + len(self._opponents)).move_count)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -34,7 +34,7 @@ class PettingZooEnv(CopiedWhole, AECEnv):  # type: ignore[misc]
             agent: shared.observation_space(self._rules, count) for agent in self.possible_agents
         }
         self.action_spaces = {
-            agent: spaces.Discrete(self._rules.game.mechanics.moves) for agent in self.possible_agents
+            agent: spaces.Discrete(self._rules.for_players(count).move_count) for agent in self.possible_agents
         }
 
     def observation_space(self, agent: str) -> "spaces.Space[Any]":

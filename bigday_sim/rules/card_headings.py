@@ -35,7 +35,7 @@ def key_of(cell: Any, columns: Columns) -> str | None:
 def known_headings(columns: Columns, row: Sequence[Any]) -> int:
     """For finding the header: how many keys the row names, if it names those that every card needs."""
     keys = {key_of(cell, columns) for cell in row} - {None}
-    lacking = [key for key in columns.needed if key not in keys]
+    lacking = columns.lacking(keys)
     if lacking and not (keys and all(any(is_near_miss(plain_heading(cell), key) for cell in row) for key in lacking)):
         return 0
     return len(keys)
@@ -46,15 +46,16 @@ def read_headings(header: Sequence[Any], columns: Columns) -> Headings:
     written = list(map(plain_heading, header))
     keys: dict[int, str] = {}
     faults = []
+    not_ours = {key for key, partner in columns.only_beside.items() if partner not in written}
     for column, cell in enumerate(header):
         key = key_of(cell, columns)
-        if key is None or (key != written[column] and key in written):
+        if key is None or key in not_ours or (key != written[column] and key in written):
             continue
         if key in keys.values():
             faults.append(f"the header has the column {key!r} twice; remove one.")
         else:
             keys[column] = key
-    absent = [key for key in columns.card.model_fields if key not in keys.values()]
+    absent = [key for key in columns.card.model_fields if key not in keys.values() and key not in not_ours]
     for column, heading in enumerate(written):
         meant = [key for key in absent if is_near_miss(heading, key)]
         if meant and column not in keys and heading not in REMARKS:

@@ -164,7 +164,7 @@ class CardTable:
         if any(fault.path[-1] == "name" for fault in faults) or (self._is_a_list and not needs_more):
             return False
         is_total = TOTAL.fullmatch(name) or (LIKE_A_TOTAL.search(name) and self._adds_up_the_copies(card))
-        if is_total and card.keys().isdisjoint(self._columns.needed[1:]):
+        if is_total and len(self._columns.lacking(card)) == len(self._columns.needed[1:]):
             return True
         if card.keys() != {"name"}:
             return False
@@ -217,7 +217,7 @@ class CardTable:
                 return f"the formula {whole[:60]!r} holds a {separator!r}; put it in double quotes."
         if stray := [cell for cell in row[len(self.header) :] if cell.strip()]:
             return f"{stray[0].strip()!r} is under no heading; name its column, or quote it."
-        first = 1 if self._columns.needed[-1] in card else 0
+        first = 0 if self._columns.needed[-1] in self._columns.lacking(card) else 1
         inside = (line for cell in row if "\n" in cell or not first for line in cell.split("\n")[first:])
         if swallowed := next(filter(self._is_a_row, inside), None):
             return f'a " here is not closed, and takes in the row {swallowed[:40]!r}; close it, or remove it.'
@@ -234,8 +234,12 @@ class CardTable:
         return len(cells) > 1 and not (faults or self._lacks(card) or self._wrong_values(card))
 
     def _lacks(self, card: Card) -> list[Fault]:
-        if missing := [key for key in self._columns.needed if key not in card]:
-            return [Fault((), f"the card has no {missing[0]}; fill it in, or remove the row.")]
+        if missing := self._columns.lacking(card):
+            other = self._columns.stand_ins.get(missing[0])
+            what = (
+                f"{missing[0]} and no `{other}`; fill one" if other in self.keys.values() else f"{missing[0]}; fill it"
+            )
+            return [Fault((), f"the card has no {what} in, or remove the row.")]
         return []
 
     def _wrong_values(self, card: Card) -> list[Fault]:

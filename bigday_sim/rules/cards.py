@@ -1,5 +1,6 @@
 """What the cards of every game have in common."""
 
+from hashlib import sha256
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, StrictStr
@@ -17,6 +18,10 @@ OTHER_HEADINGS = {
 def same_name(name: str) -> str:
     """A card's name without its case and spacing."""
     return "".join(name.casefold().split())
+
+
+def name_hash(name: str, copy: int = 0) -> int:
+    return int.from_bytes(sha256(f"{same_name(name)}#{copy}".encode()).digest()[:4])
 
 
 def refuse_namesakes(cards: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -1,6 +1,6 @@
 """The base of every game's rules model: strict about values, lenient about spelling."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
@@ -96,6 +96,13 @@ class Columns(NamedTuple):
     other_headings: dict[str, str]
     read_cell: Callable[[str, str], Any]
     """`(key, text)`: the value, or None where the usual reading of a cell will do."""
+    stand_ins: Mapping[str, str] = {}
+    """For a needed key, another that will do in its place."""
+    only_beside: Mapping[str, str] = {}
+    """For a key, a column without which its heading is taken for one of the designer's own."""
+
+    def lacking(self, keys: Container[str | None]) -> list[str]:
+        return [key for key in self.needed if key not in keys and self.stand_ins.get(key, key) not in keys]
 
 
 class RulesModel(Section):

@@ -15,7 +15,7 @@ from bigday_sim.engine.python_bots import Watch
 from bigday_sim.loading.registry import find_bot
 from bigday_sim.runs.grid import Grid
 from bigday_sim.runs.plan import Plan
-from random_rules import designer_rules, valid_rules
+from random_rules import ability_rules, designer_rules, valid_rules
 from support import DATA, HEURISTICS, position, rows_of
 
 EXPECTED = json.loads((DATA / "vectors" / "expected.json").read_text())
@@ -23,7 +23,7 @@ players = st.integers(2, 5)
 seeds = st.integers(0, 2**63 - 1)
 
 
-@pytest.mark.filterwarnings("ignore:Nobody can pass")
+@pytest.mark.filterwarnings("ignore:Nobody can pass", "ignore:The card")
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_vector_gives_its_expected_result(cli, name):
     expected = EXPECTED[name]
@@ -51,6 +51,12 @@ def test_the_engine_agrees_with_a_plain_statement_of_the_rules(rules, players, s
 @settings(max_examples=150)
 @given(designer_rules(), players, seeds)
 def test_random_formulas_and_variants_agree_with_the_plain_statement(rules, players, seed):
+    agree_on_a_random_game(rules, players, seed)
+
+
+@settings(max_examples=200)
+@given(ability_rules(), players, seeds)
+def test_random_abilities_agree_with_the_plain_statement(rules, players, seed):
     agree_on_a_random_game(rules, players, seed)
 
 
@@ -83,8 +89,8 @@ def test_money_and_hearts_add_up_and_every_game_ends(rules, players, seed):
     assert np.allclose(batch.wins.sum(axis=1), 1)
 
 
-@settings(max_examples=60)
-@given(valid_rules() | designer_rules(), players, seeds, st.integers(0, 399))
+@settings(max_examples=90)
+@given(valid_rules() | designer_rules() | ability_rules(), players, seeds, st.integers(0, 399))
 def test_a_game_is_the_same_alone_and_in_any_lane_of_a_block(rules, players, seed, game):
     bots = tuple(find_bot(name, rules.game) for name in ("balanced", "random"))
     plan = Plan(rules, bots, players, seed)

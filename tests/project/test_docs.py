@@ -29,7 +29,10 @@ SHORTER = {
 CLAIMS = {
     "bots.md": ["planner is better than balanced"],
     "balance.md": ["Live Band"],
-    "cards.md": ["Whip-round  Whoever has the most unspent dollars gains a heart and an equal share of the fines.\n"],
+    "cards.md": [
+        "Whip-round  Whoever has the most unspent dollars gains a heart and an equal share of the fines.\n",
+        "they have more than 2 empty hearts: they cross out 2 hearts and gain 5 points.\n",
+    ],
 }
 """What a page says that its commands will show."""
 

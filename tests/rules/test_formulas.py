@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bigday_sim import InputError, load_rules, replay, tournament
-from bigday_sim.games.big_day.meaning import WORDS
+from bigday_sim.games.big_day.ability_words import WORDS
 from bigday_sim.games.big_day.measures import LANGUAGE, MEASURES, PLAIN
 from bigday_sim.rules.formulas.bounds import bounds
 from bigday_sim.rules.formulas.parser import MAX_DEPTH, parse

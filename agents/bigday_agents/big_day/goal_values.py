@@ -8,7 +8,7 @@ from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
 from bigday_sim.compiler.layout import Address, Ints, Mask, Struct, array
 from bigday_sim.compiler.pointers import address_of, at, copy_bytes, out_of_line, size_of
 from bigday_sim.games.big_day import measures
-from bigday_sim.games.big_day.amounts import evaluate
+from bigday_sim.games.big_day.amounts import NO_SCENE, evaluate
 from bigday_sim.games.big_day.sheet import (
     collect,
     complete_chapel_rows,
@@ -83,7 +83,7 @@ def best_rival(goal: Goal, game: BigDay, rules: PackedRules, prices: Prices, pla
 
 
 def run(place: int, game: BigDay, rules: PackedRules, prices: Prices, seat: int, sheet: Sheet) -> Ints:
-    return evaluate(prices.code + place * size_of(Instruction), game, rules, seat, address_of(sheet))
+    return evaluate(prices.code + place * size_of(Instruction), game, rules, seat, address_of(sheet), NO_SCENE)
 
 
 def worth_of(

@@ -62,7 +62,7 @@ def fixed_stake(card: InLawCard, stake: str) -> int | None:
 
 
 def is_goal(card: InLawCard) -> bool:
-    return card.when != "round" or not card.is_simple_sum or any(fixed_stake(card, each) is None for each in STAKES)
+    return card.is_objective or not card.is_simple_sum or any(fixed_stake(card, each) is None for each in STAKES)
 
 
 def pack_goals(rules: Any, prices: list[dict[str, float]]) -> tuple[Memory, Memory]:

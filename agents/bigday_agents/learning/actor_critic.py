@@ -75,7 +75,7 @@ class ActorCritic:
         self._features, self._setups, self._for_points = features, setups, setups[0].for_points
         self._leanings = rival.leanings if rival else {}
         self._tables = [Table(features, setups, start.policy, seed, rival) for _ in range(TABLES)]
-        self._in_area = np.isin(np.arange(setups[0].game.mechanics.moves), list(area)).astype(np.float32)
+        self._in_area = np.isin(np.arange(max(setup.move_count for setup in setups)), list(area)).astype(np.float32)
         sample = self._tables[0].play(0, start.policy, np.zeros(features.all_inputs), SAMPLE)
         centre = sample.inputs.mean(axis=0, dtype=np.float64).astype(np.float32)
         sample.inputs[:] -= centre

@@ -75,17 +75,18 @@ def prepare_search(instance: BotInstance) -> Memory:
     for block in "root", "block":
         search[block] = instance.keep(allocate(game.mechanics.state))
     tree = search["tree"]
-    tree["capacity"] = 2 * sims + (WAVE + 2) * game.mechanics.moves
+    tree["capacity"] = 2 * sims + (WAVE + 2) * instance.setup.move_count
     tree["nodes"] = instance.keep(allocate(Node, int(tree["capacity"][0])))
     tree["outcome_slots"] = 2 << sims.bit_length()
     tree["outcomes"] = instance.keep(allocate(Slot, int(tree["outcome_slots"][0])))
-    search["most_moves"], search["even_margin"] = game.mechanics.moves, EVEN_MARGIN / game.scoring.unit
+    search["most_moves"], search["even_margin"] = instance.setup.move_count, EVEN_MARGIN / game.scoring.unit
     for name in "exploration", "patience", "outcomes", "margin":
         search[name] = values[name]
     search["trust"] = (
         values["trust"] if policy.game or policy.learner else 0
     )  # `random` has no opinion worth a head start
-    has_secrets = isinstance(game.mechanics, LiftedMechanics) and game.mechanics.scalar.has_secrets
+    is_lifted = isinstance(game.mechanics, LiftedMechanics)
+    has_secrets = game.mechanics.scalar.has_secrets if is_lifted else instance.setup.hides
     if has_secrets:  # a node's children would be chosen with the knowledge of what led to it
         search["patience"] = sims + 1
     search["stops_at_a_win"] = not (has_secrets or instance.setup.for_points)

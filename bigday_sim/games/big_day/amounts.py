@@ -5,11 +5,24 @@ from bigday_sim.compiler.layout import Address, Ints, Mask
 from bigday_sim.compiler.pointers import address_of, at, local, out_of_line, read_only, size_of
 from bigday_sim.games.big_day.scoring import whole_score
 from bigday_sim.games.big_day.sheet import rerolls_in_hand
-from bigday_sim.games.big_day.state import BOXES, PLAIN_MEASURES, SERVICES, BigDay, Field, PackedRules, Sheet
+from bigday_sim.games.big_day.state import (
+    BOXES,
+    LAST_DIE,
+    PLAIN_MEASURES,
+    SERVICES,
+    BigDay,
+    Field,
+    PackedRules,
+    Scene,
+    Sheet,
+)
 from bigday_sim.rules.formulas import bytecode
 from bigday_sim.rules.formulas.bytecode import FIRST_MEASURE, Instruction, Stack, combined
 
 FIELD, COMPLETE, OPEN, REROLLS, SCORE, CROSSED, PARTY_ROWS, SHOWING = range(FIRST_MEASURE, FIRST_MEASURE + 8)
+TOKENS, DIE_PIPS, DIE_COLOUR, IS_LAST_DIE = range(SHOWING + 1, SHOWING + 5)
+"""These are read from an ability's `Scene`."""
+NO_SCENE = 0
 
 
 def field_of(sheet: Sheet, index: int) -> Ints:
@@ -44,25 +57,40 @@ def amount_of(sheet: Sheet, rules: PackedRules, kind: int, argument: int) -> Int
     return count
 
 
-def evaluate(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address) -> Ints:
+def in_the_scene(scene: Scene, game: BigDay, seat: int, kind: int, argument: int) -> Ints:
+    if kind == TOKENS:
+        return game.held.cards[scene.card].tokens[seat]
+    if kind == DIE_PIPS:
+        return scene.pips
+    if kind == DIE_COLOUR:
+        return as_ints(scene.colour == argument)
+    return as_ints(int(game.phase == LAST_DIE))
+
+
+def evaluate(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address, scene: Address) -> Ints:
     """Run a formula for a seat. Its `own` sheet may be a copy on which a bot has tried a move."""
     step = at(Instruction, code)  # many formulas are one measure
     if at(Instruction, code, 1).operation == bytecode.END and step.source == FIELD and step.sheet == bytecode.OWN:
         return min(at(Field, own, step.argument).value * step.scale + step.offset, step.cap)
-    return interpret(code, game, rules, seat, own)
+    return interpret(code, game, rules, seat, own, scene)
 
 
 @out_of_line
-def interpret(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address) -> Ints:
-    stack, depth, top = local(Stack).values, 0, as_ints(0)
+def interpret(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address, scene: Address) -> Ints:
+    stack, depth, top, each = local(Stack).values, 0, as_ints(0), 0
     while True:
         step, code = at(Instruction, code), code + size_of(Instruction)
         if step.source >= FIELD:
-            sheet = read_only(at(Sheet, own if step.sheet == bytecode.OWN else other_sheet(game, seat, step.sheet)))
+            whose, place = seat, own
+            if step.sheet != bytecode.OWN:
+                whose = seat_meant(game, seat, step.sheet, each)
+                place = other_sheet(game, whose, step.sheet, own if whose == seat else 0, scene)
             if step.source == FIELD:
-                operand = field_of(sheet, step.argument)
+                operand = at(Field, place, step.argument).value
+            elif step.source < TOKENS:
+                operand = amount_of(read_only(at(Sheet, place)), rules, step.source, step.argument)
             else:
-                operand = amount_of(sheet, rules, step.source, step.argument)
+                operand = in_the_scene(at(Scene, scene), game, whose, step.source, step.argument)
             operand = min(operand * step.scale + step.offset, step.cap)
         elif step.source == bytecode.NUMBER:
             operand = as_ints(step.argument)
@@ -75,18 +103,31 @@ def interpret(code: Address, game: BigDay, rules: PackedRules, seat: int, own: A
         elif step.operation == bytecode.SELECT:
             depth -= 1
             top = where(stack[depth] != 0, top, operand)
+        elif step.operation == bytecode.REPEAT:
+            each = each + 1 if each + 1 < game.players else 0
+            if each:
+                code -= (step.argument + 1) * size_of(Instruction)
         else:
             top = combined(step.operation, top, operand)
         if at(Instruction, code).operation == bytecode.END:
             return top
 
 
-def other_sheet(game: BigDay, seat: int, which: int) -> Address:
+def seat_meant(game: BigDay, seat: int, which: int, each: int) -> int:
+    if which == bytecode.LEFT:
+        return seat + 1 if seat + 1 < game.players else 0
+    if which == bytecode.RIGHT:
+        return seat - 1 if seat else game.players - 1
+    return each if which == bytecode.EACH_PLAYER else seat
+
+
+def other_sheet(game: BigDay, seat: int, which: int, stand_in: Address, scene: Address) -> Address:
+    """A `stand_in` that is not 0 takes the place of the seat's present sheet."""
     if which == bytecode.AT_ROUND_START:
         return address_of(game.round_start[seat])
-    if which == bytecode.LEFT:
-        return address_of(game.sheets[seat + 1 if seat + 1 < game.players else 0])
-    return address_of(game.sheets[seat - 1 if seat else game.players - 1])
+    if which == bytecode.BEFORE_THE_DIE:
+        return at(Scene, scene).sheets_before + seat * size_of(Sheet)
+    return stand_in if stand_in else address_of(game.sheets[seat])
 
 
 def worked_out(
@@ -96,6 +137,6 @@ def worked_out(
     wanted &= formulas != 0
     while anywhere(wanted):
         formula = in_lane(formulas, lowest_bit(to_bits(wanted)))
-        found = evaluate(address_of(rules.code[formula]), read_only(game), read_only(rules), seat, own)
+        found = evaluate(address_of(rules.code[formula]), read_only(game), read_only(rules), seat, own, NO_SCENE)
         values, wanted = where(formulas == formula, found, values), wanted & (formulas != formula)
     return values

@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.does import Ability, Trigger, abilities_in, refuse_slips_in
 from bigday_sim.games.big_day.measures import LANGUAGE, MEASURES, PLAIN, RARE
 from bigday_sim.games.big_day.state import STAKES
 from bigday_sim.rules.cards import OTHER_HEADINGS, YES_OR_NO, CardName
@@ -28,6 +29,8 @@ NOT_TAKEN = {
     "first": ("penalty", "fine", "lose_points"),
     "end": ("reward", "cash", "rerolls", "nudges", "each_round", "penalty", "fine"),
 }
+HELD_AS = {"rule": state.RULE, "power": state.POWER, "secret": state.SECRET, "market": state.MARKET}
+"""The values of `when` for cards that are only held, and never measure anything."""
 
 
 @lru_cache(maxsize=4096)
@@ -44,6 +47,8 @@ def _checked_formula(text: str, info: ValidationInfo) -> Formula:
 
 def _measure(value: Any, info: ValidationInfo) -> tuple[str, ...]:
     """A sum of different measures is kept as their names, and any other formula as its text."""
+    if value in ([], ()):
+        return ()
     parts = [value] if isinstance(value, str) else value
     if not isinstance(parts, list | tuple) or not parts or not all(isinstance(part, str) for part in parts):
         raise ValueError(f"must be a measure or a formula in quotes, or a list of measures, not {str(value)[:60]}.")
@@ -80,12 +85,23 @@ def _refuse_fines(tree: Node) -> None:
         raise ValueError("cannot use `fines`, which only `cash` and `points` can.")
 
 
+def _does(value: Any, info: ValidationInfo) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f'must be text in quotes, such as "each round: cash 1", not {str(value)[:60]}.')
+    if len(value) > MAX_TEXT:
+        raise ValueError(f"has {len(value):,} characters, and the limit is {MAX_TEXT:,}; shorten it.")
+    abilities = abilities_in(value)
+    if value not in (info.context or ()):
+        refuse_slips_in(value)
+    return "; ".join(ability.text for ability in abilities)
+
+
 Stake = Annotated[Any, PlainValidator(_stake)]
 
 
 class InLawCard(Section):
     name: CardName
-    measure: Annotated[tuple[str, ...], BeforeValidator(_measure)]
+    measure: Annotated[tuple[str, ...], BeforeValidator(_measure)] = optional(())
     wants: Annotated[str, one_of("most", "least")] = "most"
     goal: Annotated[int, whole(-30_000, 30_000)] | None = None
     reward: Stake = 1
@@ -93,17 +109,38 @@ class InLawCard(Section):
     points: Stake = 0
     penalty: Stake = 1
     copies: Annotated[int, whole(0, state.MAX_CARDS)] = 1
-    when: Annotated[str, one_of(*NOT_TAKEN)] = optional("round")
+    when: Annotated[str, one_of(*NOT_TAKEN, *HELD_AS)] = optional("round")
     rerolls: Stake = optional(0)
     nudges: Stake = optional(0)
     each_round: StrictBool = optional(False)
     fine: Stake = optional(0)
     lose_points: Stake = optional(0)
+    price: Annotated[int, whole(0, 100)] = optional(0)
+    does: Annotated[str, BeforeValidator(_does)] = optional("")
     text: StrictStr = optional("", max_length=MAX_TEXT)
 
     def tree(self, key: str = "measure") -> Node:
         """The measure, or a stake, as a formula."""
-        return formula_of(" + ".join(self.measure) if key == "measure" else str(getattr(self, key))).tree
+        return formula_of((" + ".join(self.measure) or "0") if key == "measure" else str(getattr(self, key))).tree
+
+    @property
+    def abilities(self) -> tuple[Ability, ...]:
+        return abilities_in(self.does)
+
+    @property
+    def is_event(self) -> bool:
+        return self.when == "round" and not self.measure
+
+    @property
+    def is_objective(self) -> bool:
+        return self.when in ("first", "end")
+
+    @property
+    def has_action(self) -> bool:
+        return any(ability.trigger.is_action for ability in self.abilities)
+
+    def goes_at_set_up(self, ability: Ability) -> bool:
+        return ability.trigger is Trigger.AT_ONCE and self.when in ("rule", "power")
 
     @property
     def is_simple_sum(self) -> bool:
@@ -116,24 +153,59 @@ class InLawCard(Section):
 
     @model_validator(mode="before")
     @classmethod
-    def _objectives_have_no_hearts_by_default(cls, table: Any) -> Any:
+    def _only_contests_have_hearts_by_default(cls, table: Any) -> Any:
         given = {key_name(str(key)): value for key, value in table.items()} if isinstance(table, dict) else {}
-        absent = [key for key in NOT_TAKEN.get(key_name(str(given.get("when"))), ()) if key not in given]
+        not_taken = NOT_TAKEN.get(key_name(str(given.get("when"))), ()) if given.get("measure") else STAKES
+        absent = [key for key in not_taken if key not in given and isinstance(table, dict)]
         return table | {key: 0 for key in absent if key in STAKES} if absent else table
 
     @model_validator(mode="after")
     def _keys_fit_together(self) -> Self:
+        if self.measure:
+            self._check_contest()
+        else:
+            self._check_held_card()
+        if self.when != "round" and self.copies > 1:
+            what = "is an objective" if self.is_objective else "is not in the deck"
+            raise Refusal(f"{what}, so it has at most one copy; remove `copies`.", "copies")
+        if self.price and self.when != "market":
+            raise Refusal('has a price, but is not on sale; set when = "market", or remove `price`.', "price")
+        return self
+
+    def _check_held_card(self) -> None:
+        if self.is_objective or (self.when == "round" and not self.does):
+            other = "" if self.is_objective else ", or give it a `does` to make it an event"
+            raise Refusal(f"has no measure; add one{other}.", "measure")
+        if not self.does:
+            raise Refusal(f'has when = "{self.when}", so it needs a `does`, such as "at the end: points 3".', "does")
+        unused = [key for key in (*STAKES, "each_round") if getattr(self, key)]
+        unused += [key for key, usual in (("goal", None), ("wants", "most")) if getattr(self, key) != usual]
+        if unused:
+            advice = f"remove `{unused[0]}`, and say in `does` what the card gives or takes."
+            raise Refusal(f"has no measure, so nobody wins or loses it; {advice}", unused[0])
+        at_the_end = [ability.trigger is Trigger.AT_THE_END for ability in self.abilities]
+        if self.is_event and any(at_the_end):
+            advice = 'write `after the round`, or set when = "rule".'
+            raise Refusal(f"is an event, which lasts one round, so it takes no `at the end`; {advice}", "does")
+        if self.when == "secret" and not all(at_the_end):
+            advice = 'start each ability with `at the end`, or set when = "power".'
+            raise Refusal(f"is a secret, which nobody sees until the game is over; {advice}", "does")
+
+    def _check_contest(self) -> None:
+        if self.when in HELD_AS:
+            advice = "remove `measure`, and put any condition in `does`, as in `at the end if guests >= 20: points 5`."
+            raise Refusal(f'has when = "{self.when}", so nobody wins it; {advice}', "measure")
+        if self.when == "end" and self.does:
+            advice = 'remove `does`, or put it on a card with when = "rule".'
+            raise Refusal(f"is won when the game is over, too late to do anything; {advice}", "does")
         if self.tree().is_condition and (self.goal is not None or self.wants != "most"):
             key = "wants" if self.goal is None else "goal"
             raise Refusal("has a condition as its measure, so it takes no `goal` or `wants`; remove that key.", key)
         if self.when == "first" and self.pass_mark is None:
             raise ValueError("is won by the first to meet it, so it needs a `goal`, or a condition such as cake >= 9.")
-        if self.when != "round" and self.copies > 1:
-            raise Refusal("is an objective, so it has at most one copy; remove `copies`.", "copies")
         if unused := [key for key in NOT_TAKEN[self.when] if getattr(self, key)]:
             takes = "punishes nobody" if self.when == "first" else "takes only `points` and `lose_points`"
             raise Refusal(f'has when = "{self.when}", and such an objective {takes}; remove `{unused[0]}`.', unused[0])
-        return self
 
 
 def _read_cell(key: str, text: str) -> Any:
@@ -141,7 +213,7 @@ def _read_cell(key: str, text: str) -> Any:
         return _read_measure(text)
     if key == "each_round":
         return YES_OR_NO.get(text.casefold())
-    return text if key in ("name", "text") else None
+    return text if key in ("name", "text", "does") else None
 
 
 def _read_measure(text: str) -> str | list[str]:
@@ -157,6 +229,8 @@ def _read_measure(text: str) -> str | list[str]:
 COLUMNS = Columns(
     card=InLawCard,
     needed=("name", "measure"),
-    other_headings=OTHER_HEADINGS | dict.fromkeys(("measures", "formula"), "measure"),
+    other_headings=OTHER_HEADINGS | dict.fromkeys(("measures", "formula"), "measure") | {"cost": "price"},
     read_cell=_read_cell,
+    stand_ins={"measure": "does"},
+    only_beside={"price": "does"},
 )

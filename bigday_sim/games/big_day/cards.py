@@ -11,16 +11,16 @@ CARDS_PER_WORD = 15
 FOR_SHUFFLING = 1
 
 
-def place_in_shuffle(rules: PackedRules, card: int, first: Words, second: Words) -> Words:
+def place_in_shuffle(name_hash: int, first: Words, second: Words) -> Words:
     """It comes from the card's name, so two decks that share cards turn up the shared ones in the same order."""
-    return scramble(scramble(first ^ rules.deck.name_hash[card]) + second)
+    return scramble(scramble(first ^ name_hash) + second)
 
 
 def top_card(game: BigDay, rules: PackedRules, luck: Luck) -> Ints:
     first, second = draw_words(luck, game.round // rules.deck.size, FOR_SHUFFLING)
     top, top_place = as_ints(0), as_words(LOW_32)
     for card in range(rules.deck.size):
-        place = place_in_shuffle(rules, card, first, second)
+        place = place_in_shuffle(rules.deck.name_hash[card], first, second)
         on_top = ~is_drawn(game, card) & (place <= top_place)
         top, top_place = where(on_top, card, top), where(on_top, place, top_place)
     return top
@@ -65,12 +65,17 @@ def measure_everyone(game: BigDay, rules: PackedRules) -> None:
         game.sheets[seat].standing = standing(game, rules, seat, game.sheets[seat])
 
 
+@out_of_line
+def measure_after_abilities(game: BigDay, rules: PackedRules) -> None:
+    measure_everyone(game, rules)
+
+
 def measure_again(game: BigDay, rules: PackedRules, seat: int) -> None:
-    """After a player's sheet has changed. A card that compares neighbours changes their standings too."""
+    """After a player's sheet has changed. A card that compares players changes their standings too."""
     card = game.card
     game.sheets[seat].standing = standing(game, rules, seat, game.sheets[seat])
     if rules.deck.has_formulas and anywhere(game.live & (card.neighbours_formula != 0)):
-        for step in 1, game.players - 1:
+        for step in range(1, game.players):
             other = (seat + step) % game.players
             sheet = game.sheets[other]
             amount = card.sign * sheet.standing

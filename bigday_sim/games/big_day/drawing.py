@@ -5,6 +5,7 @@ from textwrap import wrap
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.meaning import meaning_of
 from bigday_sim.games.big_day.view import BigDayView, PlayerSheet
+from bigday_sim.rules.formulas.words import noun
 
 LONGEST_BAR = 30
 
@@ -20,8 +21,27 @@ def draw_table(view: BigDayView) -> list[str]:
 def describe_cards(view: BigDayView) -> list[str]:
     face_up = [("Objective", card) for card in view.objectives]
     if view.card:
-        face_up.append(("In-law card", view.card))
+        face_up.append(("Event" if view.card.is_event else "In-law card", view.card))
+    held = {card.name: card for sheet in view.sheets for card in sheet.cards if card != view.card}
+    face_up += [("Held", card) for card in held.values()] + [("Market", card) for card in view.market]
     return [f"{kind}: {card.name}. {meaning_of(card)}" for kind, card in face_up]
+
+
+def describe_holdings(sheet: PlayerSheet) -> str:
+    """A rule or an event is everyone's, so it is named only where there is more to say."""
+    cards, used_up, items = sheet.cards, [card.name for card in sheet.used_up], []
+    own = [card.name for card in cards if card.when != "rule" and not card.is_event]
+    for name, tokens in sheet.tokens.items():
+        notes = [noun(f"{tokens} token(|s)", tokens)] if tokens else []
+        if name in used_up:
+            notes.append("used")
+        if notes and all(card.name != name for card in cards):
+            notes.append("not held")
+        if notes or name in own:
+            items.append(f"{name} ({', '.join(notes)})" if notes else name)
+    if sheet.has_hidden_secret:
+        items.append("a card face down")
+    return f"cards: {', '.join(items)}" if items else ""
 
 
 def describe_extras(sheet: PlayerSheet) -> str:
@@ -53,4 +73,5 @@ def draw_sheet(view: BigDayView, sheet: PlayerSheet) -> list[str]:
         f"   bridesmaids {sheet.bridesmaids}/{rules.party.bridesmaids.circles}"
         f"   best men {sheet.best_men}/{rules.party.best_men.circles}",
         *(f"    {extras}" for extras in [describe_extras(sheet)] if extras),
+        *wrap(describe_holdings(sheet), 80, initial_indent="    ", subsequent_indent="      "),
     ]

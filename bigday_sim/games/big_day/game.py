@@ -5,7 +5,7 @@ from importlib.resources import files
 from bigday_sim.core.game import Cast, Chance, Game, Scoring
 from bigday_sim.core.probes import Probes
 from bigday_sim.core.turn import MOVES_PER_WORD
-from bigday_sim.games.big_day import rounds, scoring, state
+from bigday_sim.games.big_day import dealing, rounds, scoring, state
 from bigday_sim.games.big_day.model import BigDayModel
 from bigday_sim.games.big_day.notation import BigDayNotation
 from bigday_sim.games.big_day.overflow import CheckedMechanics
@@ -55,7 +55,12 @@ BIG_DAY: Game = Game(
         draw=rounds.draw,
         apply=rounds.apply,
         judge=scoring.judge,
+        bot_on_lanes=dealing.without_others_secrets,
+        hide=dealing.hide,
+        redeal=dealing.redeal,
         bytes_in_use=bytes_in_use,
+        further_moves=lambda rules: int(rules["abilities"]["move_count"][0]),
+        keeps_secrets=lambda rules: bool(rules["abilities"]["secrets_dealt"][0]),
     ),
     view=BigDayView,
     notation=BigDayNotation(),
@@ -78,7 +83,7 @@ BIG_DAY: Game = Game(
         },
         endings=("a die filled the last heart", "a card took the last heart", "the round limit"),
     ),
-    chance=Chance(names={state.TURNING_CARD: "cards", state.DEALING: "cards"}, round_phase=state.ROLLING),
+    chance=Chance(names=dict.fromkeys((state.TURNING_CARD, *state.SET_UP_PHASES), "cards"), round_phase=state.ROLLING),
     probes=Probes(
         cards=InLawProbe(),
         remedies=InLawRemedies(),

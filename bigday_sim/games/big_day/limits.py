@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.card_model import InLawCard
-from bigday_sim.games.big_day.measures import MEASURES, SOURCES
+from bigday_sim.games.big_day.does import Ability, Effect, Trigger
+from bigday_sim.games.big_day.measures import ALL_MEASURES, SOURCES
 from bigday_sim.games.big_day.state import MAX_SCORE, STAKES
 from bigday_sim.rules.formulas.bounds import LARGEST, Bounds, bounds
 from bigday_sim.rules.formulas.bytecode import assemble
+from bigday_sim.rules.formulas.tree import Node
 
 MOST_PICKS = 3
 """In a round, by one player."""
@@ -29,19 +31,37 @@ class Reach(NamedTuple):
     """How far from 0 the engine lets a score go. It is None if no score can ever be too large."""
 
 
+class Use(NamedTuple):
+    """A formula, and where it is written."""
+
+    card: InLawCard
+    key: str
+    tree: Node
+
+
+def formulas_in(model: Any) -> list[Use]:
+    uses = [Use(card, key, card.tree(key)) for card in model.in_play for key in ("measure", *STAKES)]
+    return uses + [Use(card, "does", tree) for card, ability in abilities_of(model) for tree in ability.trees]
+
+
+def abilities_of(model: Any) -> list[tuple[InLawCard, Ability]]:
+    """In the order of the file."""
+    return [(card, ability) for card in model.held_cards for ability in card.abilities]
+
+
 def check(model: Any) -> None:
     limits = reach_of(model).measures
-    formulas = [(card, key) for card in model.in_play for key in ("measure", *STAKES)]
-    for card, key in formulas:
+    formulas = formulas_in(model)
+    for card, key, tree in formulas:
         try:
-            bounds(card.tree(key), limits)
+            bounds(tree, limits | {"round": (0, model.options.max_rounds)} if key == "does" else limits)
         except OverflowError as error:
             raise ValueError(
                 f"has a formula that could overflow: a part of cards.{card.name}.{key} could reach {error.args[0]:,} "
                 f"with these rules, and the limit is ±{LARGEST:,}. Use smaller numbers, or cap a measure as in "
                 "min(money, 20)."
             ) from None
-    steps = sum(len(assemble(card.tree(key), SOURCES)) for card, key in formulas if card.tree(key).op != "number")
+    steps = sum(len(assemble(use.tree, SOURCES)) for use in formulas if use.tree.op != "number")
     if steps >= state.MAX_CODE:
         raise ValueError(f"has formulas of {steps:,} steps in all, and the limit is {state.MAX_CODE:,}; shorten some.")
 
@@ -61,8 +81,7 @@ def goals_out_of_reach(model: Any) -> Iterator[str]:
 def reach_of(model: Any) -> Reach:
     limits = _sheet_bounds(model)
     low, high = _score_in_theory(model, limits)
-    formulas = [card.tree(key) for card in model.in_play for key in ("measure", *STAKES)]
-    reading_the_score = [tree for tree in formulas if "score" in tree.measures]
+    reading_the_score = [use.tree for use in formulas_in(model) if "score" in use.tree.measures]
 
     def held_to(limit: int) -> dict[str, Bounds]:
         return limits | {"score": (max(low, -limit), min(high, limit))}
@@ -104,7 +123,8 @@ def _sheet_bounds(model: Any) -> dict[str, Bounds]:
         "fines": (state.MAX_PLAYERS - 1) * STAKES["fine"][1],
         "score": 0,
     }
-    return {name: (int(name == "round"), most.get(str(each.most), each.most)) for name, each in MEASURES.items()}
+    least = {"round": 1, "pips": 1}
+    return {name: (least.get(name, 0), most.get(str(each.most), each.most)) for name, each in ALL_MEASURES.items()}
 
 
 def _most_given(model: Any, stake: str, at_start: int | tuple[int, ...]) -> int:
@@ -112,9 +132,25 @@ def _most_given(model: Any, stake: str, at_start: int | tuple[int, ...]) -> int:
     a_round = max(amounts, default=0)
     if a_round and any(card.each_round for card in model.in_play):
         a_round += STAKES[stake][1]
-    return min(
-        max(_each_seat(at_start)) + a_round * (model.options.max_rounds + len(model.objectives)), state.MOST_GIVEN
-    )
+    given = max(_each_seat(at_start)) + a_round * (model.options.max_rounds + len(model.objectives))
+    for effect, times in _effects(model, stake):
+        is_fixed = effect.amount.tree.op == "number"
+        given += times * (effect.held_to_range(effect.amount.tree.number) if is_fixed else STAKES[stake][1])
+    return min(given, state.MOST_GIVEN)
+
+
+def _effects(model: Any, name: str) -> Iterator[tuple[Effect, int]]:
+    """Those of one kind, each with the most times that it can befall one player in a game."""
+    rounds = model.options.max_rounds
+    for card, ability in abilities_of(model):
+        times, is_gained_once = rounds, ability.trigger is Trigger.AT_ONCE and not card.is_event
+        if ability.trigger is Trigger.AFTER_A_DIE:
+            times = (MOST_PICKS + 1) * rounds
+        elif ability.trigger in (Trigger.ONCE, Trigger.AT_THE_END) or is_gained_once:
+            times = 1
+        for effect in ability.effects:
+            if effect.name == name:
+                yield effect, times * (state.MAX_PLAYERS - 1 if effect.for_rivals else 1)
 
 
 def _each_seat(amounts: int | tuple[int, ...]) -> tuple[int, ...]:
@@ -137,17 +173,21 @@ def _score_bounds(model: Any, limits: dict[str, Bounds]) -> Bounds:
     changes = [(row.points, row.points) for row in rows] + [(min(starts), max(starts))]
     for card in model.in_play:
         times = passes * card.copies if card.when == "round" else 1
-        least_gain, most_gain = _stake_bounds(card, "points", limits)
-        _, most_loss = _stake_bounds(card, "lose_points", limits)
+        least_gain, most_gain = amount_bounds(card.tree("points"), STAKES["points"], limits)
+        _, most_loss = amount_bounds(card.tree("lose_points"), STAKES["lose_points"], limits)
         changes += [(times * least_gain, times * most_gain), (-times * most_loss, 0)]
+    for effect, times in _effects(model, "points"):
+        from_set_up = limits | {"round": (0, model.options.max_rounds)}
+        least_gain, most_gain = amount_bounds(effect.amount.tree, effect.range, from_set_up)
+        changes.append((times * least_gain, times * most_gain))
     low, high = sum(min(each, 0) for each, _ in changes), sum(max(each, 0) for _, each in changes)
     return low, high + state.SERVICES * state.BOXES * 6 + limits["money"][1] // 2 + 1
 
 
-def _stake_bounds(card: InLawCard, stake: str, limits: dict[str, Bounds]) -> Bounds:
-    lowest, highest = STAKES[stake]
+def amount_bounds(amount: Node, held_to: Bounds, limits: dict[str, Bounds]) -> Bounds:
+    lowest, highest = held_to
     try:
-        low, high = bounds(card.tree(stake), limits)
+        low, high = bounds(amount, limits)
     except OverflowError:
         return lowest, highest
     return min(max(low, lowest), highest), min(max(high, lowest), highest)

@@ -1,16 +1,23 @@
 """A card in plain English, as the engine understands it."""
 
+from bigday_sim.games.big_day.ability_words import WORDS, meaning_of_abilities
 from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.measures import MEASURES
 from bigday_sim.rules.formulas.tree import build
-from bigday_sim.rules.formulas.words import Words, joined
+from bigday_sim.rules.formulas.words import joined
 
-WORDS = Words({name: each.noun for name, each in MEASURES.items()} | {"fines": "the share of the fines"})
 UNITS = {"reward": "heart", "penalty": "heart", "rerolls": "reroll", "nudges": "nudge"}
 UNITS |= {"points": "point", "lose_points": "point", "cash": "dollar", "fine": "dollar"}
 
 
 def meaning_of(card: InLawCard) -> str:
+    parts = [_contest(card)] if card.measure else []
+    if card.does:
+        parts.append(meaning_of_abilities(card))
+    return " ".join(parts)
+
+
+def _contest(card: InLawCard) -> str:
     tree, gains, losses = card.tree(), _gains(card), _losses(card)
     sentences = []
     if card.pass_mark is not None:
@@ -34,7 +41,7 @@ def meaning_of(card: InLawCard) -> str:
 
 
 def _gains(card: InLawCard) -> str:
-    clauses, once = [], _amounts(card, "reward")
+    clauses, once = ["keeps this card"] if card.does else [], _amounts(card, "reward")
     if isinstance(card.points, int) and card.points < 0:
         clauses.append(f"loses {joined(_amounts(card, 'points'))}")
     else:

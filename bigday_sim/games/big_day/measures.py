@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from bigday_sim.compiler.layout import Number, layout_of
 from bigday_sim.games.big_day import amounts
-from bigday_sim.games.big_day.state import BOXES, COLOURS, PLAIN_MEASURES, SERVICE_NAMES, SERVICES, Sheet
+from bigday_sim.games.big_day.state import BOXES, COLOURS, MOST_TOKENS, PLAIN_MEASURES, SERVICE_NAMES, SERVICES, Sheet
 from bigday_sim.rules.formulas.parser import Language, parse
-from bigday_sim.rules.formulas.tree import Node
+from bigday_sim.rules.formulas.tree import SCOPES, Node
 
 SIDE_GUESTS, PARTY_MEMBERS, UNSPENT, TOTAL_MONEY, GUESTS = 6, 8, 10, 11, 12
 """Bits of `Card.measures`, and places in a `Sheet`. After the services; the first two take a side added."""
@@ -187,8 +187,59 @@ MEASURES = {
 PLAIN = tuple(MEASURES)[:PLAIN_MEASURES]
 """A sum of these needs no formula."""
 
-LANGUAGE = Language(MEASURES, {"left": {"fines"}, "right": {"fines"}, "gained": {"fines", "round"}})
+_PINK_OR_BLUE_USE = PURCHASE | CHAPEL | PARTY
+OF_THE_DIE = {
+    "pips": Measure(
+        "only in `after a die` and `always`: the die's number",
+        "the die's number",
+        (amounts.DIE_PIPS, 0),
+        6,
+        _PINK_OR_BLUE_USE | BANK,
+        PATTERN,
+    ),
+    **{
+        f"is_{name}": Measure(
+            f"only in `after a die` and `always`: whether the die is {name}",
+            f"the die is {name}",
+            (amounts.DIE_COLOUR, n),
+            1,
+            BANK if name == "green" else _PINK_OR_BLUE_USE,
+        )
+        for n, name in enumerate(COLOURS)
+    },
+    "is_last_die": Measure(
+        "only in `after a die` and `always`: whether it is the die that everyone may use",
+        "it is the last die",
+        (amounts.IS_LAST_DIE, 0),
+        1,
+    ),
+}
+FACTS = tuple(name for name in OF_THE_DIE if name != "pips")
+"""They are true or false, and their `noun` is a clause."""
+TOKENS = Measure(
+    "only in `does`: the player's count on this card", "token(|s) on this card", (amounts.TOKENS, 0), MOST_TOKENS
+)
+ALL_MEASURES = MEASURES | {"tokens": TOKENS} | OF_THE_DIE
+"""With those that only abilities have."""
+
+_BARRED = {scope: {"fines", *OF_THE_DIE} for scope in SCOPES}
+_BARRED |= {"gained": _BARRED["gained"] | {"round", "tokens"}, "new": _BARRED["new"] | {"tokens"}}
+_NO_DIE = {name: f"only an ability that starts with `after a die` or `always` can use `{name}`." for name in OF_THE_DIE}
+_NO_NEW = {"new": "only an ability that starts with `after a die` can use new(x). For the round, write gained(x)."}
+_NO_FINES = {"fines": "only the stakes `cash` and `points` can use `fines`."}
+_NO_TOKENS = {"tokens": "only a card's `does` can use `tokens`."}
+
+
+def _language(out_of_place: dict[str, str]) -> Language:
+    return Language([name for name in ALL_MEASURES if name not in out_of_place], _BARRED, FACTS, out_of_place)
+
+
+LANGUAGE = _language(_NO_DIE | _NO_NEW | _NO_TOKENS)
+"""For measures and stakes. The rest are for abilities."""
+WITHOUT_A_DIE = _language(_NO_DIE | _NO_NEW | _NO_FINES)
+BEFORE_A_DIE = _language(_NO_NEW | _NO_FINES)
+AFTER_A_DIE = _language(_NO_FINES)
 SOURCES: dict[str, Node | tuple[int, int]] = {
     name: parse(each.source, LANGUAGE).tree if isinstance(each.source, str) else each.source
-    for name, each in MEASURES.items()
+    for name, each in ALL_MEASURES.items()
 }

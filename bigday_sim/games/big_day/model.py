@@ -1,14 +1,14 @@
 """The Big Day's rules file. Its limits keep every number in the engine within 16 bits."""
 
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
-from bigday_sim.games.big_day import limits, state
+from bigday_sim.games.big_day import ability_warnings, limits, state
 from bigday_sim.games.big_day.card_model import COLUMNS, InLawCard
 from bigday_sim.games.big_day.meaning import meaning_of
-from bigday_sim.games.big_day.measures import MEASURES
+from bigday_sim.games.big_day.measures import ALL_MEASURES
 from bigday_sim.rules.cards import refuse_namesakes, with_text
 from bigday_sim.rules.formulas.words import noun
 from bigday_sim.rules.model import RulesModel, Section, one_of, optional, whole
@@ -50,6 +50,7 @@ class Options(Section):
     start_points: Annotated[int | tuple[int, ...], BeforeValidator(_by_seat(*state.STAKES["points"]))] = optional(0)
     start_rerolls: Annotated[int | tuple[int, ...], BeforeValidator(_by_seat(*state.STAKES["rerolls"]))] = optional(0)
     objectives: Annotated[int, whole(0, 1000)] | None = optional(None)
+    market: Annotated[int, whole(0, 1000)] | None = optional(None)
 
 
 class Dice(Section):
@@ -105,15 +106,28 @@ class Money(Section):
 def _valid_deck(cards: tuple[InLawCard, ...]) -> tuple[InLawCard, ...]:
     if (size := sum(card.copies for card in cards if card.when == "round")) > state.MAX_CARDS:
         raise ValueError(f"has {size} cards, counting copies; the limit is {state.MAX_CARDS}.")
-    if (count := sum(card.copies for card in cards if card.when != "round")) > state.MAX_OBJECTIVES:
+    if (count := sum(card.copies for card in cards if card.is_objective)) > state.MAX_OBJECTIVES:
         raise ValueError(f"has {count} objectives; the limit is {state.MAX_OBJECTIVES}.")
+    abilities = [card.abilities for card in cards if card.copies and card.does]
+    for count, what, limit in (
+        (len(abilities), "cards with a `does`", state.MAX_HELD),
+        (sum(each.trigger.is_action for card in abilities for each in card), "actions", state.MAX_ACTIONS),
+        (sum(len(each.effects) for card in abilities for each in card), "effects in all", state.MAX_EFFECTS),
+    ):
+        if count > limit:
+            raise ValueError(f"has {count} {what}; the limit is {limit}.")
     return refuse_namesakes(cards)
+
+
+class CardUse(NamedTuple):
+    verb: Literal["play", "buy"]
+    card: InLawCard
 
 
 class BigDayModel(RulesModel):
     per_seat: ClassVar[tuple[str, ...]] = tuple(f"options.{option}" for option in STARTING_AMOUNTS)
     card_columns = COLUMNS
-    measures: ClassVar = {name: each.meaning for name, each in MEASURES.items()}
+    measures: ClassVar = {name: each.meaning for name, each in ALL_MEASURES.items()}
 
     options: Options = Options()
     happiness: Happiness
@@ -135,7 +149,18 @@ class BigDayModel(RulesModel):
 
     @property
     def objectives(self) -> list[InLawCard]:
-        return [card for card in self.in_play if card.when != "round"]
+        return [card for card in self.in_play if card.is_objective]
+
+    @property
+    def held_cards(self) -> list[InLawCard]:
+        """Those with a `does`."""
+        return [card for card in self.in_play if card.does]
+
+    @property
+    def card_moves(self) -> list[CardUse]:
+        """In the order of their ids, which follow those of the dice."""
+        plays = [CardUse("play", card) for card in self.held_cards if card.has_action]
+        return plays + [CardUse("buy", card) for card in self.held_cards if card.when == "market"]
 
     @classmethod
     def amount_in_words(cls, option: str, amount: int) -> str:
@@ -145,7 +170,7 @@ class BigDayModel(RulesModel):
         return {card.name: with_text(meaning_of(card), card.text) for card in self.in_play}
 
     def warnings(self) -> Iterable[str]:
-        return limits.goals_out_of_reach(self)
+        return [*limits.goals_out_of_reach(self), *ability_warnings.warnings(self)]
 
     @model_validator(mode="after")
     def _numbers_fit(self) -> Self:

@@ -10,22 +10,27 @@ from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.drawing import draw_sheet, draw_table
 from bigday_sim.games.big_day.picture import as_html
-from bigday_sim.games.big_day.view import BigDayView, Die, die_move
+from bigday_sim.games.big_day.view import BigDayView, Die, card_moves_of, die_move
 from bigday_sim.rules.cards import same_name
 
 DIE = re.compile(r"([pbg])([1-6])")
 STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+DEALT = {state.DEALING_MARKET: "market", state.DEALING_POWERS: "power", state.DEALING_SECRETS: "secret"}
+"""By phase, the first word of its lines, which is also the `when` of the cards that it deals."""
+CARD_VERBS = ("play", "buy")
 
 
 class BigDayNotation(Notation):
     colours: ClassVar = {r"\bG[1-6]\b": "green", r"\bP[1-6]\b": "magenta", r"\bB[1-6]\b": "blue", "♥+": "red"}
 
     def move_text(self, view: BigDayView, move: int) -> str:
+        if move >= state.MOVES:
+            return view.game_setup.derived(card_moves_of)[move - state.MOVES].text
         return die_move(move, int(view.block_state["offer"][0, move >> 4, view.block_lane])).text
 
     def written(self, view: BigDayView) -> Written:
         placed = {state.REROLLING: Written.AFTER_THE_MOVE, state.RESOLVING: Written.NOT_AT_ALL}
-        placed[state.SCORING] = Written.NOT_AT_ALL
+        placed[state.SCORING] = placed[state.SETTING_UP] = Written.NOT_AT_ALL
         return placed.get(view.block_field("phase"), Written.ON_ITS_OWN_LINE)
 
     def chance_text(self, view: BigDayView, values: Sequence[int]) -> str:
@@ -33,6 +38,8 @@ class BigDayNotation(Notation):
             return f"card {view.rules.deck[values[0]].name}"
         if view.block_field("phase") == state.DEALING:
             return f"objective {view.rules.objectives[values[0]].name}"
+        if kind := DEALT.get(view.block_field("phase")):
+            return f"no {kind}" if values[0] == state.BLANK else f"{kind} {view.rules.held_cards[values[0] - 1].name}"
         if view.block_field("phase") == state.REROLLING:
             return str(values[0])
         return "roll " + " ".join(str(Die(state.COLOURS[die // 2], values[die])) for die in (4, 5, 0, 1, 2, 3))
@@ -44,11 +51,27 @@ class BigDayNotation(Notation):
             return [_face(view, die // 2, pips) for die, pips in enumerate(_read_roll(words))]
         if view.block_field("phase") == state.DEALING:
             return [_read_objective(view, words)]
+        if view.block_field("phase") == state.DEALING_MARKET:
+            return [_read_for_sale(view, words)]
+        if kind := DEALT.get(view.block_field("phase")):
+            return [_read_for_seat(view, words, kind)]
         if len(words) != 1 or words[0] not in list("123456"):
             raise InputError("a reroll ends with the number rolled, from 1 to 6, as in `B2 reroll 4`.")
         return [_face(view, view.block_state["colour"][0, view.block_lane], int(words[0]))]
 
+    def text_for(self, seat: int, view: BigDayView, text: str) -> str:
+        is_secret = view.to_move is None and view.block_field("phase") == state.DEALING_SECRETS
+        dealt_to = int(view.block_state["held"]["secrets_dealt"][0])
+        return f"seat {dealt_to} is dealt a card face down" if is_secret and dealt_to != seat else text
+
+    def with_true_names(self, view: BigDayView, words: list[str]) -> list[str]:
+        if words and words[0] in CARD_VERBS and (found := _places_named(words, view.rules.held_cards)):
+            return [words[0], *view.rules.held_cards[found[0]].name.casefold().split()]
+        return words
+
     def why_illegal(self, view: BigDayView, words: list[str]) -> str:
+        if words[0] in CARD_VERBS:
+            return _why_not_card(view, words)
         die = _read_die(words[0])
         if die is None or len(words) < 2:
             return f"seat {view.seat} is to move, so this line must be a die and its use, as in `G5 money`."
@@ -97,12 +120,71 @@ def _read_objective(view: BigDayView, words: list[str]) -> int:
     return index
 
 
-def _named(words: list[str], cards: list[InLawCard]) -> list[int]:
+def _read_for_sale(view: BigDayView, words: list[str]) -> int:
+    if words[0] != "market" or len(words) < 2:
+        count = view.game_setup.packed["abilities"]["market_dealt"][0]
+        raise InputError(f"the cards on sale come next, {count} in all, each as `market NAME`.")
+    card = _of_kind(view, words, "market card")
+    if card in view.market:
+        raise InputError(f"the card {card.name} is already on sale.")
+    return view.rules.held_cards.index(card) + 1
+
+
+def _read_for_seat(view: BigDayView, words: list[str], kind: str) -> int:
+    held = view.block_state["held"][0]
+    seat, dealt = int(held[f"{kind}s_dealt"]), held[f"{kind}s"][:, view.block_lane].tolist()
+    if words == ["no", kind]:
+        blanks = max(view.players - sum(card.when == kind for card in view.rules.held_cards), 0)
+        if dealt.count(state.BLANK) == blanks:
+            raise InputError(f"seat {seat} must be dealt a {kind}, since only {blanks} of the seats can go without.")
+        return state.BLANK
+    if words[0] != kind or len(words) < 2:
+        raise InputError(f"seat {seat}'s {kind} comes next, as `{kind} NAME` or `no {kind}`.")
+    card = _of_kind(view, words, kind)
+    if (value := view.rules.held_cards.index(card) + 1) in dealt:
+        raise InputError(f"the {kind} {card.name} was already dealt to seat {dealt.index(value)}.")
+    return value
+
+
+def _of_kind(view: BigDayView, words: list[str], noun: str) -> InLawCard:
+    cards = [card for card in view.rules.held_cards if card.when == words[0]]
+    return cards[_named([noun, *words[1:]], cards)[0]]
+
+
+def _places_named(words: list[str], cards: list[InLawCard]) -> list[int]:
     typed, names = " ".join(words[1:]), [card.name for card in cards]
     for alike in same_name, lambda name: same_name(name).translate(STRAIGHT_QUOTES):
         if found := [index for index, name in enumerate(names) if alike(name) == alike(typed)]:
             return found
-    raise InputError(f"there is no {words[0]} {typed!r}; {suggest(typed, names)}")
+    return []
+
+
+def _named(words: list[str], cards: list[InLawCard]) -> list[int]:
+    if found := _places_named(words, cards):
+        return found
+    typed = " ".join(words[1:])
+    raise InputError(f"there is no {words[0]} {typed!r}; {suggest(typed, [card.name for card in cards])}")
+
+
+def _why_not_card(view: BigDayView, words: list[str]) -> str:
+    verb, typed, who = words[0], " ".join(words[1:]), f"seat {view.seat}"
+    cards = [use.card for use in view.rules.card_moves if use.verb == verb]
+    if not cards:
+        return f"these rules have no card to {verb}."
+    if not (found := _places_named(words, cards)):
+        return f"there is no card {typed!r} to {verb}; {suggest(typed, [card.name for card in cards])}"
+    card = cards[found[0]]
+    if view.last_die or view.held:
+        return f"a player may {verb} a card only on their own pick, before they take a die."
+    if verb == "buy" and card not in view.market:
+        return f"{card.name} is not on sale."
+    if verb == "buy":
+        return f"{who} has ${view.me.money}, and {card.name} costs ${card.price}."
+    if card not in view.me.cards:
+        return f"{who} does not hold {card.name}."
+    if card in view.me.used_up:
+        return f"{who} has used up {card.name}."
+    return f"{who} does not meet the condition of any action that they have left on {card.name}."
 
 
 def _face(view: BigDayView, colour: int, pips: int) -> int:
@@ -137,5 +219,7 @@ def _why_not_use(view: BigDayView, die: Die, use: str) -> str:
     if use == "party" and die.pips > state.PARTY_PIPS:
         return "the wedding party takes only a 1, 2 or 3."
     if colour and len(sheet.services[use]) < state.BOXES:
-        return f"{who} has ${sheet.money}, and cannot pay ${die.pips}."
+        is_modified = any("service_cost" in card.does for card in sheet.cards)
+        cost = f"what their cards make a {die.pips} cost" if is_modified else f"${die.pips}"
+        return f"{who} has ${sheet.money}, and cannot pay {cost}."
     return f"{who} has no room left there for {die} {use}."

@@ -16,7 +16,7 @@ def next_objective(game: BigDay, rules: PackedRules, luck: Luck) -> Ints:
     first, second = draw_words(luck, 0, FOR_OBJECTIVES)
     top, top_place = as_ints(0), as_words(LOW_32)
     for objective in range(rules.objectives):
-        place = place_in_shuffle(rules, rules.deck.size + objective, first, second)
+        place = place_in_shuffle(rules.deck.name_hash[rules.deck.size + objective], first, second)
         on_top = ~game.objectives[objective] & (place <= top_place)
         top, top_place = where(on_top, objective, top), where(on_top, place, top_place)
     return top

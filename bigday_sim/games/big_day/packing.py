@@ -1,7 +1,6 @@
 """From a checked rules file to the tables that the kernels read."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -9,12 +8,13 @@ import numpy as np
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import Memory, allocate, layout_of
 from bigday_sim.games.big_day import measures, state
+from bigday_sim.games.big_day.ability_packing import pack_abilities
 from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.limits import reach_of
 from bigday_sim.games.big_day.model import BigDayModel, ChapelRow, Dice, Row
-from bigday_sim.rules.cards import same_name
-from bigday_sim.rules.formulas.bytecode import END, Code, Step, assemble
-from bigday_sim.rules.formulas.tree import Node
+from bigday_sim.rules.cards import name_hash
+from bigday_sim.rules.formulas.bytecode import Program
+from bigday_sim.rules.formulas.tree import OVER_ALL
 
 
 def pack(model: BigDayModel, players: int) -> Memory:
@@ -48,14 +48,16 @@ def pack(model: BigDayModel, players: int) -> Memory:
         circles = [getattr(chapel_row, state.COLOURS[side]) for chapel_row in model.chapel.rows]
         _pack_rows(rules["chapel"][side], circles, model.chapel.rows)
     _pack_rows(rules["money"], [row.circles for row in model.money.rows], model.money.rows)
-    _pack_cards(rules, model)
+    _pack_cards(rules, model, players)
     return memory
 
 
 def bytes_in_use(rules: Memory) -> int:
-    """The copies of the sheets are nearly half of the state, and only formulas with `gained` read them."""
+    """Over half of the state is read only by formulas with `gained`, or by abilities."""
     whole = layout_of(state.BigDay).dtype
-    return whole.itemsize if rules["measures_gains"][0] else whole.fields["round_start"][1]  # type: ignore[index]
+    if count := int(rules["abilities"]["card_count"][0]):
+        return whole.itemsize - (state.MAX_HELD - count) * layout_of(state.Holding).dtype.itemsize
+    return whole.fields["held" if rules["measures_gains"][0] else "round_start"][1]  # type: ignore[index]
 
 
 def _fill(table: Memory, values: Any) -> None:
@@ -70,45 +72,42 @@ def _pack_rows(packed: Any, circles: list[int], rows: Sequence[Row | ChapelRow])
     _fill(packed["next_cash"], [*(row.cash for row in rows), 0])
 
 
-def _pack_cards(rules: Any, model: BigDayModel) -> None:
-    cards, deck, code = model.in_play, rules["deck"], _Formulas()
+def _pack_cards(rules: Any, model: BigDayModel, players: int) -> None:
+    cards, deck, code = model.in_play, rules["deck"], Program(measures.SOURCES)
     numbers = {card.name: number for number, card in enumerate(model.cards)}
+    held = {card.name: place for place, card in enumerate(model.held_cards, 1)}
     copies = [(card, copy) for card in cards if card.when == "round" for copy in range(card.copies)]
     for index, (card, copy) in enumerate(copies + [(card, 0) for card in model.objectives]):
         _pack_card(deck, index, card, code)
         deck["number"][index] = numbers[card.name]
-        deck["name_hash"][index] = int.from_bytes(sha256(f"{same_name(card.name)}#{copy}".encode()).digest()[:4])
+        deck["name_hash"][index] = name_hash(card.name, copy)
+        deck["held"][index], deck["is_event"][index] = held.get(card.name, 0), card.is_event
+    pack_abilities(rules["abilities"], model, players, code)
     rules["code"][: len(code.steps)] = code.steps
-    deck["size"], deck["has_formulas"] = len(copies), bool(code.places)
+    deck["size"], deck["has_formulas"] = len(copies), bool(code.places or held)
     unusual = deck["stakes"][state.USUAL_STAKES :].any() or deck["stake_formulas"].any() or deck["each_round"].any()
     deck["stakes_in_use"] = len(state.STAKES) if unusual else state.USUAL_STAKES
 
     count, wanted = len(model.objectives), model.options.objectives
     rules["objectives"], rules["objectives_dealt"] = count, count if wanted is None else min(wanted, count)
     rules["when"][:count] = [state.FIRST if card.when == "first" else state.END for card in model.objectives]
-    rules["has_nudges"], rules["has_income"] = any(card.nudges for card in cards), deck["each_round"].any()
-    rules["measures_gains"] = any(node.op == "gained" for tree in code.places for node in tree.walk())
+    starts = rules["abilities"]["starts"]
+    rules["scores_at_the_end"] = (
+        rules["objectives_dealt"] > 0 or starts[state.AT_THE_END + 1] > starts[state.AT_THE_END]
+    )
+    effects = {effect.name for card in cards for ability in card.abilities for effect in ability.effects}
+    rules["has_nudges"] = any(card.nudges for card in cards) or "nudges" in effects
+    rules["has_income"] = deck["each_round"].any()
+    rules["measures_gains"] = any(tree.has("gained") for tree in code.places)
 
 
-class _Formulas:
-    def __init__(self) -> None:
-        self.steps: Code = [Step(END)]  # so that no formula's place is 0
-        self.places: dict[Node, int] = {}
-
-    def place_of(self, tree: Node) -> int:
-        if tree not in self.places:
-            self.places[tree] = len(self.steps)
-            self.steps += assemble(tree, measures.SOURCES)
-        return self.places[tree]
-
-
-def _pack_card(deck: Any, index: int, card: InLawCard, code: _Formulas) -> None:
+def _pack_card(deck: Any, index: int, card: InLawCard, code: Program) -> None:
     if card.is_simple_sum:
         for field, names in ("measures", measures.PLAIN), ("rare_measures", measures.RARE):
             deck[field][index] = sum(1 << bit for bit, name in enumerate(names) if name in card.measure)
     if not set(card.measure) <= set(measures.PLAIN) or card.when != "round":
         deck["formula"][index] = code.place_of(card.tree())
-    if any(node.op in ("left", "right") for node in card.tree().walk()):
+    if card.tree().has("left", "right", *OVER_ALL):
         deck["neighbours_formula"][index] = deck["formula"][index]
     deck["sign"][index], deck["each_round"][index] = 1 if card.wants == "most" else -1, card.each_round
     deck["goal"][index] = state.NO_GOAL if card.pass_mark is None else card.pass_mark

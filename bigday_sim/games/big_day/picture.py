@@ -4,7 +4,7 @@ from collections.abc import Callable
 from html import escape
 
 from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.drawing import describe_cards, describe_extras, point_word
+from bigday_sim.games.big_day.drawing import describe_cards, describe_extras, describe_holdings, point_word
 from bigday_sim.games.big_day.view import BigDayView, Die, PlayerSheet
 
 INKS = {"pink": "#c2478d", "blue": "#0072b2", "green": "#00835f", "heart": "#c0392b", "grey": "#777"}
@@ -82,9 +82,11 @@ def sheet_html(view: BigDayView, sheet: PlayerSheet, area: Callable[[str, str], 
         f'<span style="{HEART}">{mark}<small style="{CASH}">${cash}</small></span>'
         for mark, cash in zip(marks, rules.happiness.cash, strict=True)
     )
+    holdings = f"<div>{escape(text)}</div>" if (text := describe_holdings(sheet)) else ""
     return (
         f'<div style="{SHEET}{turn};font-size:13px"><b>Seat {sheet.seat}: {sheet.score} {point_word(sheet.score)}</b>, '
         f"{sheet.money} of {sheet.total_money} dollars unspent, rerolls: {sheet.rerolls} {describe_extras(sheet)}"
+        f"{holdings}"
         f'<div style="font-size:1.3em">{hearts}</div>'
         f'<div style="display:flex;flex-wrap:wrap;gap:4px 14px;overflow-wrap:anywhere">{columns}</div></div>'
     )

@@ -2,23 +2,23 @@
 
 from bigday_sim.compiler.lanes import anywhere, as_ints, where
 from bigday_sim.compiler.layout import Ints, Mask
-from bigday_sim.compiler.pointers import address_of, at, size_of
+from bigday_sim.compiler.pointers import address_of, at, local, size_of
 from bigday_sim.core.luck import Luck, draw_word, draw_words, roll_from
-from bigday_sim.core.turn import CHANCE, OVER, Event
-from bigday_sim.games.big_day import draft, state
+from bigday_sim.core.turn import CHANCE, MOVES_PER_WORD, OVER, Event
+from bigday_sim.games.big_day import abilities, card_moves, dealing, draft, modifiers, state
 from bigday_sim.games.big_day.amounts import field_of
-from bigday_sim.games.big_day.cards import measure_again, measure_everyone, top_card, turn_up
+from bigday_sim.games.big_day.cards import measure_after_abilities, measure_again, measure_everyone, top_card, turn_up
 from bigday_sim.games.big_day.objectives import deal_objective, next_objective, resolve_objectives
 from bigday_sim.games.big_day.scoring import check_scores, whole_score
-from bigday_sim.games.big_day.sheet import collect, use_die
+from bigday_sim.games.big_day.sheet import collect, use_modified_die
 from bigday_sim.games.big_day.stakes import pay_income, resolve_card
-from bigday_sim.games.big_day.state import DICE, NEVER, PASS, PICKS, REROLL, BigDay, Field, PackedRules, Sheet
+from bigday_sim.games.big_day.state import DICE, MOVES, NEVER, PASS, PICKS, REROLL, BigDay, Field, PackedRules, Sheet
 
 FOR_ROLLING = 0
 
 
 def start(game: BigDay, rules: PackedRules) -> None:
-    game.words = DICE
+    game.words = (MOVES + rules.abilities.move_count - 1) // MOVES_PER_WORD + 1
     for seat in range(game.players):
         sheet = game.sheets[seat]
         sheet.empty_hearts, sheet.card_points = rules.hearts, rules.start_points[seat]
@@ -44,12 +44,13 @@ def draw(game: BigDay, rules: PackedRules, luck: Luck, event: Event) -> None:
         event.values[0] = top_card(game, rules, luck)
     elif game.phase == state.DEALING:
         event.values[0] = next_objective(game, rules, luck)
+    elif state.DEALING_MARKET <= game.phase <= state.DEALING_SECRETS:
+        event.values[0] = dealing.next_card(game, rules, luck)
 
 
 def apply(game: BigDay, rules: PackedRules, event: Event) -> None:
     if game.seat != CHANCE:
-        draft.take_die(game, event.values[0])
-        change_or_use(game, rules)
+        make_move(game, rules, event.values[0])
     elif game.phase == state.REROLLING:
         game.pips = where(game.moving, event.values[0], game.pips)
         choose_again(game)
@@ -59,25 +60,28 @@ def apply(game: BigDay, rules: PackedRules, event: Event) -> None:
     elif game.phase == state.ROLLING:
         game.rolls += playing(game)
         draft.lay_out_dice(game, event)
+        if rules.abilities.card_count:
+            after_the_roll(game, rules)
         begin_turn(game, rules)
     elif game.phase == state.RESOLVING:
         end_round(game, rules)
-    elif game.phase == state.DEALING:
-        deal_objective(game, rules, event.values[0])
-        deal_or_begin(game, rules)
+    elif game.phase == state.SCORING:
+        score_the_end(game, rules)
     else:
-        resolve_objectives(game, rules, state.END, game.live)
-        game.live = False
+        set_up(game, rules, event.values[0])
     if not anywhere(game.live):
         game.seat = OVER
     elif not anywhere(playing(game)):
         await_chance(game, state.SCORING, game.live)
     elif game.seat != CHANCE:
         draft.find_legal_moves(game, rules)
+        if rules.abilities.card_count:
+            modifiers.allow_for_costs(game, rules)
+            card_moves.find_card_moves(game, rules)
 
 
 def playing(game: BigDay) -> Mask:
-    """A game that has ended stays live until its objectives are scored."""
+    """A game that has ended stays live until its objectives and its `at the end` abilities are scored."""
     return game.live & ~game.ended
 
 
@@ -90,9 +94,21 @@ def await_chance(game: BigDay, phase: int, games: Mask) -> None:
     game.seat, game.phase, game.moving = CHANCE, phase, games
 
 
+def set_up(game: BigDay, rules: PackedRules, dealt: Ints) -> None:
+    if game.phase == state.DEALING:
+        deal_objective(game, rules, dealt)
+    elif game.phase == state.SETTING_UP:
+        abilities.begin_game(game, rules)
+    else:
+        dealing.deal(game, rules, dealt)
+    deal_or_begin(game, rules)
+
+
 def deal_or_begin(game: BigDay, rules: PackedRules) -> None:
     if game.objectives_dealt < rules.objectives_dealt:
         await_chance(game, state.DEALING, game.live)
+    elif rules.abilities.card_count and game.phase != state.SETTING_UP:
+        await_chance(game, dealing.next_phase(game, rules), game.live)
     else:
         begin_round(game, rules)
 
@@ -134,19 +150,47 @@ def find_group(game: BigDay, lowest_starter: int) -> bool:
     return False
 
 
+def after_the_roll(game: BigDay, rules: PackedRules) -> None:
+    abilities.begin_round(game, rules, playing(game))
+    after_abilities(game, rules)
+    find_group(game, 0)
+
+
+def after_abilities(game: BigDay, rules: PackedRules) -> None:
+    """For those of a roll, an action or a purchase, which may have changed anyone's sheet."""
+    measure_after_abilities(game, rules)
+    if rules.ending == state.AT_ONCE:
+        game.ending = where(playing(game) & anyone_out_of_hearts(game), state.BY_CARD, game.ending)
+        end_games(game, rules, anyone_out_of_hearts(game))
+
+
 def begin_turn(game: BigDay, rules: PackedRules) -> None:
     game.player = draft.whose_turn(game, rules)
     game.seat, game.moving, game.attempt = game.player, drafting(game), 0
     draft.offer_the_table(game)
 
 
+def make_move(game: BigDay, rules: PackedRules, move: Ints) -> None:
+    """Games that have chosen a die wait while others play or buy cards. Then all take their dice together."""
+    if rules.abilities.move_count and card_moves.are_open(game):
+        with_cards = game.moving & (move >= MOVES)
+        game.held.chosen = where(game.moving, move, game.held.chosen)
+        if anywhere(with_cards):
+            card_moves.play_or_buy(game, rules, where(with_cards, move, 0))
+            after_abilities(game, rules)
+            game.moving = with_cards & playing(game)
+            if anywhere(game.moving):
+                return
+        move, game.moving = game.held.chosen, drafting(game)
+    draft.take_die(game, move)
+    change_or_use(game, rules)
+
+
 def change_or_use(game: BigDay, rules: PackedRules) -> None:
     """Games that have chosen a use wait while others reroll or nudge. Then all use their dice together."""
     sheet, rerolls = game.sheets[game.player], game.moving & (game.use == REROLL)
     if not anywhere(game.moving & (game.use >= REROLL)):
-        use_die(sheet, rules, game.colour, game.pips, where(drafting(game), game.use, PASS))
-        check_scores(game, rules)
-        measure_again(game, rules, game.player)
+        use_the_die(game, rules, where(drafting(game), game.use, PASS))
         end_turn(game, rules)
         return
     game.attempt += 1
@@ -159,6 +203,18 @@ def change_or_use(game: BigDay, rules: PackedRules) -> None:
         choose_again(game)
 
 
+def use_the_die(game: BigDay, rules: PackedRules, use: Ints) -> None:
+    amount, before = game.pips, local(abilities.Sheets)
+    if rules.abilities.card_count:
+        amount = modifiers.for_die_in_hand(game, rules, use)
+        abilities.remember_sheets(before, game, rules)
+    use_modified_die(game.sheets[game.player], rules, game.colour, game.pips, use, amount)
+    check_scores(game, rules)
+    measure_again(game, rules, game.player)
+    if rules.abilities.card_count and abilities.after_a_die(game, rules, use <= state.MONEY, before):
+        measure_after_abilities(game, rules)
+
+
 def choose_again(game: BigDay) -> None:
     game.moving = drafting(game) & (game.use >= REROLL)
     draft.offer_die_in_hand(game)
@@ -167,9 +223,8 @@ def choose_again(game: BigDay) -> None:
 def end_turn(game: BigDay, rules: PackedRules) -> None:
     game.turn += 1
     all_have_chosen = game.turn == PICKS + game.players
-    if rules.ending == state.AT_ONCE and game.turn <= PICKS:
-        end_games(game, rules, game.sheets[game.player].empty_hearts == 0)
-    elif rules.ending == state.AT_ONCE and all_have_chosen:  # the last die counts as used by all at the same moment
+    # The last die counts as used by all at the same moment.
+    if rules.ending == state.AT_ONCE and (game.turn <= PICKS or all_have_chosen):
         end_games(game, rules, anyone_out_of_hearts(game))
     if (not all_have_chosen and anywhere(drafting(game))) or find_group(game, game.starter + 1):
         begin_turn(game, rules)
@@ -184,6 +239,9 @@ def end_round(game: BigDay, rules: PackedRules) -> None:
             pay_income(game.sheets[seat], rules, playing(game))
         check_scores(game, rules)
         measure_everyone(game, rules)
+    if rules.abilities.card_count:
+        abilities.end_round(game, rules, playing(game))
+        measure_after_abilities(game, rules)
     if rules.deck.size:
         resolve_card(game, rules, playing(game))
     if rules.objectives:
@@ -196,6 +254,14 @@ def end_round(game: BigDay, rules: PackedRules) -> None:
         game.ending = where(playing(game), state.BY_ROUND_LIMIT, game.ending)
         end_games(game, rules, game.live)
     begin_round(game, rules)
+
+
+def score_the_end(game: BigDay, rules: PackedRules) -> None:
+    if rules.abilities.card_count:
+        dealing.reveal_secrets(game, rules)
+        abilities.end_game(game, rules)
+    resolve_objectives(game, rules, state.END, game.live)
+    game.live = False
 
 
 def fewest_empty_hearts(game: BigDay) -> Ints:
@@ -211,7 +277,7 @@ def anyone_out_of_hearts(game: BigDay) -> Mask:
 
 
 def end_games(game: BigDay, rules: PackedRules, ending_now: Mask) -> None:
-    if rules.objectives_dealt:
+    if rules.scores_at_the_end:
         game.ended |= ending_now
     else:
         game.live &= ~ending_now

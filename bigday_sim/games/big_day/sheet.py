@@ -42,8 +42,13 @@ def gain_rerolls_and_nudges(sheet: Sheet, rerolls: Ints, nudges: Ints) -> None:
 
 def use_die(sheet: Sheet, rules: PackedRules, colour: Ints, pips: Ints, use: Ints) -> None:
     """Any other `use` than a service, the chapel, the party or money changes nothing."""
-    hearts, cash = as_ints(0), where(use == MONEY, pips, 0)
-    sheet.money -= where(use < SERVICES, pips, 0)
+    use_modified_die(sheet, rules, colour, pips, use, pips)
+
+
+def use_modified_die(sheet: Sheet, rules: PackedRules, colour: Ints, pips: Ints, use: Ints, amount: Ints) -> None:
+    """`amount` is what a service costs, or how many guests or dollars the die gives."""
+    hearts, cash = as_ints(0), where(use == MONEY, amount, 0)
+    sheet.money -= where(use < SERVICES, amount, 0)
     for service in range(SERVICES):
         complete = fill_box(sheet, service, use == service, pips)
         hearts += complete
@@ -52,7 +57,7 @@ def use_die(sheet: Sheet, rules: PackedRules, colour: Ints, pips: Ints, use: Int
         full = join_party(sheet, rules, side, (use == PARTY) & (colour == side))
         hearts += full
         cash = where(full, rules.party[side].cash, cash)
-        seat_guests(sheet, rules, side, where((use == CHAPEL) & (colour == side), pips, 0))
+        seat_guests(sheet, rules, side, where((use == CHAPEL) & (colour == side), amount, 0))
     if rules.deck.has_formulas:
         note_number(sheet, where(use < SERVICES, 1 << pips, 0))
     row_hearts, row_cash = complete_chapel_rows(sheet, rules)

@@ -3,7 +3,7 @@
 from bigday_sim.compiler.lanes import anywhere, as_ints, where
 from bigday_sim.compiler.layout import Ints, Mask, Struct, array
 from bigday_sim.compiler.pointers import address_of, local, out_of_line
-from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day import abilities, state
 from bigday_sim.games.big_day.amounts import worked_out
 from bigday_sim.games.big_day.scoring import check_scores
 from bigday_sim.games.big_day.sheet import collect, cross_out_hearts, fill_hearts, gain_rerolls_and_nudges
@@ -63,6 +63,11 @@ def resolve(game: BigDay, rules: PackedRules, card: Card, standings: Standings, 
         reward(game.sheets[seat], rules, card, stakes, shares[seat].rewarded)
         punish(game.sheets[seat], stakes, shares[seat].punished)
     check_scores(game, rules)
+    if rules.abilities.card_count:
+        winners = as_ints(0)
+        for seat in range(game.players):
+            winners |= where(shares[seat].rewarded, 1 << seat, 0)
+        abilities.hand_out(game, rules, rules.deck.held[card.index], winners)
 
 
 def work_out_stakes(game: BigDay, rules: PackedRules, card: Card, shares: list[Share]) -> None:
@@ -136,6 +141,8 @@ def pay_income(sheet: Sheet, rules: PackedRules, playing: Mask) -> None:
 
 def resolve_card(game: BigDay, rules: PackedRules, playing: Mask) -> None:
     standings = local(Standings)
+    if rules.abilities.card_count:
+        playing &= rules.deck.is_event[game.card.index] == 0
     for seat in range(game.players):
         standings.by_seat[seat] = game.sheets[seat].standing
     resolve(game, rules, game.card, standings, playing, state.ROUND_CARD)

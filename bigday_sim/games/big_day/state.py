@@ -1,6 +1,6 @@
 """The Big Day's pieces, as compiled code reads them."""
 
-from bigday_sim.compiler.layout import Ints, Mask, Short, Struct, array
+from bigday_sim.compiler.layout import Address, Ints, Mask, Short, Struct, array
 from bigday_sim.core.turn import MOVES_PER_WORD, Turn
 from bigday_sim.rules.formulas.bytecode import Instruction
 
@@ -32,10 +32,13 @@ USES = (*SERVICE_NAMES, "chapel", "party", "money", "discard", "pass", "reroll",
 SERVICES = len(SERVICE_NAMES)
 CHAPEL, PARTY, MONEY, DISCARD, PASS, REROLL, UP, DOWN = range(SERVICES, len(USES))
 MOVES = DICE * MOVES_PER_WORD
-"""A move is 16 * die + use."""
+"""A move is 16 * die + use. The moves that play and buy cards come after these."""
 
 TURNING_CARD, ROLLING, PICKING, REROLLING, LAST_DIE, RESOLVING, DEALING, SCORING = range(8)
 """The phases of a round, then dealing the objectives at the start and scoring them at the end."""
+DEALING_MARKET, DEALING_POWERS, DEALING_SECRETS, SETTING_UP = range(8, 12)
+"""The rest of set-up, for rules with abilities. In the last phase, rules and powers first take effect."""
+SET_UP_PHASES = (DEALING, DEALING_MARKET, DEALING_POWERS, DEALING_SECRETS, SETTING_UP)
 ALL_TIED = ("both", "reward", "nothing")
 ROUNDINGS = ("down", "up", "exact")
 BY_DIE, BY_CARD, BY_ROUND_LIMIT = range(3)
@@ -56,6 +59,29 @@ PLAIN_MEASURES = 13
 ROUND_CARD = MAX_OBJECTIVES
 RESOLVED, TIED, ALL_REWARDED, NONE_REWARDED = (flag << 2 * MAX_PLAYERS for flag in (1, 2, 4, 8))
 """The last two mark a card whose amounts alone differed. Its seats' bits then show who got the most and the least."""
+
+MAX_HELD = 32
+"""Cards with a `does`. Compiled code knows each by its place among them."""
+MAX_EFFECTS, MAX_EFFECTS_IN_ONE, MAX_ACTIONS = 600, 16, 96
+ACTIONS_PER_WORD = 3
+CARD_WORDS = 2 * MAX_HELD // MOVES_PER_WORD
+EVENT, PRIZE, RULE, POWER, SECRET, MARKET = range(6)
+"""How a card comes to be held. A PRIZE is won."""
+WHEN_GAINED, EACH_ROUND, AFTER_A_DIE, AFTER_THE_ROUND, AT_THE_END, ACTION = range(6)
+SERVICE_COST, EXTRA_GUESTS, EXTRA_MONEY, OCCASIONS = range(6, 10)
+"""The occasions on which abilities go: a trigger, or the working out of a modifier."""
+EFFECTS = {"points": (-1000, 1000), "cash": (0, 100), "pay": (0, 100), "hearts": (0, MAX_HEARTS)}
+EFFECTS |= {"cross_out": (0, MAX_HEARTS), "rerolls": (0, 20), "nudges": (0, 20), "tokens": (-20, 20)}
+EFFECTS |= dict.fromkeys(("pink_guests", "blue_guests", "bridesmaids", "best_men"), (0, 20))
+MODIFIERS = dict.fromkeys(("service_cost", "extra_guests", "extra_money"), (-20, 20))
+"""Each with its range."""
+ADD_POINTS, ADD_CASH, PAY, ADD_HEARTS, CROSS_OUT, ADD_REROLLS, ADD_NUDGES, ADD_TOKENS, ADD_GUESTS = range(9)
+ADD_TO_PARTY = ADD_GUESTS + 2
+"""In the order of EFFECTS. The last two take a side added."""
+MOST_TOKENS = 100
+EVERY_SEAT, ON_SALE = (1 << MAX_PLAYERS) - 1, 1 << MAX_PLAYERS
+UNKNOWN, BLANK = 0, -1
+"""A seat's power or secret, if it is not one more than a card's place. UNKNOWN is not yet dealt, or is hidden."""
 
 
 class Field(Struct):
@@ -99,6 +125,60 @@ class Deck(Struct):
     stakes: list[list[Short]] = array(len(STAKES), CARD_TABLE)
     stake_formulas: list[list[Short]] = array(len(STAKES), CARD_TABLE)
     name_hash: list[int] = array(CARD_TABLE)
+    held: list[Short] = array(CARD_TABLE)
+    """One more than its place among the cards with a `does`, or 0."""
+    is_event: list[Short] = array(CARD_TABLE)
+
+
+class HeldCard(Struct):
+    kind: int
+    number: int
+    """Its place in the rules file."""
+    name_hash: int
+    price: int
+    buy_move: int
+    first_at_once: int
+    end_at_once: int
+    """Its `at once` abilities are between these places in `Abilities.each`."""
+
+
+class PackedEffect(Struct):
+    kind: Short
+    for_rivals: Short
+    formula: Short
+    amount: Short
+    """It counts where there is no formula."""
+    lowest: Short
+    highest: Short
+
+
+class PackedAbility(Struct):
+    card: Short
+    condition: Short
+    first_effect: Short
+    end_effect: Short
+    play_move: Short
+    """For an action."""
+
+
+class Abilities(Struct):
+    card_count: int
+    move_count: int
+    """Of the moves that play or buy a card."""
+    market_dealt: int
+    powers_dealt: int
+    secrets_dealt: int
+    """These two are the number of players, or 0."""
+    measures_new: bool
+    rivals_measure_new: bool
+    cards: list[HeldCard] = array(MAX_HELD)
+    starts: list[int] = array(OCCASIONS + 1)
+    """By occasion, the place of its first ability. They are in the order in which they go."""
+    once_a_game: list[Short] = array(MAX_ACTIONS // ACTIONS_PER_WORD)
+    """The bits of `Holdings.used` that a new round does not clear."""
+    each: list[PackedAbility] = array(MAX_EFFECTS)
+    """Each modifier of an `always` is here as an ability of its own."""
+    effects: list[PackedEffect] = array(MAX_EFFECTS)
 
 
 class PackedRules(Struct):
@@ -116,6 +196,7 @@ class PackedRules(Struct):
     measures_gains: bool
     objectives: int
     objectives_dealt: int
+    scores_at_the_end: bool
     when: list[Short] = array(MAX_OBJECTIVES)
     reroll_every: Short
     in_law_pays: bool
@@ -138,6 +219,7 @@ class PackedRules(Struct):
     party: list[PartyRow] = array(2)
     money: Rows
     deck: Deck
+    abilities: Abilities
     code: list[Instruction] = array(MAX_CODE)
     """The formulas. Each is known by its place here, and 0 stands for none."""
 
@@ -189,7 +271,7 @@ class Card(Struct):
     rare_measures: Ints
     formula: Ints
     neighbours_formula: Ints
-    """The formula again, if it reads a neighbour's sheet."""
+    """The formula again, if it reads another player's sheet."""
     sign: Ints
     """1 if it wants the most, and -1 for the least."""
     has_goal: Mask
@@ -199,10 +281,41 @@ class Card(Struct):
     stakes: list[Ints] = array(len(STAKES))
 
 
+class Holding(Struct):
+    holders: Ints
+    """A bit for each seat, or ON_SALE. A secret has none until the game has ended."""
+    tokens: list[Ints] = array(MAX_PLAYERS)
+
+
+class Holdings(Struct):
+    """All that abilities add to a game."""
+
+    market_dealt: int
+    powers_dealt: int
+    secrets_dealt: int
+    powers: list[Ints] = array(MAX_PLAYERS)
+    secrets: list[Ints] = array(MAX_PLAYERS)
+    chosen: Ints
+    """The move with which each game takes its die, once the other games have finished playing and buying cards."""
+    used: list[Ints] = array(MAX_ACTIONS // ACTIONS_PER_WORD)
+    """For each action in turn, a bit for each seat that has used it up."""
+    cards: list[Holding] = array(MAX_HELD)
+
+
+class Scene(Struct):
+    """What an ability's formulas can read, besides the sheets."""
+
+    card: int
+    colour: Ints
+    pips: Ints
+    sheets_before: Address
+    """By seat, as they were before the die was used."""
+
+
 class BigDay(Turn):
     """All games of a block share the round, the turn and the player, so those are plain integers."""
 
-    legal: list[Ints] = array(DICE)
+    legal: list[Ints] = array(DICE + CARD_WORDS)
     round: int
     """From 0."""
     turn: int
@@ -240,3 +353,4 @@ class BigDay(Turn):
     voided: Ints
     """For `balance`: one more than the number of a card that does nothing in this game."""
     round_start: list[Sheet] = array(MAX_PLAYERS)
+    held: Holdings

@@ -8,6 +8,7 @@ from bigday_sim.rules.formulas.tree import COMPARISONS, Node
 Bounds: TypeAlias = tuple[int, int]
 LARGEST = 32_000
 """What fits in a lane, with room for the marks that stand for no value."""
+MOST_PLAYERS = 5
 
 
 def bounds(node: Node, measures: Mapping[str, Bounds]) -> Bounds:
@@ -26,7 +27,9 @@ def _combine(node: Node, parts: list[Bounds], measures: Mapping[str, Bounds]) ->
     match node.op:
         case "+":
             return low + other_low, high + other_high
-        case "-" | "gained":
+        case "total":
+            return min(low, MOST_PLAYERS * low), max(high, MOST_PLAYERS * high)
+        case "-" | "gained" | "new":
             return low - other_high, high - other_low
         case "*":
             corners = [a * b for a in parts[0] for b in parts[1]]
@@ -41,6 +44,8 @@ def _combine(node: Node, parts: list[Bounds], measures: Mapping[str, Bounds]) ->
             return 1 - high, 1 - low
         case "abs":
             return max(low, -high, 0), max(-low, high)
+        case "if" if low == high:
+            return parts[1 if low else 2]
         case "if":
             return min(lows[1:]), max(highs[1:])
         case sign if sign in COMPARISONS:

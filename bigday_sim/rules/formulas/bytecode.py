@@ -13,12 +13,16 @@ from bigday_sim.rules.formulas.tree import COMPARISONS, Node, build
 
 END, PUSH, ADD, MULTIPLY, DIVIDE, LOWER, HIGHER, MAGNITUDE, SELECT = range(9)
 EQUAL, UNEQUAL, LESS, AT_MOST, MORE, AT_LEAST = range(9, 15)
+REPEAT = 15
+"""It goes back over as many steps as its argument says, until they have been run for EACH_PLAYER."""
 OPERATIONS = {"*": MULTIPLY, "/": DIVIDE, "min": LOWER, "max": HIGHER}
 OPERATIONS |= {"and": LOWER, "or": HIGHER, **dict(zip(COMPARISONS, range(EQUAL, AT_LEAST + 1), strict=True))}
 NUMBER, STACK, FIRST_MEASURE = range(3)
 """Where an operand comes from. A game numbers its own kinds of measure from the last."""
-OWN, LEFT, RIGHT, AT_ROUND_START = range(4)
+OWN, LEFT, RIGHT, AT_ROUND_START, BEFORE_THE_DIE, EACH_PLAYER = range(6)
 NO_CAP = 2**15 - 1
+FOLDS = {"most": (HIGHER, -NO_CAP), "least": (LOWER, NO_CAP), "total": (ADD, 0)}
+"""How the players' values are combined, and the value to start from."""
 
 Code: TypeAlias = list["Step"]
 Sources: TypeAlias = Mapping[str, Node | tuple[int, int]]
@@ -50,6 +54,21 @@ class Instruction(Struct):
 
 class Stack(Struct):
     values: list[Ints] = array(3 * MAX_DEPTH)
+
+
+class Program:
+    """Formulas one after another. Each is known by its place, which is never 0."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self.steps: Code = [Step(END)]
+        self.places: dict[Node, int] = {}
+
+    def place_of(self, tree: Node) -> int:
+        if tree not in self.places:
+            self.places[tree] = len(self.steps)
+            self.steps += assemble(tree, self._sources)
+        return self.places[tree]
 
 
 def assemble(node: Node, sources: Sources) -> Code:
@@ -87,8 +106,8 @@ def _as_sum(node: Node, sheet: int, scale: int, sources: Sources) -> tuple[list[
         parts = [(definition, sheet, scale)]
     elif node.op in ("+", "-"):
         parts = [(first, sheet, scale), (last, sheet, scale if node.op == "+" else -scale)]
-    elif node.op == "gained":
-        parts = [(first, sheet, scale), (first, AT_ROUND_START, -scale)]
+    elif node.op in ("gained", "new"):
+        parts = [(first, sheet, scale), (first, AT_ROUND_START if node.op == "gained" else BEFORE_THE_DIE, -scale)]
     elif node.op in ("left", "right"):
         parts = [(first, LEFT if node.op == "left" else RIGHT, scale)]
     elif node.op == "*" and "number" in (first.op, last.op):
@@ -103,6 +122,10 @@ def _term(node: Node, sheet: int, sources: Sources) -> Code:
     if node.op == "measure":
         kind, argument = cast(tuple[int, int], sources[node.name])
         return [Step(PUSH, kind, argument, sheet)]
+    if node.op in FOLDS:
+        operation, start = FOLDS[node.op]
+        for_each = _applied(operation, node.parts[0], EACH_PLAYER, sources)
+        return [Step(PUSH, NUMBER, start), *for_each, Step(REPEAT, NUMBER, len(for_each))]
     if node.op == "not":
         node = build("=", node.parts[0], 0)
     code = _applied(PUSH, node.parts[0], sheet, sources)

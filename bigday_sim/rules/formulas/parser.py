@@ -58,7 +58,9 @@ ADVICE = {
     **dict.fromkeys(("for", "each", "every"), "write it as in `2 for each guest`, or `1 per 3 guests`."),
     **dict.fromkeys(("point", "points", "pt", "pts", "vp", "dollar", "dollars"), UNIT_ADVICE),
     **dict.fromkeys(
-        ("most", "highest", "fewest", "lowest"), "write only the measure, and `least` under `wants` if few is best."
+        ("most", "highest", "fewest", "lowest"),
+        "write only the measure, and `least` under `wants` if few is best. To compare with the best or the worst "
+        "player, write it as in money = most(money).",
     ),
     **dict.fromkeys(("at", "least", "more", "fewer", "less", "than", "over", "under", "exactly"), COMPARISON_ADVICE),
     **dict.fromkeys(("floor", "int", "rounddown", "trunc", "quotient"), "leave it out, since / always rounds down."),
@@ -71,7 +73,11 @@ ADVICE = {
 class Language(NamedTuple):
     measures: Collection[str]
     barred: Mapping[str, Collection[str]] = {}
-    """The measures that each of `left`, `right` and `gained` cannot take."""
+    """The measures that each of the SCOPES cannot take."""
+    conditions: Collection[str] = ()
+    """The measures that are true or false. In the tree, each is compared with 1."""
+    out_of_place: Mapping[str, str] = {}
+    """Measures and functions that belong to other formulas than this one, each with what to tell the writer."""
 
 
 class Formula(NamedTuple):
@@ -112,6 +118,8 @@ class _Parser:
 
     def _as_python(self, token: Token, following: str) -> str:
         word, measures = token.text, self._language.measures
+        if word in self._language.out_of_place:
+            raise FormulaError(self._text, token.start, self._language.out_of_place[word])
         if word.isascii() and word.isdecimal() and int(word) <= MAX_NUMBER:
             return word
         if word in measures or (word in FUNCTIONS and following == "("):
@@ -175,7 +183,8 @@ class _Parser:
                 self._require(
                     name[1:] not in self._language.barred.get(scope, ()), python, f"{scope}() cannot take it."
                 )
-                return Node("measure", name=name[1:])
+                node = Node("measure", name=name[1:])
+                return build("=", node, 1) if node.name in self._language.conditions else node
             case ast.UnaryOp(op=ast.Not()):
                 return build("not", self._condition(python.operand, inner(python.operand), "not"))
             case ast.UnaryOp(op=sign):

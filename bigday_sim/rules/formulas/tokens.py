@@ -20,6 +20,7 @@ class FormulaError(Refusal):
     """Its text follows the name of a key, as in `cards.Feast.measure has a fault at …`."""
 
     def __init__(self, formula: str, place: int, problem: str, aside: str = "") -> None:
+        self.place, self.problem = place, problem
         shown = " ".join(formula[place:].split())
         if shown[20:]:
             shown = f"{shown[:20]}…"
@@ -51,5 +52,5 @@ def _is_one_name(formula: str, first: Token, hyphen: Token, second: Token, measu
 def tidy(tokens: list[Token]) -> str:
     """The one way in which a formula is stored and shown."""
     text = " ".join(token.text for token in tokens).replace("( ", "(").replace(" )", ")").replace(" ,", ",")
-    text = re.sub(r"\b(min|max|sum|abs|if|left|right|gained) \(", r"\1(", text)
+    text = re.sub(r"\b(min|max|sum|abs|if|left|right|gained|new|most|least|total) \(", r"\1(", text)
     return re.sub(r"(^|[(,=<>+*/-] ?|\b(?:and|or|not) )- ", r"\1-", text)

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
-SCOPES = ("left", "right", "gained")
-"""They read a measure from another sheet: a neighbour's, or the player's own as the round began."""
+OVER_ALL = ("most", "least", "total")
+SCOPES = ("left", "right", "gained", "new", *OVER_ALL)
+"""They read a measure from other sheets: a neighbour's, everyone's, or the player's own as it was when the round began
+or before the die was used."""
 
 
 class Node(NamedTuple):
@@ -31,10 +33,16 @@ class Node(NamedTuple):
     def measures(self) -> list[str]:
         return [node.name for node in self.walk() if node.op == "measure"]
 
-    def with_measures(self, replace: Callable[["Node"], "Node"]) -> "Node":
-        if self.op == "measure":
+    def has(self, *ops: str) -> bool:
+        return any(node.op in ops for node in self.walk())
+
+    def with_calls(self, function: str, replace: Callable[["Node"], "Node"]) -> "Node":
+        if self.op == function:
             return replace(self)
-        return self._replace(parts=tuple(part.with_measures(replace) for part in self.parts))
+        return self._replace(parts=tuple(part.with_calls(function, replace) for part in self.parts))
+
+    def with_measures(self, replace: Callable[["Node"], "Node"]) -> "Node":
+        return self.with_calls("measure", replace)
 
 
 def build(op: str, *parts: "Node | int") -> Node:

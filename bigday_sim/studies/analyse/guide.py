@@ -23,9 +23,11 @@ from bigday_sim.studies.common.result import entry
 USUALLY = 0.5
 
 
-def _advised(tip: Tip, states: Memory) -> tuple[Memory, Memory]:
-    """The legal moves that follow a tip, and the games in which it can be either followed or ignored."""
-    legal = states["legal"]
+def _advised(tip: Tip, states: Memory, words: int) -> tuple[Memory, Memory]:
+    """The legal moves that follow a tip, and the games in which it can be either followed or ignored.
+
+    Tips concern the first `words` of moves, which the game has under any rules."""
+    legal = states["legal"][:, :words]
     advised = (legal & tip.moves(states)).astype(np.int16)
     return advised, advised.any(axis=1) & (legal != advised).any(axis=1) & (states["moving"] != 0)
 
@@ -47,7 +49,8 @@ class HabitPlan(SteppedPlan):
             games.step()
             word, bit = np.divmod(games.last_moves[blocks, np.newaxis], 16)
             for place, tip in enumerate(tips if len(blocks) else ()):
-                advised, applies = _advised(tip, before)
+                advised, applies = _advised(tip, before, words := self.rules.game.mechanics.words)
+                applies &= word[:, 0] < words  # after a further move, the same choice comes again
                 follows = np.take_along_axis(advised, np.clip(word, 0, advised.shape[1] - 1), 1) >> bit & 1
                 followed[blocks, place] += follows[:, 0] * applies
                 met[blocks, place] += applies
@@ -65,8 +68,8 @@ class TipPlan(SteppedPlan):
         games, tip, seats = self.begin(grid, watch), self.rules.game.probes.tips[self.tip], np.arange(self.players)
         while not games.is_over:
             if len(blocks := np.flatnonzero(games.states["seat"] == grid.jobs["rotation"])):
-                advised, applies = _advised(tip, games.copy_of_states(blocks))
-                games.states["legal"][blocks] &= ~(advised * applies[:, np.newaxis])
+                advised, applies = _advised(tip, games.copy_of_states(blocks), words := self.rules.game.mechanics.words)
+                games.states["legal"][blocks, :words] &= ~(advised * applies[:, np.newaxis])
             games.step()
         free, bound = self.results(grid, watch), self.standings(games, grid)
         return free, Summary({"cost": grid.game_sums(free.share[seats, seats] - bound.share[seats, seats])})

@@ -54,7 +54,7 @@ class MoveValues:
     def chances(self, view: View, watch: Watch, move: Move | None = None) -> list[Estimate]:
         """By seat, after any `move`. Where points are the aim, they are mean scores."""
         shares, unit = self._shares(view, watch, 1, move), self._unit if self._for_points else SHARE_UNIT
-        if view.over or (move and not view.game_setup.game.mechanics.hide and view.after(move).over):
+        if view.over or (move and not view.game_setup.hides and view.after(move).over):
             exact = (shares[:, 0] / (1 / self._unit if self._for_points else loop.WHOLE_WIN)).tolist()
             return [Estimate(each, each, each, self._playouts) for each in exact]
         return [(intervals.mean if self._for_points else intervals.rate)(_sums(each), unit) for each in shares]
@@ -63,7 +63,7 @@ class MoveValues:
         """Best first, by the mover's chance. The move that was `played` is always among them."""
         seat, moves = view.to_move or 0, list(view.moves)
         if self._judges:
-            moves.sort(key=lambda move: -self._glance(view.after(move))[seat])
+            moves.sort(key=lambda move: -self._glance(view.seen_by(seat).after(move))[seat])
             moves = [move for rank, move in enumerate(moves) if rank < SHORT_LIST or move == played]
         valued = [(move, self.chances(view, watch, move)[seat]) for move in moves]
         return sorted(valued, key=lambda pair: -pair[1].value)

@@ -98,6 +98,7 @@ def _unseen(rules: Any) -> list[str]:
         "objectives": rules.objectives,
         "formula cards before they are face up": any(not card.is_simple_sum for card in rules.deck),
         "stakes that are formulas": any(isinstance(getattr(card, key), str) for card in cards for key in STAKES),
+        "abilities": rules.held_cards,
         "nudges": any(card.nudges for card in cards),
         "the rerolls or income that a card gives": any(card.rerolls or card.each_round for card in cards),
         "fines or lost points": any(card.fine or card.lose_points for card in cards),
