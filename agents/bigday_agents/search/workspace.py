@@ -85,8 +85,8 @@ def prepare_search(instance: BotInstance) -> Memory:
     search["trust"] = (
         values["trust"] if policy.game or policy.learner else 0
     )  # `random` has no opinion worth a head start
-    is_lifted = isinstance(game.mechanics, LiftedMechanics)
-    has_secrets = game.mechanics.scalar.has_secrets if is_lifted else instance.setup.hides
+    mechanics = game.mechanics
+    has_secrets = mechanics.scalar.has_secrets if isinstance(mechanics, LiftedMechanics) else instance.setup.hides
     if has_secrets:  # a node's children would be chosen with the knowledge of what led to it
         search["patience"] = sims + 1
     search["stops_at_a_win"] = not (has_secrets or instance.setup.for_points)

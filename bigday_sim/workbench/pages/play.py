@@ -69,7 +69,8 @@ class _Table:
         self._bench, self._game, view = bench, game, game.view
         self._moves: dict[Die, dict[str, DieMove]] = {}
         for move in view.moves:
-            self._moves.setdefault(Die(move.colour, move.pips), {})[move.use] = move
+            if isinstance(move, DieMove):
+                self._moves.setdefault(Die(move.colour, move.pips), {})[move.use] = move
         self._die = next(iter(self._moves)) if len(self._moves) == 1 else None
         self._dice: list[tuple[Die, ui.button]] = []
         with ui.element("div").classes("table"):
