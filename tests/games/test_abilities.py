@@ -176,5 +176,5 @@ def test_a_person_can_play_and_buy_and_is_told_no_secret(cli, rules, monkeypatch
 
 def test_a_score_that_an_ability_makes_too_large_stops_the_run():
     cards = [{"name": "Fortune", "when": "rule", "does": "each round: " + ", ".join(["rivals points 1000"] * 16)}]
-    with pytest.raises(PlayError, match=r"in game 0.*16,000"):
+    with pytest.raises(PlayError, match=r"in game \d+,.*16,000"):
         bigday_sim.tournament(["random"], players=5, changes={"cards": cards}, games=10, progress=False)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bigday_sim import InputError, load_rules, replay, tournament
 from bigday_sim.games.big_day.ability_words import WORDS
-from bigday_sim.games.big_day.measures import LANGUAGE, MEASURES, PLAIN
+from bigday_sim.games.big_day.measures import ALL_MEASURES, LANGUAGE, MEASURES, PLAIN
 from bigday_sim.rules.formulas.bounds import bounds
 from bigday_sim.rules.formulas.parser import MAX_DEPTH, parse
 from bigday_sim.studies.common.arguments import value_list
@@ -179,7 +179,7 @@ def test_a_formula_reads_back_the_same_and_stays_within_its_bounds(seed):
         assert parse(text, LANGUAGE) == (text, tree)
         own, left, right, before = ({name: rng.randrange(-3, 9) for name in MEASURES} for _ in range(4))
         low, high = bounds(tree, dict.fromkeys(MEASURES, (-3, 8)))
-        assert low <= work_out(written, own, left=left, right=right, before=before) <= high
+        assert low <= work_out(written, own, everyone=[own, left, right], left=left, right=right, before=before) <= high
         assert "_" not in (WORDS.condition if tree.is_condition else WORDS.number)(tree)
 
 
@@ -213,7 +213,7 @@ def test_cards_are_read_back_in_plain_english(cli):
 
 def test_every_measure_is_listed_and_is_in_the_manual(cli):
     listed, manual = cli("rules --measures").out, (ROOT / "docs/rules/big-day.md").read_text(encoding="utf-8")
-    assert [line.split()[0] for line in listed.splitlines() if line[0] != " "] == list(MEASURES)
+    assert [line.split()[0] for line in listed.splitlines() if line[0] != " "] == list(ALL_MEASURES)
     assert [name for name in MEASURES if f"`{name}`" not in manual] == []
 
 
