@@ -160,7 +160,9 @@ def test_the_integer_network_gives_the_prices_of_the_float_one():
     native(kernel)(work)
     first, second = (np.vstack([np.rint(each[:-1] * 64) / 64, each[-1]]) for each in policy)
     hidden = np.clip(as_inputs(work["inputs"][0, : FEATURES.inputs, :16].T) @ first[:-1] + first[-1], 0, CEILING)
-    outputs = work["prices"][0, :, :16].T * 2.0**FEATURES.shifts / (network.UNIT * network.WEIGHT_UNIT)
+    outputs = (
+        work["prices"][0, : FEATURES.usual_prices, :16].T * 2.0**FEATURES.shifts / (network.UNIT * network.WEIGHT_UNIT)
+    )
     assert outputs.std() > 1 and np.abs(outputs - hidden @ second[:-1] - second[-1]).max() < 0.3
 
 

@@ -1,14 +1,14 @@
 """What the goals are worth to the player, and what an action would add, found by trying it. Compiled, on lanes."""
 
-from bigday_agents.big_day.goals import Goal, Worth
+from bigday_agents.big_day.goals import HELD, IN_THE_DECK, MOST_LIVE, Goal, Worth
 from bigday_agents.big_day.prices import Prices
 from bigday_agents.big_day.progress import OUT_OF_REACH
-from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
 from bigday_sim.compiler.layout import Address, Ints, Mask, Struct, array
 from bigday_sim.compiler.pointers import address_of, at, copy_bytes, out_of_line, size_of
 from bigday_sim.games.big_day import measures
-from bigday_sim.games.big_day.amounts import NO_SCENE, evaluate
+from bigday_sim.games.big_day.abilities import has_seat, holders_of
+from bigday_sim.games.big_day.amounts import evaluate
 from bigday_sim.games.big_day.sheet import (
     collect,
     complete_chapel_rows,
@@ -17,7 +17,7 @@ from bigday_sim.games.big_day.sheet import (
     seat_guests,
     use_die,
 )
-from bigday_sim.games.big_day.state import CHAPEL, MAX_OBJECTIVES, NEVER, BigDay, PackedRules, Sheet
+from bigday_sim.games.big_day.state import CHAPEL, NEVER, BigDay, PackedRules, Sheet
 from bigday_sim.rules.formulas.bytecode import Instruction
 
 LARGEST_BONUS = 3000
@@ -36,7 +36,7 @@ class Live(Struct):
 class Goals(Struct):
     """A set of live goals is an integer, with a bit for each."""
 
-    live: list[Live] = array(WIDTH + MAX_OBJECTIVES)
+    live: list[Live] = array(MOST_LIVE + 1)
     by_action: list[int] = array(measures.BUYING + 1)
     particular: int
     with_completions: int
@@ -49,11 +49,13 @@ class Goals(Struct):
 def find_live_goals(goals: Goals, game: BigDay, rules: PackedRules, prices: Prices, open_actions: Ints) -> None:
     face_up, count = prices.goal_of[game.card.index], 0
     goals.particular, goals.with_completions = 0, 0
+    scene = prices.scene  # before a trial there is no die, and in one, new(x) is measured against the real sheet
+    scene.colour, scene.pips, scene.sheets_before = -1, 0, address_of(game.sheets[0])
     for action in range(len(goals.by_action)):
         goals.by_action[action] = 0
     for number in range(prices.goal_count):
         goal, live = at(Goal, prices.goals, number), goals.live[count]
-        games = face_up == number + 1 if goal.objective < 0 else game.objectives[goal.objective]
+        games = face_up == number + 1 if goal.objective == IN_THE_DECK else where_open(goal, game, rules, game.player)
         games &= open_actions & goal.opened_by != 0
         if not anywhere(games):
             continue
@@ -71,6 +73,13 @@ def find_live_goals(goals: Goals, game: BigDay, rules: PackedRules, prices: Pric
         copy_bytes(address_of(goals.trial), address_of(game.sheets[game.player]), size_of(Sheet))
 
 
+def where_open(goal: Goal, game: BigDay, rules: PackedRules, seat: int) -> Mask:
+    """For an objective or an ability."""
+    if goal.objective == HELD:
+        return has_seat(holders_of(game, rules, goal.card), seat) | (game.held.secrets[seat] == goal.card + 1)
+    return game.objectives[goal.objective]
+
+
 def best_rival(goal: Goal, game: BigDay, rules: PackedRules, prices: Prices, player: int) -> Ints:
     best = as_ints(-NEVER)
     for seat in range(game.players if goal.is_contest else 0):
@@ -83,7 +92,9 @@ def best_rival(goal: Goal, game: BigDay, rules: PackedRules, prices: Prices, pla
 
 
 def run(place: int, game: BigDay, rules: PackedRules, prices: Prices, seat: int, sheet: Sheet) -> Ints:
-    return evaluate(prices.code + place * size_of(Instruction), game, rules, seat, address_of(sheet), NO_SCENE)
+    return evaluate(
+        prices.code + place * size_of(Instruction), game, rules, seat, address_of(sheet), address_of(prices.scene)
+    )
 
 
 def worth_of(
@@ -91,6 +102,9 @@ def worth_of(
 ) -> tuple[Ints, Ints]:
     """What the goal promises on this sheet, and how near it is. For an objective, distance counts half."""
     goal = at(Goal, live.goal)
+    prices.scene.card = goal.card
+    if not goal.progress:
+        return amount_of(goal.prize, game, rules, prices, seat, sheet), as_ints(0)
     nearness = run(goal.progress, game, rules, prices, seat, sheet)
     if goal.is_contest:
         nearness = max(min(nearness - live.target, 24), -24) * goal.scale >> 3
@@ -124,6 +138,7 @@ def gain_in_trial(
 ) -> Ints:
     total, in_full = as_ints(0), action < measures.BANKING and chosen & goals.with_completions != 0
     try_action(goals.trial, rules, action, colour, pips, in_full)
+    prices.scene.colour, prices.scene.pips = colour, pips
     while chosen:
         live, chosen = goals.live[lowest_bit(chosen)], chosen & (chosen - 1)
         goal = at(Goal, live.goal)

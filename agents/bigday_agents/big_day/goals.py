@@ -1,14 +1,17 @@
-"""The cards that a heuristic must work out move by move: formulas, objectives, and stakes that depend on the sheet."""
+"""What a heuristic must work out move by move: formulas, objectives, stakes that depend on the sheet, and abilities."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
+from bigday_agents.big_day.ability_worth import Appraiser
 from bigday_agents.big_day.progress import A_MOVE, directions, progress, typical_step
 from bigday_sim.compiler.layout import Memory, Short, Struct, allocate, array
 from bigday_sim.games.big_day import measures
 from bigday_sim.games.big_day.card_model import InLawCard
-from bigday_sim.games.big_day.limits import reach_of
-from bigday_sim.games.big_day.measures import MEASURES, SOURCES
-from bigday_sim.games.big_day.state import STAKES
+from bigday_sim.games.big_day.does import Ability, Trigger
+from bigday_sim.games.big_day.limits import abilities_of, reach_of
+from bigday_sim.games.big_day.measures import ALL_MEASURES, SOURCES
+from bigday_sim.games.big_day.state import MAX_OBJECTIVES, STAKES
 from bigday_sim.rules.formulas.bounds import Bounds, bounds
 from bigday_sim.rules.formulas.bytecode import END, Code, Instruction, Step, assemble
 from bigday_sim.rules.formulas.tree import Node, build
@@ -18,6 +21,9 @@ PAID_OUT = ("money", "total_money", "rerolls", "hearts", "empty_hearts", "score"
 CHANCES = (0, 1, 1, 1, 2, 2, 3, 4, 6, 8, 10, 13, 17, 20, 23, 26, 48, 51, 54, 56, 58, 60, 61, 62)
 """Of winning a goal, in 64ths, from far off to well ahead. The jump is where it is met."""
 LARGEST_STAKE = 2000
+IN_THE_DECK, HELD = -1, MAX_OBJECTIVES
+MOST_LIVE, WIDEST_BLOCK = 63, 32
+"""A set of goals that are face up together must fit in the bits of an integer."""
 
 
 class Worth(Struct):
@@ -30,8 +36,13 @@ class Worth(Struct):
 
 class Goal(Struct):
     objective: int
-    """Its number, or -1 for a card of the deck."""
+    """Its number, or IN_THE_DECK, or HELD for an ability."""
+    card: int
+    """For an ability: its card's place among those with a `does`."""
+    is_promise: bool
+    """Whether it is still to be scored, and only once."""
     progress: int
+    """It is 0 for a goal whose prize is certain."""
     is_contest: bool
     """Then `progress` is the standing, and a lead times `scale`, over 8, is in eighths of a move."""
     scale: Short
@@ -53,6 +64,15 @@ class Goal(Struct):
     """Whether a lower die may suit it better."""
 
 
+class Units(NamedTuple):
+    """Those of `Prices`, for each unit of something."""
+
+    stakes: list[dict[str, float]]
+    """By goal, and then by stake."""
+    point: float
+    """For what an ability gives."""
+
+
 def fixed_stake(card: InLawCard, stake: str) -> int | None:
     """None for one that depends on the position. A share of the fines is taken to be one player's fine."""
     amount = getattr(card, stake)
@@ -65,26 +85,69 @@ def is_goal(card: InLawCard) -> bool:
     return card.is_objective or not card.is_simple_sum or any(fixed_stake(card, each) is None for each in STAKES)
 
 
-def pack_goals(rules: Any, prices: list[dict[str, float]]) -> tuple[Memory, Memory]:
-    """The goals and their code. `prices` has, for each goal, the worth of one unit of each stake."""
-    cards = [card for card in rules.in_play if is_goal(card)]
-    goals, code = allocate(Goal, max(len(cards), 1)), [Step(END)]
+def pack_goals(rules: Any, units: Units) -> tuple[Memory, Memory]:
+    """The goals and their code. Those for abilities come last."""
+    cards, appraiser = [card for card in rules.in_play if is_goal(card)], Appraiser(rules)
+    goals, code = allocate(Goal, len(cards)), [Step(END)]
     limits = reach_of(rules).measures
-    for goal, card, price in zip(goals, cards, prices, strict=False):
-        goal["objective"] = rules.objectives.index(card) if card.when != "round" else -1
+    for goal, card, price in zip(goals, cards, units.stakes, strict=True):
+        goal["objective"] = rules.objectives.index(card) if card.is_objective else IN_THE_DECK
+        goal["is_promise"] = card.is_objective
         nearness = _nearness(goal, card, rules.options.max_rounds)
         goal["progress"] = _place(nearness, code)
         prize, loss = (
-            _worth(goal[key], card, kind, price, limits, code)
-            for key, kind in (("prize", REWARDS), ("loss", PUNISHMENTS))
+            _worth(goal[key], card, kind, price, limits, code, kept)
+            for key, kind, kept in (("prize", REWARDS, units.point * appraiser.of_card(card)), ("loss", PUNISHMENTS, 0))
         )
-        goal["has_fixed_stakes"] = not prize.parts and not loss.parts
-        worths = [(prize.number + loss.number) * chance // 64 for chance in CHANCES]
-        goal["by_nearness"][: len(CHANCES)] = worths if goal["has_fixed_stakes"] else CHANCES
-        _note_actions(goal, build("-", build("+", nearness, prize), loss))
+        _note_stakes(goal, nearness, prize, loss)
+    room = MOST_LIVE - len(rules.objectives) - min(len(cards) - len(rules.objectives), WIDEST_BLOCK)
+    held = list(_ability_goals(rules, appraiser, units.point, code))[:room]
+    every_goal = allocate(Goal, len(goals) + len(held))
+    every_goal[:] = [*goals, *held]
     packed = allocate(Instruction, len(code))
     packed[:] = code
-    return goals, packed
+    return every_goal, packed
+
+
+def _ability_goals(rules: Any, appraiser: Appraiser, point: float, code: Code) -> Iterator[Any]:
+    """One for each ability that a holder can play towards, or that scores at the end."""
+    for card, ability in abilities_of(rules):
+        if _is_still_to_come(card, ability):
+            goal = allocate(Goal)[0]
+            goal["objective"], goal["card"] = HELD, rules.held_cards.index(card)
+            goal["is_promise"] = ability.trigger is Trigger.AT_THE_END
+            _pack_ability(goal, ability, appraiser.formula(card, ability, point), rules.options.max_rounds, code)
+            if goal["actions"] or goal["is_promise"]:
+                yield goal
+
+
+def _is_still_to_come(card: InLawCard, ability: Ability) -> bool:
+    if ability.trigger is Trigger.EACH_ROUND:
+        return not card.is_event
+    return ability.trigger in (Trigger.AFTER_A_DIE, Trigger.AFTER_THE_ROUND, Trigger.AT_THE_END)
+
+
+def _pack_ability(goal: Any, ability: Ability, prize: Node, last_round: int, code: Code) -> None:
+    """What comes after a die is worked out for each use, as it is. Any other condition is one to get nearer to."""
+    nearness = nothing = Node("number")
+    if ability.condition and ability.trigger is Trigger.AFTER_A_DIE:
+        prize = build("if", ability.condition.tree, prize, 0)
+    elif ability.condition:
+        nearness = progress(ability.condition.tree, last_round if ability.trigger is Trigger.AT_THE_END else None)
+        goal["progress"] = _place(nearness, code)
+    goal["prize"]["amount"], goal["prize"]["formula"] = prize.number, _place(prize, code) if prize.parts else 0
+    _note_stakes(goal, nearness, prize, nothing)
+    if ability.trigger is Trigger.AFTER_A_DIE:
+        goal["actions"] &= measures.ANY_USE | measures.PURCHASE
+    if not (prize.parts or prize.number):
+        goal["actions"] = goal["opened_by"] = 0
+
+
+def _note_stakes(goal: Any, nearness: Node, prize: Node, loss: Node) -> None:
+    goal["has_fixed_stakes"] = not prize.parts and not loss.parts
+    worths = [(prize.number + loss.number) * chance // 64 for chance in CHANCES]
+    goal["by_nearness"][: len(CHANCES)] = worths if goal["has_fixed_stakes"] else CHANCES
+    _note_actions(goal, build("-", build("+", nearness, prize), loss))
 
 
 def _nearness(goal: Any, card: InLawCard, last_round: int) -> Node:
@@ -97,9 +160,16 @@ def _nearness(goal: Any, card: InLawCard, last_round: int) -> Node:
 
 
 def _worth(
-    worth: Any, card: InLawCard, stakes: tuple[str, ...], price: dict[str, float], limits: dict[str, Bounds], code: Code
+    worth: Any,
+    card: InLawCard,
+    stakes: tuple[str, ...],
+    price: dict[str, float],
+    limits: dict[str, Bounds],
+    code: Code,
+    kept: float,
 ) -> Node:
-    fixed = sum(price[stake] * (fixed_stake(card, stake) or 0) for stake in stakes)
+    """`kept` is what it is worth to go on holding the card."""
+    fixed = kept + sum(price[stake] * (fixed_stake(card, stake) or 0) for stake in stakes)
     total = Node("number", number=min(max(round(fixed), -LARGEST_STAKE), LARGEST_STAKE))
     worth["amount"] = total.number
     for stake in stakes:
@@ -119,7 +189,7 @@ def _worth(
 def _note_actions(goal: Any, worth: Node) -> None:
     actions = towards = away = 0
     for name, signs in directions(worth).items():
-        measure = MEASURES[name]
+        measure = ALL_MEASURES[name]
         actions |= measure.actions
         goal["with_completions"] |= name in PAID_OUT
         goal["is_particular"] |= measure.growth == measures.PATTERN or (measure.growth == measures.PIPS and -1 in signs)

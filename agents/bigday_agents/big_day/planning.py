@@ -1,19 +1,23 @@
-"""How the heuristics choose when the rules have goals, nudges or other dice. Compiled, on lanes.
+"""How the heuristics choose when the rules have goals, abilities, nudges or other dice. Compiled, on lanes.
 
 What each use of a die adds to the goals' worth is added to its usual price.
 """
 
 from bigday_agents.big_day.appraisal import Choice, best_choice
+from bigday_agents.big_day.card_choice import best_card_move
 from bigday_agents.big_day.goal_values import Goals, find_live_goals, gain
+from bigday_agents.big_day.offers import Offers, pack_offers
 from bigday_agents.big_day.prices import Prices, price_the_sheet
 from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
-from bigday_sim.compiler.layout import Ints, Mask, Memory, Struct, allocate, array, duplicate
+from bigday_sim.compiler.layout import Address, Ints, Mask, Memory, Struct, allocate, array, duplicate
 from bigday_sim.compiler.native import native
 from bigday_sim.compiler.pointers import at, read_only
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.turn import is_legal, nth_legal
 from bigday_sim.engine.bot_instance import BotInstance
 from bigday_sim.games.big_day import measures, state
+from bigday_sim.games.big_day.card_moves import are_open
+from bigday_sim.games.big_day.modifiers import modified
 from bigday_sim.games.big_day.state import (
     CHAPEL,
     DICE,
@@ -22,11 +26,15 @@ from bigday_sim.games.big_day.state import (
     MONEY,
     PARTY,
     REROLL,
+    SERVICES,
     UP,
     BigDay,
     Field,
     PackedRules,
 )
+
+MOST_EXTRA = 12
+"""Of the pips that modifiers add. More could overflow a move's worth."""
 
 
 class Planner(Struct):
@@ -44,33 +52,53 @@ def prepare_heuristic(instance: BotInstance) -> Memory:
     packed = instance.setup.packed
     shared, goals, code = instance.setup.derived(price_the_sheet, **instance.bot.values)
     prices = duplicate(shared)
-    if prices["goal_count"] or packed["has_nudges"] or packed["has_own_dice"]:
+    if prices["goal_count"] or packed["has_nudges"] or packed["has_own_dice"] or packed["abilities"]["card_count"]:
         prices["planner"], prices["workspace"] = native(plan_move).address, instance.keep(allocate(Planner))
         prices["goals"], prices["code"] = instance.keep(goals), instance.keep(code)
+        prices["offers"] = keep_offers(instance)
     return prices
+
+
+def keep_offers(instance: BotInstance) -> Address:
+    """0 for rules with no card moves."""
+    if instance.setup.move_count == state.MOVES:
+        return 0
+    shared, code = instance.setup.derived(pack_offers)
+    offers = duplicate(shared)
+    offers["code"] = instance.keep(code)
+    return instance.keep(offers)
 
 
 def plan_move(writable_game: BigDay, writable_rules: PackedRules, mind: BotContext, answer: Field) -> None:
     game, rules, prices = read_only(writable_game), read_only(writable_rules), at(Prices, mind.memory)
     work = at(Planner, prices.workspace)
-    find_live_goals(work.goals, game, rules, prices, offer_dice(work, game))
+    card_move = as_ints(0)
+    if prices.offers and are_open(game):
+        card_move = best_card_move(at(Offers, prices.offers), game, rules)
+    takes_a_die = game.moving & (card_move == 0)
+    answer.value = card_move
+    if not anywhere(takes_a_die):
+        return
+    find_live_goals(work.goals, game, rules, prices, offer_dice(work, game, takes_a_die))
     for colour in range(3):
         weigh_uses(work, game, rules, prices, colour)
+    if prices.heeded:
+        weigh_modifiers(work, game, rules, prices)
     choice = best_choice(game, rules, mind, keep_good_dice(work, game, rules, prices), work, work.bonus)
     move = choice.move
     if game.phase == state.PICKING and anywhere(game.moving & (game.sheets[game.player].nudges > 0)):
         move = with_nudge(choice, work, game, rules, prices)
-    if anywhere(game.moving & (choice.worth < 0)):  # perhaps only a reroll or a nudge is left
+    if anywhere(takes_a_die & (choice.worth < 0)):  # perhaps only a reroll or a nudge is left
         move = where(is_legal(game, move), move, nth_legal(game, as_ints(0)))
-    answer.value = move
+    answer.value = where(takes_a_die, move, card_move)
 
 
-def offer_dice(work: Planner, game: BigDay) -> Ints:
+def offer_dice(work: Planner, game: BigDay, takes_a_die: Mask) -> Ints:
     """Returns a bit for each of the `measures`' actions that is open."""
     for die in range(DICE):
         work.offer[die], work.legal[die], work.keep[die] = (
             game.offer[die],
-            where(game.moving, game.legal[die], 0),
+            where(takes_a_die, game.legal[die], 0),
             False,
         )
     actions = as_ints(0)
@@ -110,6 +138,24 @@ def weigh_uses(work: Planner, game: BigDay, rules: PackedRules, prices: Prices, 
         work.bonus[low][use] = taking + for_low + (buying[1] if use < CHAPEL else as_ints(0))
     for die in high, low:
         work.keep[die] = goals.needed >> work.offer[die] & 1 == 1
+
+
+def weigh_modifiers(work: Planner, game: BigDay, rules: PackedRules, prices: Prices) -> None:
+    """Adds the dollars saved, and the guests and the dollars gained, to each use's bonus."""
+    for die in range(DICE):
+        colour, pips, bonus = as_ints(die >> 1), work.offer[die], work.bonus[die]
+        if not anywhere(work.legal[die] != 0):
+            continue
+        if die >> 1 == GREEN:
+            dollars = modified(game, rules, state.EXTRA_MONEY, colour, pips, prices.heeded)
+            bonus[MONEY] += prices.money_pip * min(dollars - pips, MOST_EXTRA)
+            continue
+        guests = modified(game, rules, state.EXTRA_GUESTS, colour, pips, prices.heeded)
+        bonus[CHAPEL] += prices.outlook.sides[die >> 1].guest * min(guests - pips, MOST_EXTRA)
+        cost = modified(game, rules, state.SERVICE_COST, colour, pips, prices.heeded)
+        for service in range(SERVICES):
+            if rules.service_colour[service] == die >> 1:
+                bonus[service] -= prices.dollar_saved * min(cost - pips, 10 * MOST_EXTRA)
 
 
 def weigh(

@@ -6,14 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from bigday_agents.big_day.goals import fixed_stake, is_goal, pack_goals
+from bigday_agents.big_day.ability_worth import (
+    CROSSED_HEART,
+    DOLLAR,
+    DOLLAR_IN_HAND,
+    NUDGE,
+    REROLL,
+    Appraiser,
+    dollar_gained,
+)
+from bigday_agents.big_day.goals import Units, fixed_stake, is_goal, pack_goals
 from bigday_agents.big_day.progress import TYPICAL_PIPS
 from bigday_sim.compiler.layout import Address, Ints, Memory, Short, Struct, allocate, array
-from bigday_sim.games.big_day.state import BOXES, COLOURS, MAX_CARDS, SERVICES
+from bigday_sim.games.big_day.does import Trigger
+from bigday_sim.games.big_day.state import BOXES, COLOURS, MAX_CARDS, SERVICES, Scene
 
-DOLLAR = 0.5
-"""In points: half of the unspent money is scored."""
-REROLL, NUDGE, CROSSED_HEART = 0.8, 0.6, 0.2
 ROUNDS_OF_INCOME = 4
 DEAREST = 2000
 """Prices are scaled so that no move's parts pass this, and their sum fits in 16 bits."""
@@ -74,6 +81,12 @@ class Prices(Struct):
     """What a die must do for the goals, so as not to be rerolled."""
     poor: Short
     mean_face: list[Short] = array(3)
+    scene: Scene
+    offers: Address
+    """0 for rules in which no card is played or bought."""
+    heeded: int
+    """A bit for each card with a modifier."""
+    dollar_saved: Short
 
 
 def price_the_sheet(rules: Any, **percentages: float) -> tuple[Memory, Memory, Memory]:
@@ -84,14 +97,14 @@ def price_the_sheet(rules: Any, **percentages: float) -> tuple[Memory, Memory, M
     def reward(rows: Any, dollar: float) -> float:
         return fmean(row.points + dollar * (row.cash + heart_cash) for row in rows)
 
-    dollar = max(DOLLAR + reward(rules.money.rows, DOLLAR) / fmean(row.circles for row in rules.money.rows), 0)
+    dollar = dollar_gained(rules)
     row_width = fmean(row.pink + row.blue for row in rules.chapel.rows)
     chapel_row = reward(rules.chapel.rows, dollar)
     completing = np.array([dollar * (service.cash + heart_cash) for _, service in rules.services])
     party = np.array([reward([row], dollar) / row.circles for _, row in rules.party])
     party_size = np.array([row.circles for _, row in rules.party])
     card_heart = dollar * heart_cash * rules.options.in_law_pays
-    goals = [card for card in rules.in_play if is_goal(card)]
+    goals, appraiser = [card for card in rules.in_play if is_goal(card)], Appraiser(rules)
 
     def stake_prices(card: Any) -> dict[str, float]:
         times = ROUNDS_OF_INCOME if card.each_round else 1
@@ -99,7 +112,7 @@ def price_the_sheet(rules: Any, **percentages: float) -> tuple[Memory, Memory, M
         return usual | {"rerolls": REROLL * times, "nudges": NUDGE * times, "fine": DOLLAR, "lose_points": 1}
 
     def at_stake(card: Any) -> float:
-        total = 0.0
+        total = appraiser.of_card(card) if card.measure else 0.0
         for stake, price in stake_prices(card).items():  # not sum(), whose rounding differs between Pythons
             total += (fixed_stake(card, stake) or 0) * price
         return total
@@ -126,9 +139,14 @@ def price_the_sheet(rules: Any, **percentages: float) -> tuple[Memory, Memory, M
     for name, price in points.items():
         prices[name] = np.rint(price * scale)
     prices["row_width"] = round(row_width / 2)
-    prices["goal_count"], prices["poor"] = len(goals), percentages["poor"]
+    prices["poor"], prices["dollar_saved"] = percentages["poor"], round(scale * DOLLAR_IN_HAND)
+    for place, card in enumerate(rules.held_cards):
+        if any(ability.trigger is Trigger.ALWAYS for ability in card.abilities):
+            prices["heeded"] |= 1 << place
     prices["goal_of"][0, : len(stakes)] = [goals.index(card) + 1 if card in goals else 0 for card in rules.deck]
     prices["nudge"], prices["keep"] = max(round(scale * NUDGE / 2), 1), round(scale * REROLL)
     prices["mean_face"] = [math.ceil(fmean(getattr(rules.dice, colour))) for colour in COLOURS]
     units = [{stake: scale * taste["card"] * price for stake, price in stake_prices(card).items()} for card in goals]
-    return prices, *pack_goals(rules, units)
+    packed_goals, code = pack_goals(rules, Units(units, scale * taste["card"]))
+    prices["goal_count"] = len(packed_goals)
+    return prices, packed_goals, code

@@ -6,7 +6,7 @@ least. Progress is in eighths of a typical move, and from 0 up the condition hol
 
 from collections import defaultdict
 
-from bigday_sim.games.big_day.measures import MEASURES, PIPS
+from bigday_sim.games.big_day.measures import ALL_MEASURES, PIPS
 from bigday_sim.rules.formulas.bounds import bounds
 from bigday_sim.rules.formulas.tree import Node, build
 
@@ -46,7 +46,7 @@ def progress(condition: Node, last_round: int | None, wanted: bool = True) -> No
 def typical_step(node: Node) -> float:
     """How much one move of the player's own changes it."""
     if node.op == "measure":
-        measure = MEASURES[node.name]
+        measure = ALL_MEASURES[node.name]
         return 0 if not measure.actions else TYPICAL_PIPS if measure.growth == PIPS else 1
     step = 0 if node.op in ("left", "right") else max(map(typical_step, node.parts), default=0)
     if node.op == "*":

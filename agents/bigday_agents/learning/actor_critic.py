@@ -137,6 +137,10 @@ class ActorCritic:
         )
         advantages = find_returns(played.players, values, worth, self._features.trace_decay) - values
         by_price = played.choice_gradients * (advantages / self._sizes[0])[:, np.newaxis]
+        if self._features.topics:
+            # The critic's inputs do not show which cards a player holds, so only the result can judge a purchase.
+            first, in_the_end = self._features.usual_prices, worth.ravel()[played.players] - values
+            by_price[:, first:] = played.choice_gradients[:, first:] * (in_the_end / self._sizes[0])[:, np.newaxis]
         by_price += played.bonus_gradients
         policy = self._policy.gradient(self._policy.forward(inputs[:, : self._features.inputs]), by_price)
         sampled = CRITIC_EVERY * advantages[::CRITIC_EVERY, np.newaxis]

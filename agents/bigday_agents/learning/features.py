@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bigday_agents.learning.log import NOISE_LEVELS, Log
-from bigday_agents.learning.network import LOGIT, UNIT, WEIGHT_UNIT, load_network
+from bigday_agents.learning.network import GROUP, LOGIT, UNIT, WEIGHT_UNIT, load_network
 from bigday_sim.compiler.layout import Memory, allocate, layout_of
 from bigday_sim.core.bot import Bot, Style
-from bigday_sim.core.game import Kernel
+from bigday_sim.core.game import Kernel, Setup
 from bigday_sim.engine.bot_instance import BotInstance
 
 FEW_GAMES = 100_000
+TOPIC_SIZE = 16
 Layers = tuple[Memory, Memory]
 """A network with one hidden layer. Each layer has a column for a unit, and its biases in the last row."""
 Encoding = tuple[tuple[str, int, int, bool], ...]
@@ -55,6 +56,27 @@ class Features:
     """Other values for the settings above, with which a short self-play gets further. Styles do worse with them."""
     code: str = ""
     """A hash of the game's functions, if they can change between releases."""
+    topics_in: Callable[[Setup], Sequence[str]] = lambda setup: ()
+    """Names for the things that only some rules need a price for, such as a card on sale. Their prices start at 0."""
+    topics: tuple[str, ...] = ()
+    """Those that these features have. They are the last of the prices."""
+
+    @property
+    def usual_prices(self) -> int:
+        return len(self.sizes) - len(self.topics)
+
+    @property
+    def most_topics(self) -> int:
+        return self._length("prices") - self.usual_prices
+
+    def with_topics(self, topics: tuple[str, ...]) -> "Features":
+        return self if topics == self.topics else _with_topics(self, topics)
+
+    def topics_for(self, setups: Sequence[Setup]) -> tuple[str, ...]:
+        """As many as there is room for, and then empty names to fill a group."""
+        names = dict.fromkeys(name for setup in setups for name in self.topics_in(setup))
+        kept = tuple(names)[: self.most_topics]
+        return kept + ("",) * (-len(kept) % GROUP)
 
     @property
     def inputs(self) -> int:
@@ -83,7 +105,10 @@ class Features:
     def player(self, instance: BotInstance, policy: Layers, log: Memory | None) -> Memory:
         log = new_log(self.temperature) if log is None and self.temperature else log
         work = self.new_workspace(instance, log is not None)
-        work["shifts"], work["log"] = self.shifts, 0 if log is None else instance.keep(log)
+        work["shifts"][0, : len(self.sizes)], work["price_count"] = self.shifts, len(self.sizes)
+        work["log"] = 0 if log is None else instance.keep(log)
+        for number, name in enumerate(self.topics_in(instance.setup)):
+            work["topics"][0, number] = self.usual_prices + self.topics.index(name) if name in self.topics else 0
         load_network(work, *policy)
         return work
 
@@ -96,6 +121,12 @@ class Features:
 
     def _length(self, name: str) -> int:
         return layout_of(self.workspace).dtype[name].shape[0]
+
+
+@lru_cache(maxsize=64)
+def _with_topics(features: Features, topics: tuple[str, ...]) -> Features:
+    sizes = [*features.sizes[: features.usual_prices], *[TOPIC_SIZE] * len(topics)]
+    return replace(features, sizes=sizes, topics=topics)
 
 
 def new_log(temperature: float) -> Memory:

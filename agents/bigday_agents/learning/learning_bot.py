@@ -62,7 +62,7 @@ class LearningBot:
     def prepare(self, instance: BotInstance) -> Memory:
         weights, values = self._weights(instance.bot, instance.setup), instance.bot.values
         style = _style(instance.bot, instance.setup)
-        features = self.features(instance.setup.game, weights.encoding)
+        features = self._features_of(weights, instance.setup)
         log = new_log(features.temperature + int(values["noise"]) / NOISE_IN_A_LOGIT) if values["noise"] else None
         return features.player(instance, weights.policy_for(instance.setup.rules, style), log)
 
@@ -70,7 +70,8 @@ class LearningBot:
         from bigday_agents.learning.chances import Judge
 
         setup = view.game_setup
-        features, weights = self.features(setup.game, ()), self._weights(bot, setup)
+        weights = self._weights(bot, setup)
+        features = self._features_of(weights, setup)
         if weights.has_stale_chances and bot.values["learn"]:
             weights = _with_chances(features, weights, setup, math.ceil(FOR_STALE_CHANCES * int(bot.values["learn"])))
         assert weights.chances
@@ -94,7 +95,7 @@ class LearningBot:
         is_new = bool(games) and not (weights and set(digests) <= set(weights.rules))
         if not (weights or is_new):
             raise InputError(f"{bot.label} has no weights for this game at {players} players; leave out learn=0.")
-        features = self.features(setups[0].game, weights.encoding) if weights else None
+        features = self._features_of(weights, setups[0]) if weights else None
         features, weights = (features, weights) if features and not is_new else self._ready(setups, weights)
         lesson = replace(lesson, setups=setups)
         if is_new:
@@ -113,8 +114,12 @@ class LearningBot:
         """Weights that do not read every number that varies under these rules are no start for them."""
         encoding = self.find_encoding(setups) if self.find_encoding else ()
         if start and {ramp[0] for ramp in encoding} <= {ramp[0] for ramp in start.encoding}:
-            return self.features(setups[0].game, start.encoding), start
+            start = start.with_topics(self._features_of(start, setups[0]).topics_for(setups))
+            return self._features_of(start, setups[0]), start
         return self.features(setups[0].game, encoding), None
+
+    def _features_of(self, weights: Weights, setup: Setup) -> Features:
+        return self.features(setup.game, weights.encoding).with_topics(weights.topics)
 
     def train(
         self, bot: Bot, setups: list[Setup], games: int, seed: int, jobs: int, advance: Advance, checkpoint: Checkpoint
@@ -128,6 +133,7 @@ class LearningBot:
             training = Training(features, [setup], games, seed, jobs, advance, checkpoint)
             if style := _style(bot, setup):
                 start = self._weights(bot.using(style=""), setup)
+                training = replace(training, features=self._features_of(start, setup))
                 tables[setup.players] = training.with_style(start, style)
             else:
                 tables[setup.players] = training.self_play(first)

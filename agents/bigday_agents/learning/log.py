@@ -25,6 +25,8 @@ TERM_ROOM = 8192
 WORST = -32767
 LOWEST_LOGIT = -16.0
 NO_GROUP = MAX_MOVES
+GO_ON = MAX_MOVES - 1
+"""In a decision with stages, it stands for making none of this stage's moves."""
 
 
 class Choice(NamedTuple):
@@ -86,6 +88,9 @@ class Notes(Struct):
     bonus_gradients: Address
 
     price_count: int
+    first_option: int
+    deciding: Mask
+    """These two are for the present stage of the decision."""
     option_count: int
     group_count: int
     group: int
@@ -164,7 +169,7 @@ def with_noise(log: Log, worth: Ints, move: int, legal: Mask) -> Ints:
         notes = at(Notes, log.notes)
         if is_open:
             option = notes.options[notes.option_count]
-            option.move, option.group, option.legal, option.worth = move, notes.group, legal, worth
+            option.move, option.group, option.legal, option.worth = move, notes.group, legal & notes.deciding, worth
             notes.option_count += 1
             end_terms(notes, option.terms)
         notes.term_count = notes.first_term
@@ -180,7 +185,8 @@ def begin_decision(log: Log, player: Player, game: Turn, mind: BotContext, most_
     notes = at(Notes, log.notes)
     if notes.count + WIDTH > notes.room or most_options * MOST_TERMS > TERM_ROOM:
         return
-    log.is_noting, notes.price_count, notes.group = True, len(player.prices), NO_GROUP
+    log.is_noting, notes.price_count, notes.group = True, player.price_count, NO_GROUP
+    notes.first_option, notes.deciding = 0, game.moving
     notes.option_count, notes.group_count, notes.first_term, notes.term_count = 0, 0, 0, 0
     lanes, row, inputs = to_bits(game.moving), notes.count, by_lane(player.inputs)
     while lanes:
@@ -190,6 +196,14 @@ def begin_decision(log: Log, player: Player, game: Turn, mind: BotContext, most_
         for index in range(len(inputs)):
             at(Entry, entries, index).value = inputs[index][lane] * (1 / UNIT) - notes.centre[index]
         row += 1
+
+
+def end_stage(log: Log, move: Ints) -> None:
+    """The moves so far were one choice. Those that follow are another, for the games that chose GO_ON."""
+    if log.is_noting:
+        notes = at(Notes, log.notes)
+        weigh_options(notes, move)
+        notes.first_option, notes.deciding = notes.option_count, notes.deciding & (move == GO_ON)
 
 
 def end_decision(log: Log, move: Ints) -> None:
@@ -209,17 +223,17 @@ def end_decision(log: Log, move: Ints) -> None:
 def weigh_options(notes: Notes, chosen: Ints) -> None:
     """Finds the two gradients by each move's logit."""
     best, total, mean_bonus = as_ints(WORST), as_floats(1e-9), as_floats(0)
-    for number in range(notes.option_count):
+    for number in range(notes.first_option, notes.option_count):
         option = notes.options[number]
         best = max(best, where(option.legal, option.worth, WORST))
-    for number in range(notes.option_count):
+    for number in range(notes.first_option, notes.option_count):
         option = notes.options[number]
         logit = min(max((as_floats(option.worth) - best) * (1 / LOGIT), LOWEST_LOGIT), 0.0)
         option.odds = where(option.legal, exponential(logit), 0.0)
         option.bonus = notes.pay[option.move] - notes.entropy * logit
         total, mean_bonus = total + option.odds, mean_bonus + option.odds * option.bonus
     share = 1 / total
-    for number in range(notes.option_count):
+    for number in range(notes.first_option, notes.option_count):
         option = notes.options[number]
         chance, terms, group = option.odds * share, option.terms, notes.groups[option.group]
         terms.of_choice = as_floats(chosen == option.move) - chance

@@ -34,6 +34,10 @@ class Player(Struct):
     second: list[list[list[Int32]]] = array(1, 1, GROUP)
     second_biases: list[Short] = array(1)
     shifts: list[Short] = array(1)
+    price_count: int
+    """Of those that there is room for, how many the network has."""
+    topics: list[Short] = array(1)
+    """For each topic of the rules in play: which price is for it, or 0 if there is none."""
     input_pairs: list[Ints] = array(1)
     hidden_pairs: list[Ints] = array(1)
     prices: list[Ints] = array(1)
@@ -43,10 +47,10 @@ class Sums(Struct):
     of: list[Ints] = array(GROUP)
 
 
-def player_struct(inputs: int, extra_inputs: int, hidden: int, prices: int) -> type:
+def player_struct(inputs: int, extra_inputs: int, hidden: int, prices: int, topics: int = 1) -> type:
     """`inputs` must be even, and `hidden` and `prices` multiples of GROUP."""
     lengths = {"inputs": inputs + extra_inputs, "first_biases": hidden, "second_biases": prices, "shifts": prices}
-    lengths |= {"input_pairs": inputs // 2, "hidden_pairs": hidden // 2, "prices": prices}
+    lengths |= {"input_pairs": inputs // 2, "hidden_pairs": hidden // 2, "prices": prices, "topics": topics}
     shapes = {name: array(length) for name, length in lengths.items()}
     shapes |= {
         "first": array(hidden // GROUP, inputs // 2, GROUP),
@@ -70,7 +74,13 @@ def find_prices(player: Player, count: int) -> None:
         for pair in range(GROUP // 2):
             low, high = activation(sums.of[2 * pair]), activation(sums.of[2 * pair + 1])
             player.hidden_pairs[GROUP // 2 * group + pair] = low | high << 8
-    for group in range(count // GROUP):
+    find_more_prices(player, 0, count)
+
+
+def find_more_prices(player: Player, first: int, end: int) -> None:
+    """For the position that `find_prices` last read. Compiled."""
+    sums = local(Sums)
+    for group in range(first // GROUP, end // GROUP):
         add_up(sums, player.hidden_pairs, player.second[group], player.second_biases, group)
         for unit in range(GROUP):
             player.prices[GROUP * group + unit] = sums.of[unit] >> (player.shifts[GROUP * group + unit] & 15)
@@ -96,5 +106,5 @@ def load_network(player: Memory, first: Memory, second: Memory, centre: Memory |
         weights = np.clip(np.rint(layer[:-1] * WEIGHT_UNIT), -LARGEST, LARGEST)
         biases = WEIGHT_UNIT * layer[-1] - ((weights.T * centre).sum(axis=1) if layer is first else 0)
         pairs = weights.astype(np.int8).reshape(-1, 2, layer.shape[1] // GROUP, GROUP).transpose(2, 0, 3, 1)
-        player[name] = np.ascontiguousarray(np.tile(pairs, 2)).view(np.int32)[..., 0]
-        player[f"{name}_biases"] = np.rint(UNIT * biases).astype(np.int32).astype(np.int16)
+        player[name][:, : len(pairs)] = np.ascontiguousarray(np.tile(pairs, 2)).view(np.int32)[..., 0]
+        player[f"{name}_biases"][:, : len(biases)] = np.rint(UNIT * biases).astype(np.int32).astype(np.int16)

@@ -118,6 +118,7 @@ class Training:
             chances=start.chances if start else None,
             encoding=self.features.encoding,
             has_stale_chances=not self.features.encoding,
+            topics=self.features.topics,
         )
 
     def _leanings(self, wild: Sequence[WildCard], shared: Networks) -> Leanings:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
@@ -11,10 +11,11 @@ import numpy as np
 
 from bigday_agents.learning.features import Encoding, Features, Layers
 from bigday_agents.learning.log import MOST_INPUTS
+from bigday_agents.learning.network import GROUP
 from bigday_sim.compiler.layout import Memory
 
 FORMAT, BOT = 1, "adept"
-OPTIONAL = ("encoding", "has_stale_chances", "leanings")
+OPTIONAL = ("encoding", "has_stale_chances", "leanings", "topics")
 """A file leaves these keys out where they are empty or false."""
 SHARED_PRICES = 256
 """A stored policy with just this many prices may serve a game with more, which take its prices in turn."""
@@ -38,6 +39,24 @@ class Weights:
     has_stale_chances: bool = False
     """Whether `chances` was learned on other rules. Few studies need it, so it is learned again only on demand."""
     leanings: Leanings = field(default_factory=dict)
+    topics: tuple[str, ...] = ()
+    """The names of the policy's last prices. `Features` explains them."""
+
+    def with_topics(self, topics: tuple[str, ...]) -> "Weights":
+        """It keeps what was learned about any of them."""
+        usual = self.policy[1].shape[1] - len(self.topics)
+
+        def rearranged(last: Memory) -> Memory:
+            known, nothing = dict(zip(self.topics, last.T[usual:], strict=True)), np.zeros_like(last[:, 0])
+            return np.column_stack([last[:, :usual], *(known.get(name, nothing) for name in topics)])
+
+        return replace(
+            self,
+            policy=(self.policy[0], rearranged(self.policy[1])),
+            styles={style: (first, rearranged(last)) for style, (first, last) in self.styles.items()},
+            leanings={card: rearranged(last) for card, last in self.leanings.items()},
+            topics=topics,
+        )
 
     def policy_for(self, rules: Any, style: str = "") -> Layers:
         return leaning(self.styles[style] if style else self.policy, self.leanings, rules)
@@ -120,15 +139,24 @@ def decode(features: Features, content: bytes) -> dict[int, Weights]:
             raise ValueError
         return first.astype(np.float32), second.astype(np.float32)
 
-    def policy(stored: Any) -> Layers:
-        prices = len(features.sizes)
+    def topics(entry: Any) -> tuple[str, ...]:
+        names = tuple(map(str, entry.get("topics", ())))
+        if len(names) % GROUP or len(names) > features.most_topics:
+            raise ValueError
+        return names
+
+    def policy(stored: Any, entry: Any) -> Layers:
+        prices = features.usual_prices + len(topics(entry))
         stored_prices = SHARED_PRICES if prices > SHARED_PRICES == len(stored[1][0]) else prices
         first, second = layers(stored, features.inputs, features.hidden, stored_prices)
         return first, np.tile(second, prices // stored_prices)
 
-    def last_layer(stored: Any) -> Memory:
+    def last_layer(stored: Any, entry: Any) -> Memory:
         values = np.array(stored, np.float64)
-        if values.shape != (features.hidden + 1, len(features.sizes)) or not (np.abs(values) < 1e4).all():
+        if (
+            values.shape != (features.hidden + 1, features.usual_prices + len(topics(entry)))
+            or not (np.abs(values) < 1e4).all()
+        ):
             raise ValueError
         return values.astype(np.float32)
 
@@ -140,13 +168,14 @@ def decode(features: Features, content: bytes) -> dict[int, Weights]:
             int(players): Weights(
                 tuple(map(str, entry["rules"])),
                 int(entry["games"]),
-                policy(entry["policy"]),
+                policy(entry["policy"], entry),
                 layers(entry["critic"], features.all_inputs, None, 1),
                 None if features.encoding else layers(entry["chances"], features.all_inputs, None, 1),
-                {style: policy(each) for style, each in entry["styles"].items()},
+                {style: policy(each, entry) for style, each in entry["styles"].items()},
                 features.encoding,
                 bool(entry.get("has_stale_chances")),
-                {card: last_layer(each) for card, each in entry.get("leanings", {}).items()},
+                {card: last_layer(each, entry) for card, each in entry.get("leanings", {}).items()},
+                topics(entry),
             )
             for players, entry in values["players"].items()
             if _encoding(entry) == features.encoding

@@ -7,7 +7,7 @@ from typing import Annotated
 from bigday_agents.big_day.adept import prices
 from bigday_agents.big_day.adept.choice import best_move
 from bigday_agents.big_day.adept.position import describe
-from bigday_agents.big_day.adept.preparation import new_workspace
+from bigday_agents.big_day.adept.preparation import new_workspace, topics_in
 from bigday_agents.big_day.adept.workspace import Workspace
 from bigday_agents.learning.features import Features
 from bigday_agents.learning.learning_bot import LearningBot
@@ -47,6 +47,7 @@ FEATURES = Features(
     prices.SIZES,
     prices.FIRST_GUESSES,
     for_few_games=FOR_FEW_GAMES,
+    topics_in=topics_in,
 )
 SHIPPED = Path(str(files(__package__).joinpath("default-weights.json")))
 adept = LearningBot(lambda game, encoding: FEATURES, None, SHIPPED, ("money", "chapel", "services")).as_bot(

@@ -4,9 +4,18 @@ from typing import Any
 
 from bigday_agents.big_day.adept import prices
 from bigday_agents.big_day.adept.position import clamp
-from bigday_agents.big_day.adept.uses import best_use, for_card, for_party, goal_terms, service_base, service_slope
+from bigday_agents.big_day.adept.uses import (
+    best_use,
+    for_card,
+    for_party,
+    goal_terms,
+    service_base,
+    service_slope,
+    with_modifiers,
+)
 from bigday_agents.big_day.adept.workspace import BANKING, FACES, JOINING, SEATING, Workspace
 from bigday_agents.learning.log import (
+    GO_ON,
     Choice,
     Log,
     begin_decision,
@@ -24,8 +33,10 @@ from bigday_sim.compiler.pointers import at, call, local
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.turn import is_legal
 from bigday_sim.engine.loop import Forbidden
+from bigday_sim.games.big_day.card_moves import are_open
 from bigday_sim.games.big_day.draft import choices
-from bigday_sim.games.big_day.sheet import open_uses
+from bigday_sim.games.big_day.rounds import drafting
+from bigday_sim.games.big_day.sheet import ANY_SERVICE, open_uses, uses_for_pips
 from bigday_sim.games.big_day.state import (
     DICE,
     DISCARD,
@@ -65,19 +76,31 @@ def best_move(game: BigDay, rules: PackedRules, mind: BotContext) -> Ints:
     if work.log:
         call(work.explore, game, rules, mind, answer)
         return answer.value
-    move = as_ints(0)
+    move = card_move(work, game, rules)
+    undecided = game.moving & (move == GO_ON)
     for attempt in range(2):  # the tables of best uses know nothing of moves that a study has struck out
-        move = choose(None, work, game, rules, mind, attempt == 0)
-        if not anywhere(game.moving & ~is_legal(game, move)):
+        if not anywhere(undecided):
             break
+        move = where(undecided, choose(None, work, game, rules, mind, attempt == 0), move)
+        undecided &= ~is_legal(game, move)
     return move
+
+
+def card_move(work: Workspace, game: BigDay, rules: PackedRules) -> Ints:
+    """It is GO_ON where the player takes a die."""
+    if not (work.choose_card and are_open(game)):
+        return as_ints(GO_ON)
+    answer = local(Field)
+    call(work.choose_card, work, game, rules, answer)
+    return answer.value
 
 
 def explore(game: BigDay, rules: PackedRules, mind: BotContext, answer: Field) -> None:
     work = at(Workspace, mind.memory)
     log = at(Log, work.log)
     begin_decision(log, work, game, mind, MOST_OPTIONS)
-    answer.value = choose(log, work, game, rules, mind, False)
+    move = card_move(work, game, rules)
+    answer.value = where(move == GO_ON, choose(log, work, game, rules, mind, False), move)
     end_decision(log, answer.value)
 
 
@@ -90,7 +113,9 @@ def appraise(work: Workspace, game: BigDay, rules: PackedRules, mind: BotContext
     work.prices[prices.NOT_LAST] *= work.loss
     if work.weigh_goals:
         call(work.weigh_goals, work, game, rules, 1)
-    work.is_ending, work.idle = anywhere(game.moving & (sheet.empty_hearts == 1)), for_card(None, work, as_ints(0))
+    if work.heeded:
+        call(work.find_modified, work, game, rules)
+    work.is_ending, work.idle = anywhere(drafting(game) & (sheet.empty_hearts == 1)), for_card(None, work, as_ints(0))
     for service in range(SERVICES):
         liking = as_ints(0)  # it breaks ties, so that no service is anyone's favourite for being listed first
         for other in range(SERVICES):
@@ -110,6 +135,10 @@ def weigh_faces(work: Workspace, game: BigDay, rules: PackedRules, mind: BotCont
     for face in range(1 if is_last else FACES):
         pips = game.offer[2 * colour] if is_last else as_ints(face + 1)
         legal = choices(sheet, room, pips, 1 << DISCARD)
+        if work.heeded and colour != GREEN:
+            can_pay = with_modifiers(work.costs[colour], pips) <= sheet.money
+            legal = uses_for_pips(sheet, room & ~ANY_SERVICE, pips) | where(can_pay, room & ANY_SERVICE, 0)
+            legal = where(legal != 0, legal, 1 << DISCARD)
         best = best_use(None, work, sheet, rules, 2 * colour, pips, legal, no_choice(), as_ints(0))
         work.face_worth[colour][face], work.face_use[colour][face] = best.worth, best.move & 15
     eighths, highest = as_ints(0), no_choice().worth

@@ -2,14 +2,16 @@
 
 from bigday_agents.big_day.adept.position import clamp
 from bigday_agents.big_day.adept.workspace import BANKING, FACES, JOINING, SEATING, GoalGains, Workspace
-from bigday_agents.big_day.goal_values import Goals, best_rival, find_live_goals, gain, worth_of
-from bigday_agents.big_day.goals import Goal
+from bigday_agents.big_day.goal_values import Goals, best_rival, find_live_goals, gain, where_open, worth_of
+from bigday_agents.big_day.goals import HELD, Goal
 from bigday_agents.big_day.prices import Prices
 from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
 from bigday_sim.compiler.layout import Ints
 from bigday_sim.compiler.pointers import address_of, at, clear, read_only
 from bigday_sim.games.big_day import measures
-from bigday_sim.games.big_day.state import GREEN, LAST_DIE, SERVICES, BigDay, PackedRules
+from bigday_sim.games.big_day.abilities import has_seat, holders_of
+from bigday_sim.games.big_day.rounds import drafting, fewest_empty_hearts
+from bigday_sim.games.big_day.state import GREEN, LAST_DIE, SECRET, SERVICES, BigDay, PackedRules
 
 CARD_TASTE = 30
 """It makes a point 12 in the heuristics' units, which leaves room for large stakes."""
@@ -22,7 +24,8 @@ def weigh_goals(work: Workspace, writable_game: BigDay, writable_rules: PackedRu
     if not for_moves:
         find_promises(work, goals, game, rules, prices)
         return
-    find_live_goals(goals, game, rules, prices, where(game.moving, -1, 0))
+    # A game that waits while others play cards will use these gains if it rerolls, so they are found for it too.
+    find_live_goals(goals, game, rules, prices, where(drafting(game), -1, 0))
     live, objectives = 0, 0
     for action in range(len(goals.by_action)):
         live |= goals.by_action[action]
@@ -37,12 +40,25 @@ def weigh_goals(work: Workspace, writable_game: BigDay, writable_rules: PackedRu
 def find_promises(work: Workspace, goals: Goals, game: BigDay, rules: PackedRules, prices: Prices) -> None:
     clear(work.promises)
     live = goals.live[0]
-    for number in range(prices.goal_count if rules.objectives else 0):
+    for number in range(prices.goal_count):
         goal = at(Goal, prices.goals, number)
-        for seat in range(game.players if goal.objective >= 0 and anywhere(game.objectives[goal.objective]) else 0):
-            live.goal, live.target = address_of(goal), best_rival(goal, game, rules, prices, seat)
-            worth = worth_of(live, game, rules, prices, seat, game.sheets[seat])[0]
-            work.promises[seat] += where(game.objectives[goal.objective], worth * 5 >> 5, 0)
+        is_secret = goal.objective == HELD and rules.abilities.cards[goal.card].kind == SECRET
+        for seat in range(game.players if goal.is_promise else 0):
+            games = where_open(goal, game, rules, seat)
+            if anywhere(games) and (seat == work.viewer or not is_secret):
+                live.goal, live.target = address_of(goal), best_rival(goal, game, rules, prices, seat)
+                worth = worth_of(live, game, rules, prices, seat, game.sheets[seat])[0]
+                work.promises[seat] += where(games, worth * 5 >> 5, 0)
+    if rules.abilities.card_count:
+        add_lasting_worth(work, game, rules)
+
+
+def add_lasting_worth(work: Workspace, game: BigDay, rules: PackedRules) -> None:
+    rounds_left = min(fewest_empty_hearts(game) >> 1, rules.max_rounds - game.round - 1)
+    for card in range(rules.abilities.card_count):
+        for seat in range(game.players if work.lasting[card] else 0):
+            holds = has_seat(holders_of(game, rules, card), seat)
+            work.promises[seat] += where(holds, work.lasting[card] * rounds_left >> 3, 0)
 
 
 def find_gains(gains: GoalGains, goals: Goals, chosen: int, game: BigDay, rules: PackedRules, prices: Prices) -> None:

@@ -30,6 +30,7 @@ Inputs = tuple[Ints, ...]
 def describe(work: Workspace, game: BigDay, rules: PackedRules, seat: int) -> None:
     sheet = game.sheets[seat]
     if work.weigh_goals:
+        work.viewer = seat
         call(work.weigh_goals, work, game, rules, 0)
     place = put(work, 0, race(work, game, rules, seat))
     place = put(work, place, turn(game, rules, seat))

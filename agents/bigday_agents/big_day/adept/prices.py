@@ -28,3 +28,8 @@ PRICES = len(SIZES)
 
 FIRST_GUESSES = {CARD_GOAL: 0.4, OBJECTIVES: 0.4, NUDGE: -1.5}
 """In logits for each unit of amount. The default rules have none of these, so the shipped weights never learn them."""
+
+MOST_TOPICS = 96
+TOPICS = ("common sense", "dollars", "hearts", "hearts when ahead")
+"""Rules with actions or a market have these prices too, and then one for each action and each card on sale."""
+COMMON_SENSE, DOLLARS, HEARTS, HEARTS_AHEAD, SHARED_TOPICS = range(len(TOPICS) + 1)

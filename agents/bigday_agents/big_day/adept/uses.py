@@ -20,6 +20,8 @@ from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
 from bigday_sim.compiler.layout import Ints, Mask
 from bigday_sim.games.big_day.state import CHAPEL, DISCARD, GREEN, MONEY, PARTY, PINK, PackedRules, Sheet
 
+MOST_MODIFIED = 15
+
 
 def best_use(
     log: Any,
@@ -59,9 +61,20 @@ def for_service(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, ser
         service_slope(log, work, sheet, service, pips)
     worth = work.base[service] + work.slope[service] * pips + for_card(log, work, work.helps[service] * pips)
     worth += for_service_race(log, work, work.over[service] + pips, work.to_come[service])
+    if work.heeded:
+        cost = with_modifiers(work.costs[rules.service_colour[service]], pips)
+        worth += term(log, work, prices.DOLLAR, pips - cost)
     if work.is_ending:
         worth += for_ending(log, work, sheet, sheet.boxes[service] == 2, 2 * sheet.paid[service] + pips)
     return worth + for_goals(log, work, service, pips)
+
+
+def with_modifiers(by_face: list[Ints], pips: Ints) -> Ints:
+    """It is held to a size that no move's worth overflows with."""
+    found = by_face[0]
+    for face in range(1, FACES):
+        found = where(pips > face, by_face[face], found)
+    return min(found, MOST_MODIFIED)
 
 
 def service_base(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, service: int) -> Ints:
@@ -97,13 +110,14 @@ def for_race(log: Any, work: Workspace, race: int, gain: Ints) -> Ints:
 
 def for_chapel(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, side: int, pips: Ints) -> Ints:
     mine, theirs = work.needed[side], work.needed[1 - side]
-    guests, fills = min(pips, rules.chapel[side].circles - sheet.guests[side]), (pips >= mine) & (mine > 0)
+    coming = with_modifiers(work.yields[side], pips) if work.heeded else pips
+    guests, fills = min(coming, rules.chapel[side].circles - sheet.guests[side]), (coming >= mine) & (mine > 0)
     completes = fills & (theirs <= 0)
     worth = (
         term(log, work, prices.CHAPEL, 1)
         + term(log, work, prices.GUEST, guests)
-        + term(log, work, prices.GUEST_FOR_ROW, min(pips, max(mine, 0)))
-        + term(log, work, prices.MATCHED_GUEST, min(pips, max(mine - theirs, 0)))
+        + term(log, work, prices.GUEST_FOR_ROW, min(coming, max(mine, 0)))
+        + term(log, work, prices.MATCHED_GUEST, min(coming, max(mine - theirs, 0)))
         + term(log, work, prices.SIDE_FULL, fills)
         + term(log, work, prices.CHAPEL_ROW, completes)
     )
@@ -131,7 +145,8 @@ def for_party(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, side:
 
 
 def for_money(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, pips: Ints) -> Ints:
-    dollars, completes = min(pips, rules.money.circles - sheet.total_money), pips >= work.to_money_row
+    coming = with_modifiers(work.yields[GREEN], pips) if work.heeded else pips
+    dollars, completes = min(coming, rules.money.circles - sheet.total_money), coming >= work.to_money_row
     worth = (
         term(log, work, prices.MONEY, 1)
         + term(log, work, prices.DOLLAR, dollars)

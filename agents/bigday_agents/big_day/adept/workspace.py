@@ -1,9 +1,9 @@
 """What `adept` knows of the rules, and what it has worked out about the turn."""
 
-from bigday_agents.big_day.adept.prices import PRICES
+from bigday_agents.big_day.adept.prices import MOST_TOPICS, PRICES, SHARED_TOPICS
 from bigday_agents.learning.network import player_struct
 from bigday_sim.compiler.layout import Address, Ints, Short, Struct, array
-from bigday_sim.games.big_day.state import MAX_CARDS, MAX_PLAYERS, SERVICES
+from bigday_sim.games.big_day.state import MAX_ACTIONS, MAX_CARDS, MAX_HELD, MAX_PLAYERS, SERVICES
 
 INPUTS, EXTRA_INPUTS, HIDDEN = 48, 24, 16
 GUESTS, MEMBERS, UNSPENT, TOTAL_MONEY, RACES = range(SERVICES, SERVICES + 5)
@@ -34,13 +34,24 @@ class GoalGains(Struct):
     nudging: Ints
 
 
-class Workspace(player_struct(INPUTS, EXTRA_INPUTS, HIDDEN, PRICES)):  # type: ignore[misc]
+_Player = player_struct(INPUTS, EXTRA_INPUTS, HIDDEN, PRICES + MOST_TOPICS, SHARED_TOPICS + MAX_ACTIONS + MAX_HELD)
+
+
+class Workspace(_Player):  # type: ignore[misc,valid-type]
     appraise: Address
     explore: Address
     """Kernels, as is the next, which is 0 for rules with no goal."""
     weigh_goals: Address
     goal_prices: Address
     goals: Address
+    choose_card: Address
+    find_modified: Address
+    """These two kernels are 0 for rules with no card moves, and with no modifiers."""
+    offers: Address
+    heeded: int
+    """A bit for each card with a modifier."""
+    lasting: list[Short] = array(MAX_HELD)
+    """What each card with a `does` typically gives its holder in a round, in sixteenths of a point."""
     keeps_prices: bool
     """False if a goal counts dice, rerolls or nudges, which change during a turn."""
     is_lopsided: bool
@@ -52,10 +63,12 @@ class Workspace(player_struct(INPUTS, EXTRA_INPUTS, HIDDEN, PRICES)):  # type: i
     wish_count: int
     wishes: list[Wish] = array(MAX_CARDS * RACES)
 
+    viewer: int
+    """The seat that is being described."""
     score_lead: Ints
     """In half points, as are the promises."""
     promises: list[Ints] = array(MAX_PLAYERS)
-    """What each seat may expect of the objectives."""
+    """What each seat may expect of the objectives, and of the cards that it holds."""
     lead: Ints
     """On the face-up card: over the best rival or the goal, and then over the worst rival."""
     over_last: Ints
@@ -85,3 +98,6 @@ class Workspace(player_struct(INPUTS, EXTRA_INPUTS, HIDDEN, PRICES)):  # type: i
     mean_face: list[Ints] = array(3)
     best_face: list[Ints] = array(3)
     gains: list[GoalGains] = array(2)
+    yields: list[list[Ints]] = array(3, FACES)
+    """With the player's modifiers: the guests or the dollars for each colour and number, and next a service's cost."""
+    costs: list[list[Ints]] = array(2, FACES)
