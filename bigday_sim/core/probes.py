@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias
 
 from bigday_sim.compiler.layout import Memory
@@ -42,6 +43,43 @@ class CardProbe(ABC):
     @abstractmethod
     def blank(self, card: Mapping[str, Any]) -> dict[str, Any]:
         """The values of a card that takes the same place in the deck, and does nothing."""
+
+
+class Gained(Enum):
+    """How a card comes to be held."""
+
+    WON = auto()
+    DEALT = auto()
+    BOUGHT = auto()
+    SHARED = auto()
+    """Everyone holds it, for a round or for the whole game."""
+
+
+class HoldingProbe(ABC):
+    """For a game in which a card does something for whoever holds it. A card is known by its index in `cards`."""
+
+    phase: int
+    """The step of set-up before which every card has been dealt, and none has taken effect."""
+
+    @abstractmethod
+    def how_gained(self, rules: Any, index: int) -> Gained | None:
+        """None for a card that nobody holds, or that is left out."""
+
+    @abstractmethod
+    def kind(self, rules: Any, index: int) -> str:
+        """For a card that is dealt, a noun such as `power`. Each seat is dealt one of each kind."""
+
+    @abstractmethod
+    def moves(self, rules: Any, index: int) -> frozenset[int]:
+        """Those that buy or play the card."""
+
+    @abstractmethod
+    def dealt_to(self, states: Memory, rules: Any, index: int) -> Memory:
+        """(block, seat, lane), for a card that is dealt."""
+
+    @abstractmethod
+    def give(self, states: Memory, rules: Any, index: int, seat: int) -> None:
+        """Before that step, make this seat the holder in every game, of a card that is not shared."""
 
 
 class ZoneProbe(ABC):
@@ -176,6 +214,7 @@ class Probes:
     """All that a game offers. A study leaves out whatever it has no probe for."""
 
     cards: CardProbe | None = None
+    holdings: HoldingProbe | None = None
     zones: ZoneProbe | None = None
     roster: RosterProbe | None = None
     remedies: Remedies | None = None

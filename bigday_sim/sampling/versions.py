@@ -66,7 +66,8 @@ def ignoring(bot: Bot, rules: Rules, index: int) -> Bot | None:
     if probes.zones:
         moves = frozenset(probes.zones.uses(len(rules.model.cards))[:, index].nonzero()[0].tolist())
         return replace(bot, restriction=Restriction(name, moves)) if moves else None
-    return replace(bot, restriction=Restriction(name, as_if=with_blank(rules, index).model))
+    moves = probes.holdings.moves(rules.model, index) if probes.holdings else frozenset()
+    return replace(bot, restriction=Restriction(name, moves, as_if=with_blank(rules, index).model))
 
 
 def strategies_of(strong: Bot) -> tuple[Bot, ...]:

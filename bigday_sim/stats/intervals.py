@@ -58,6 +58,10 @@ class Rate(Estimate):
 UNKNOWN = Estimate(np.nan, -np.inf, np.inf, 0)
 
 
+def known(estimate: Estimate) -> Estimate:
+    return estimate if estimate.games else UNKNOWN
+
+
 class Counts:
     """(..., deals): how many games each deal counts. Many means share them, so they are summed once."""
 

@@ -81,9 +81,19 @@ class Appraiser:
         guest = 0.7 * row / fmean(each.pink + each.blue for each in rules.chapel.rows)
         party = {name: 0.6 * (row.points + dollar * (row.cash + heart_cash)) / row.circles for name, row in rules.party}
         return party | {
-            "points": 1, "cash": dollar, "pay": -DOLLAR_IN_HAND, "rerolls": REROLL, "nudges": NUDGE, "tokens": 0,
-            "hearts": dollar * heart_cash, "cross_out": -CROSSED_HEART, "pink_guests": guest, "blue_guests": guest,
-            "service_cost": -DOLLAR_IN_HAND, "extra_guests": guest, "extra_money": dollar,
+            "points": 1,
+            "cash": dollar,
+            "pay": -DOLLAR_IN_HAND,
+            "rerolls": REROLL,
+            "nudges": NUDGE,
+            "tokens": 0,
+            "hearts": dollar * heart_cash,
+            "cross_out": -CROSSED_HEART,
+            "pink_guests": guest,
+            "blue_guests": guest,
+            "service_cost": -DOLLAR_IN_HAND,
+            "extra_guests": guest,
+            "extra_money": dollar,
         }
 
     def formula(self, card: InLawCard, ability: Ability, point: float) -> Node:

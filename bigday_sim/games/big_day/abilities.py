@@ -132,12 +132,11 @@ def seats_dealt(game: BigDay, hands: list[Ints], card: int) -> Ints:
 
 @out_of_line
 def begin_game(game: BigDay, rules: PackedRules) -> None:
+    """Rules and powers take effect, and so does any card that `balance` has given to a seat."""
     for card in range(rules.abilities.card_count):
-        kind = rules.abilities.cards[card].kind
-        if kind == state.RULE:
-            come_to_hold(game, rules, card, everyone_in(game, game.live))
-        elif kind == state.POWER:
-            come_to_hold(game, rules, card, where(game.live, seats_dealt(game, game.held.powers, card), 0))
+        seats = holders_of(game, rules, card) | seats_dealt(game, game.held.powers, card)
+        is_rule = rules.abilities.cards[card].kind == state.RULE
+        come_to_hold(game, rules, card, everyone_in(game, game.live) if is_rule else where(game.live, seats, 0))
 
 
 @out_of_line

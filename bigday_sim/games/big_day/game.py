@@ -6,6 +6,7 @@ from bigday_sim.core.game import Cast, Chance, Game, Scoring
 from bigday_sim.core.probes import Probes
 from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.games.big_day import dealing, rounds, scoring, state
+from bigday_sim.games.big_day.holding_probe import AbilityProbe
 from bigday_sim.games.big_day.model import BigDayModel
 from bigday_sim.games.big_day.notation import BigDayNotation
 from bigday_sim.games.big_day.overflow import CheckedMechanics
@@ -86,6 +87,7 @@ BIG_DAY: Game = Game(
     chance=Chance(names=dict.fromkeys((state.TURNING_CARD, *state.SET_UP_PHASES), "cards"), round_phase=state.ROLLING),
     probes=Probes(
         cards=InLawProbe(),
+        holdings=AbilityProbe(),
         remedies=InLawRemedies(),
         sheet=ScoreSheet(),
         tips=TIPS,

@@ -8,6 +8,7 @@ import numpy as np
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.core.probes import CardProbe, Resolution
 from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.does import abilities_in
 
 
 class InLawProbe(CardProbe):
@@ -39,4 +40,10 @@ class InLawProbe(CardProbe):
         states["voided"] = cards + 1
 
     def blank(self, card: Mapping[str, Any]) -> dict[str, Any]:
-        return {**card, **dict.fromkeys(state.STAKES, 0), "each_round": False}
+        """It keeps as many actions as the card has, which can never be played, so that no move's number changes."""
+        blank = {**card, **dict.fromkeys(state.STAKES, 0), "each_round": False}
+        if abilities := abilities_in(card.get("does", "")):
+            actions = ["once if 0 = 1: points 0" for ability in abilities if ability.trigger.is_action]
+            trigger = "at the end" if card.get("when") == "secret" else "at once"
+            blank["does"] = "; ".join(actions) or f"{trigger}: points 0"
+        return blank

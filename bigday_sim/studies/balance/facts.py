@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bigday_sim.rules.toml_text import inline
-from bigday_sim.stats.intervals import UNKNOWN
+from bigday_sim.stats.intervals import UNKNOWN, known
 from bigday_sim.stats.paired import Changes
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.findings import Findings
@@ -107,9 +107,9 @@ def _card_facts(run: Manifest, card: CardFindings) -> dict[str, Any]:
         resolutions=swing.all_tied.games,
         all_tied_rate=swing.all_tied,
         rewarded_rate=swing.rewarded,
-        swing=swing.swing,
-        reward_effect=swing.for_winner,
-        penalty_effect=swing.for_loser,
+        swing=known(swing.swing),
+        reward_effect=known(swing.for_winner),
+        penalty_effect=known(swing.for_loser),
         games=changes.rounds.change.games,
         rounds_effect=changes.rounds.change,
         **_restricted_play(card),

@@ -9,11 +9,14 @@ import numpy as np
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.core.luck import fresh_seed
+from bigday_sim.core.probes import Gained
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.present.document import numbered
+from bigday_sim.rules.document import Rules
 from bigday_sim.runs.grid import Grid, Results
 from bigday_sim.runs.plan import Plan
 from bigday_sim.runs.summary import Summary
+from bigday_sim.sampling.holdings import CombinationPlan, Gift, how_gained, others_of_its_kind
 from bigday_sim.sampling.lab import Experiment, Lab
 from bigday_sim.sampling.paired import PairedPlan
 from bigday_sim.sampling.versions import deck_of
@@ -24,6 +27,8 @@ from bigday_sim.studies.verdict.panel import Panels, Play
 from bigday_sim.studies.verdict.request import Request
 
 MOST_PAIRS, GAMES = 500, 60_000
+GAMES_FOR_A_HOLDER = 8000
+HOLDER = "a player who is given both"
 CONFIRMING = 20
 """For `fresh_seed`."""
 Places: TypeAlias = tuple[int, int]
@@ -72,6 +77,7 @@ def pairs_to_try(request: Request) -> list[Places]:
 def clear_pairs(lab: Lab, request: Request, panels: Panels, pairs: Sequence[Places]) -> list[Pair]:
     """In casual play, the largest first."""
     found = [pair for plays in panels.values() for pair in _clear_in(lab, request, plays[-1], pairs)]
+    found += [pair for plays in panels.values() for pair in _combinations_in(lab, request, plays[-1], pairs)]
     return sorted(found, key=lambda pair: (pair.players, -abs(pair.interaction.value)))
 
 
@@ -101,6 +107,59 @@ def _clear_in(lab: Lab, request: Request, play: Play, pairs: Sequence[Places]) -
         before, after = first[pair, side], again[pair, side]
         if after.is_clear and after.interaction.value * before.interaction.value > 0:
             yield Pair(play.players, [names[place] for place in pair], side, after.interaction)
+
+
+def _combinations_in(lab: Lab, request: Request, play: Play, pairs: Sequence[Places]) -> Iterator[Pair]:
+    """Two cards that are strong only in the same hands may move no seat's wins and no bot's, and bots may never think
+    of collecting them. So one seat is given them. Its points must show the same as its wins, since even two gains that
+    merely add up in points do not add up in wins."""
+    names = [card["name"] for card in (*deck_of(request.rules), *request.new_cards)]
+    gifts = {pair: found for pair in pairs if (found := _gifts(request, play.players, pair))}
+
+    def clear(pairs: Sequence[Places], seed: int, alpha: float) -> dict[Places, Estimate]:
+        table, games = play.learnings[0].table, range(min(GAMES_FOR_A_HOLDER, play.most_games))
+        plans = [CombinationPlan(request.rules, table, play.players, seed, gifts[pair]) for pair in pairs]
+        summaries = lab.play_all([Experiment(plan, games) for plan in plans], "Trying cards in the same hands")
+        found = {}
+        for pair, summary in zip(pairs, summaries, strict=True):
+            wins, lead = summary.sums["interactions"]
+            in_wins, in_points = intervals.mean(wins, SHARE_UNIT, alpha), intervals.mean(lead, alpha=alpha)
+            is_large = abs(in_wins.value) > request.limits(play.players).dead
+            if is_large and in_wins.excludes_zero and in_points.excludes_zero and in_wins.value * in_points.value > 0:
+                found[pair] = intervals.mean(wins, SHARE_UNIT)
+        return found
+
+    suspects = clear(list(gifts), request.seed, ALPHA / (len(gifts) * len(request.sizes))) if gifts else {}
+    again = clear(list(suspects), fresh_seed(request.seed, CONFIRMING), ALPHA / len(suspects)) if suspects else {}
+    for pair, interaction in again.items():
+        if interaction.value * suspects[pair].value > 0:
+            yield Pair(play.players, [names[place] for place in pair], HOLDER, interaction)
+
+
+def _gifts(request: Request, players: int, pair: Places) -> tuple[Gift, ...]:
+    """Empty unless both cards have abilities, and one player can hold them in a way that the others do not."""
+    rules = request.rules.at(players)
+    if not rules.game.probes.holdings:
+        return ()
+    deck = deck_of(rules)
+    cards = [*deck, *request.new_cards]
+    if not all(cards[place].get("does") for place in pair):
+        return ()
+    others = [card for place, card in enumerate(deck) if place not in pair]
+
+    def gift(present: Sequence[int]) -> Gift:
+        version = rules.with_values(cards=[*others, *(cards[place] for place in present)]).at(players)
+        added = range(len(others), len(others) + len(present))
+        return Gift(version, tuple(index for index in added if how_gained(version, index) not in (None, Gained.SHARED)))
+
+    both = gift(pair)
+    if not both.cards or _are_dealt_alike(both.rules, len(others)):
+        return ()
+    return both, gift(pair[:1]), gift(pair[1:]), gift(())
+
+
+def _are_dealt_alike(rules: Rules, first: int) -> bool:
+    return how_gained(rules, first) is Gained.DEALT and first + 1 in others_of_its_kind(rules, first)
 
 
 def _plan(request: Request, play: Play, pairs: Sequence[Places], seed: int) -> PairPlan:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bigday_sim.present import plots
 from bigday_sim.present.document import Plot, in_percent, in_words, numbered
-from bigday_sim.stats.intervals import UNKNOWN
+from bigday_sim.stats.intervals import UNKNOWN, known
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.tables import card_name
 from bigday_sim.studies.verdict.findings import Flag, PlayFindings, Standing, TableFindings
@@ -30,7 +30,7 @@ def _swings(run: Manifest, table: TableFindings, footnote: str, tail: str) -> Pl
     panels, lines, flagged = {}, {}, {}
     for play in table.plays:
         meaning, found = f"swing in {play_name(play)}", [play.card(card.name) for card in cards]
-        panels[meaning] = [each.swing.swing if each and each.swing else UNKNOWN for each in found]
+        panels[meaning] = [known(each.swing.swing) if each and each.swing else UNKNOWN for each in found]
         flagged[meaning] = [Flag.SWINGY in Standing.of(play.judgements(card.name)).flags for card in cards]
         limit = table.thresholds["swingy"]
         is_any_backwards = any(100 * each.value < -limit / 2 for each in panels[meaning])

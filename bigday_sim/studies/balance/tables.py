@@ -29,6 +29,7 @@ def new_cards_table(run: Manifest) -> Table:
 
 def tables_at(run: Manifest, findings: Findings, table: TableFindings) -> Iterator[Table]:
     yield _cards(run, table)
+    yield _holders(table)
     yield _both_versions(run, findings, table)
     yield _pairs(findings, table.players)
     if table.players > 1:
@@ -65,6 +66,17 @@ def _cards(run: Manifest, table: TableFindings) -> Table:
     columns = ["card", *(f"swing in {play_name(play)}" for play in table.plays), "cost of ignoring it", "times counted"]
     note = f"{swing_note(run, table.players)} The cost is what one seat loses by playing as if the card were not there."
     return Table("Cards, by swing", columns, rows, note)
+
+
+def _holders(table: TableFindings) -> Table:
+    rows = [
+        [card_name(card), play_name(play), percent(held.after), percent(held.before), f"{held.after.games:,}"]
+        for play in table.plays
+        for card in play.cards
+        if (held := card.holding)
+    ]
+    columns = ["card", "in", "its holder wins", "with a blank instead", "times dealt"]
+    return Table("Cards that are dealt to one player", columns, rows, text_columns=(0, 1))
 
 
 def _winning_and_losing(run: Manifest, play: PlayFindings, scale: float, where: str) -> Table:

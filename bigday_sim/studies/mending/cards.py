@@ -41,6 +41,10 @@ class CardMender:
         self, draft: Draft, name: str, raised: Collection[Flag], size: int, may_go_on: bool = True
     ) -> Draft | None:
         """`size` is the number of players at which the flags are worst. None if no number will do."""
+        # A card is too strong or too weak only beside others, so mending one of those may have mended this one.
+        is_relative = set(raised) <= {Flag.TOO_STRONG, Flag.TOO_WEAK}
+        if is_relative and draft.edits and not self.flags_of(draft, name, size)[0]:
+            return draft
         full_checks = 0
         for trial in self._clearing(draft, name, raised, size):
             left, where = self.flags_of(trial, name, size)

@@ -14,7 +14,7 @@ from bigday_sim.studies.mending.findings import Mending, Share, Unmended
 from bigday_sim.studies.mending.seats import Leveller
 from bigday_sim.studies.mending.together import shares_of, weakened
 from bigday_sim.studies.verdict import flags
-from bigday_sim.studies.verdict.findings import Flag, TableFindings, Verdict
+from bigday_sim.studies.verdict.findings import TOO_LITTLE, Flag, TableFindings, Verdict
 from bigday_sim.studies.verdict.judge import Trial
 from bigday_sim.studies.verdict.panel import Panels, Play, seat_panels
 from bigday_sim.studies.verdict.request import Request
@@ -25,7 +25,7 @@ NOTICING, MENDING = 0.07, 0.14
 JUDGING_SEEDS, SEARCHING_SEEDS = 300, 400
 """For `fresh_seed`, with the number of the round added."""
 GIANTS_SEED = 500
-GIANT = frozenset([Flag.MUST_CHASE, Flag.KILLS_AREA, Flag.SWINGY])
+GIANT = frozenset([Flag.MUST_CHASE, Flag.KILLS_AREA, Flag.SWINGY, Flag.TOO_STRONG])
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Search:
         mender, unchanged = self._mender(panels, seed, set(Flag)), self._draft
         raised = self._near_or_past_a_limit(tables)
         # A card that is too strong makes others look weak, so it comes first.
-        for name in sorted(raised, key=lambda name: all(Flag.DEAD in found for found in raised[name].values())):
+        for name in sorted(raised, key=lambda name: all(found & TOO_LITTLE for found in raised[name].values())):
             self._mend_card(mender, name, raised[name], verdict)
         for size, table in tables.items():
             limits = self._request.limits(size)
@@ -147,7 +147,7 @@ class Search:
             for name, cards in table.trial.cards.items():
                 found = frozenset(each.flag for each in flags.about_card(cards, limits) if each.answer.value)
                 if not (judge and judge.is_trusted):  # a weak judge may only be missing what a card is good for
-                    found -= {Flag.DEAD}
+                    found -= TOO_LITTLE
                 if found:
                     raised.setdefault(name, {})[size] = found
         return raised
@@ -156,7 +156,7 @@ class Search:
         self, mender: CardMender, name: str, raised: Mapping[int, frozenset[Flag]], verdict: Verdict
     ) -> None:
         """If no number will do, it is left out at the few sizes where it is flagged, or else it is cut."""
-        worst_size = max(raised, key=lambda size: (Flag.DEAD not in raised[size], size))
+        worst_size = max(raised, key=lambda size: (not raised[size] & TOO_LITTLE, size))
         if mended := mender.mended(self._draft, name, raised[worst_size], worst_size):
             self._draft = mended
             return

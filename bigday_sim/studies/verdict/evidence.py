@@ -8,11 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from bigday_sim.core.bot import Bot
+from bigday_sim.core.probes import Gained
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan, Seating
-from bigday_sim.sampling import versions
+from bigday_sim.sampling import holdings, versions
 from bigday_sim.sampling.paired import PairedPlan
 from bigday_sim.sampling.samples import Figure, Sample, Sums
+from bigday_sim.stats.holdings import Holding
 from bigday_sim.stats.intervals import ALPHA, Estimate
 from bigday_sim.stats.paired import Measure, Paired
 from bigday_sim.stats.swings import Swing
@@ -85,8 +87,13 @@ class DeckEvidence:
 class CardEvidence:
     """One card of that deck."""
 
-    def __init__(self, deck: DeckEvidence, index: int) -> None:
+    def __init__(self, deck: DeckEvidence, index: int, among: Rules | None = None) -> None:
+        """A card that is dealt is set against the others of its kind `among` these rules, or else in the deck's."""
         self.deck, self.index, self.card = deck, index, deck.rules.model.cards[index]
+        self.gained = holdings.how_gained(deck.rules, index)
+        self.holding = (
+            HoldingEvidence(deck, self.card.name, among or deck.rules) if self.gained is Gained.DEALT else None
+        )
         self.on_seats = deck.sample(lambda learning: self._left_out(learning, learning.table))
         self.on_strategies = self.on_seats
         if deck.strategies is not deck.seats:
@@ -98,6 +105,10 @@ class CardEvidence:
     def is_basic(self) -> bool:
         """Whether the designer means it to be needed."""
         return getattr(self.card, "basic", False)
+
+    @property
+    def has_a_winner(self) -> bool:
+        return self.gained in (None, Gained.WON)
 
     # What the card does to those who win it and those who lose it.
 
@@ -149,6 +160,35 @@ class CardEvidence:
         sample = self._sample_of(measure)
         return Figure(sample, lambda sums, alpha: self.deck.paired(sums, alpha).estimate(measure, who, version=1))
 
+    def against_a_blank(self) -> tuple[list[Figure], list[Figure]]:
+        """The size of each change: first in wins, and then as a share of the score or of the game's length.
+
+        A blank takes its turn in the deck as the card does, so these are the card's own doing."""
+
+        def size(measure: Measure, who: int, whole: Measure | None = None) -> Figure:
+            def read(sums: Sums, alpha: float) -> Estimate:
+                paired = self.deck.paired(sums, alpha)
+                scale = 1 / max(abs(paired.estimate(whole).value), 1) if whole else 1
+                return _size_times(
+                    paired.change(measure, who), Estimate(scale, scale, scale, paired.estimate(measure).games)
+                )
+
+            return Figure(self._with_a_blank, read)
+
+        play, areas = self.deck.play, range(len(self.deck.rules.game.scoring.areas))
+        wins = [size(Measure.SEAT_WINS, seat) for seat in range(play.players)]
+        wins += [size(Measure.BOT_WINS, bot) for bot in play.strategies]
+        shares = [size(Measure.SCORE, 0, Measure.SCORE), size(Measure.ROUNDS, 0, Measure.ROUNDS)]
+        return wins, shares + [size(Measure.AREAS, area, Measure.SCORE) for area in areas]
+
+    @cached_property
+    def _with_a_blank(self) -> Sample:
+        def plans(learning: Learning) -> Plan:
+            plan = self.deck.plan(learning, learning.strategies, Seating.FEW_ORDERS)
+            return PairedPlan.of(plan, replace(plan, rules=self._blanked))
+
+        return self.deck.sample(plans)
+
     def former_share(self, area: int) -> Figure:
         """Of the score, without the card."""
         return self._ratio(
@@ -188,6 +228,28 @@ class CardEvidence:
     @cached_property
     def _blanked(self) -> Rules:
         return versions.with_blank(self.deck.rules, self.index)
+
+
+class HoldingEvidence:
+    """A card that is dealt to one seat."""
+
+    def __init__(self, deck: DeckEvidence, name: str, among: Rules) -> None:
+        rules = among.at(deck.play.players)
+        index = [card.name for card in rules.model.cards].index(name)
+        assert rules.game.probes.holdings
+        self.kind = rules.game.probes.holdings.kind(rules.model, index)
+        self.has_others = bool(holdings.others_of_its_kind(rules, index))
+
+        def plan(learning: Learning) -> Plan:
+            usual, blanked = deck.plan(learning, learning.table), versions.with_blank(rules, index)
+            return holdings.HoldingPlan(
+                rules, usual.bots, usual.players, usual.seed, index, blanked, seating=usual.seating
+            )
+
+        self.sample = deck.sample(plan)
+
+    def figure(self, part: Callable[[Holding], Estimate]) -> Figure:
+        return Figure(self.sample, lambda sums, alpha: part(Holding.of(sums, alpha)))
 
 
 def _size_times(effect: Estimate, rate: Estimate) -> Estimate:

@@ -24,6 +24,9 @@ class Flag(StrEnum):
     DEAD = "dead"
 
 
+TOO_LITTLE = frozenset([Flag.TOO_WEAK, Flag.DEAD])
+
+
 def in_order(flags: Iterable[Flag]) -> list[Flag]:
     return sorted(set(flags), key=list(Flag).index)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from bigday_sim.core.probes import Gained
 from bigday_sim.sampling.samples import NO, STRICT_ALPHA, YES, Answer, Figure, all_of, any_of
 from bigday_sim.stats.paired import Measure
 from bigday_sim.stats.swings import Swing
@@ -15,6 +16,8 @@ LEEWAY, LEAST_LEEWAY = 0.1, 0.005
 """A figure may be called either way within a tenth of its limit, or within half a percentage point."""
 AREA_THAT_COUNTS = 0.1
 """An area can be killed only if it gave over this share of the score."""
+NOTICED = 0.25
+"""A card that everyone holds is noticed if it moves the score or the length by this share of the limit for `dead`."""
 RARE, GAMES_FOR_A_RARE_CARD = 0.01, 32_000
 
 
@@ -47,14 +50,20 @@ def about_card(in_each_play: Sequence[CardEvidence], limits: Limits) -> list[Que
     if lead.is_basic:
         return questions
     is_dead = all_of(_is_idle(card, limits) for card in in_each_play) & ~any_of(each.answer for each in questions)
-    figure = lead.ignoring_cost(lead.ignoring) if lead.ignoring and lead.deck.rules.game.probes.zones else lead.weight
+    figure = lead.weight
+    if lead.holding:
+        figure = lead.holding.figure(lambda holding: holding.over_a_blank)
+    elif lead.ignoring and (lead.deck.rules.game.probes.zones or not lead.has_a_winner):
+        figure = lead.ignoring_cost(lead.ignoring)
     return [*questions, Question(Flag.DEAD, lead.deck.play, is_dead, figure, limits.dead * lead.deck.whole_win)]
 
 
 def _too_much(card: CardEvidence, limits: Limits) -> Iterator[Question]:
     if not card.is_basic:
         yield from _must_chase(card, limits)
-        yield _swingy(card, limits)
+        if card.has_a_winner:
+            yield _swingy(card, limits)
+        yield from _too_strong_or_weak(card, limits)
     yield from _kills_area(card, limits)
     yield from _favours_strategy(card, limits)
     yield from _favours_seat(card, limits)
@@ -80,6 +89,22 @@ def _swingy(card: CardEvidence, limits: Limits) -> Question:
     if answer.value is None and _is_too_rare_to_measure(card):
         answer = NO  # however large its swing is, such a card is dead
     return Question(Flag.SWINGY, deck.play, answer, card.swing, limits.swingy * deck.whole_win)
+
+
+def _too_strong_or_weak(card: CardEvidence, limits: Limits) -> Iterator[Question]:
+    """Its holder's wins are over a quarter of a fair share from those of the holders of the others of its kind. With no
+    others, they are over half a fair share from those with a blank."""
+    if not (holding := card.holding):
+        return
+    if holding.has_others:
+        gap, other = holding.figure(lambda each: each.over_the_others), holding.figure(lambda each: each.others)
+        who, times = f"another {holding.kind}", 1
+    else:
+        gap, other = holding.figure(lambda each: each.over_a_blank), holding.figure(lambda each: each.blank)
+        who, times = "a blank", 2
+    wins, high, low = holding.figure(lambda each: each.holder), times * limits.too_strong, times * limits.too_weak
+    yield Question(Flag.TOO_STRONG, card.deck.play, over(gap, high), wins, high, who, other)
+    yield Question(Flag.TOO_WEAK, card.deck.play, ~over(gap, -low), wins, low, who, other)
 
 
 def _is_too_rare_to_measure(card: CardEvidence) -> bool:
@@ -126,6 +151,8 @@ def _is_idle(card: CardEvidence, limits: Limits) -> Answer:
         return ~over(figure, limits.dead, card.deck.whole_win)
 
     costs_nothing = is_small(card.ignoring_cost(card.ignoring)) if card.ignoring else YES
+    if not card.has_a_winner:
+        return _held_card_is_idle(card, limits) & costs_nothing
     if not card.deck.rules.game.probes.zones:
         return is_small(card.weight) & costs_nothing
     if not card.deck.play.leads:
@@ -146,6 +173,18 @@ def _is_idle(card: CardEvidence, limits: Limits) -> Answer:
             cost - limits.dead * card.deck.whole_win, limits.dead * card.deck.whole_win
         )
     return is_small(card.over_a_blank) & costs_nothing
+
+
+def _held_card_is_idle(card: CardEvidence, limits: Limits) -> Answer:
+    """A blank would do as well. For a card on sale, the cost of doing without it says all."""
+    if card.holding:
+        gain = card.holding.figure(lambda holding: holding.over_a_blank)
+        return ~over(gain, limits.dead) & over(gain, -limits.dead)
+    if card.gained is Gained.BOUGHT:
+        return YES
+    (wins, shares), least_share = card.against_a_blank(), NOTICED * limits.dead
+    moved = [over(figure, limits.dead) for figure in wins]
+    return ~any_of(moved + [figure.above(least_share, LEEWAY * least_share) for figure in shares])
 
 
 def about_game(deck: DeckEvidence, limits: Limits) -> list[Question]:

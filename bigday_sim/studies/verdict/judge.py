@@ -12,15 +12,16 @@ from bigday_sim.sampling import versions
 from bigday_sim.sampling.lab import Lab
 from bigday_sim.sampling.paired import PairedPlan
 from bigday_sim.sampling.samples import Answer, Figure, Need, Sample, Sums, look, settle
+from bigday_sim.stats.holdings import Holding
 from bigday_sim.stats.intervals import ALPHA
 from bigday_sim.stats.paired import Change, Changes, Measure
 from bigday_sim.stats.swings import Swing, half_time_leader
 from bigday_sim.studies.verdict import flags
 from bigday_sim.studies.verdict.evidence import FIRST_LOOK, QUICK_LOOK, CardEvidence, DeckEvidence
 from bigday_sim.studies.verdict.findings import (
+    TOO_LITTLE,
     CardFindings,
     Fault,
-    Flag,
     GameFindings,
     Judge,
     Judgement,
@@ -61,7 +62,9 @@ class Trial:
         for rules in request.with_each:  # each new card is judged alone, as the last of the deck
             if (card := versions.deck_of(rules.at(self.players))[-1])["copies"]:
                 last = len(rules.model.cards) - 1
-                self.cards[card["name"]] = [CardEvidence(evidence(each, rules), last) for each in plays]
+                self.cards[card["name"]] = [
+                    CardEvidence(evidence(each, rules), last, request.with_all) for each in plays
+                ]
         self.together = []
         if request.with_all and len(request.new_cards) > 1:
             self.together = [evidence(play, request.with_all) for play in plays]
@@ -109,6 +112,7 @@ class Trial:
         """Every figure gets a first look, even where no flag needed it."""
         cards, doing = [card for each in self.cards.values() for card in each], "Measuring for the report"
         samples = [each for card in cards for each in (card.on_seats, card.on_strategies, card.ignoring) if each]
+        samples += [card.holding.sample for card in cards if card.holding]
         needs = [Need(sample) for sample in samples if not sample.games]
         needs += [Need(card.deck.swings, card.index) for card in cards if not card.swing.estimate.games]
         look(self._lab, [*needs, *(need for each in extras for need in each.first_needs())], doing)
@@ -166,7 +170,7 @@ def _judgement(questions: Sequence[Question], play: Play, judge: Judge | None = 
     undecided = [each.flag for each in asked if each.answer.value is None]
     if judge and not judge.is_trusted and play.leads:
         # What a weak bot finds too strong is so. But it may miss what a card is good for, so nothing passes.
-        faults = [fault for fault in faults if fault.flag is not Flag.DEAD]
+        faults = [fault for fault in faults if fault.flag not in TOO_LITTLE]
         undecided = [each.flag for each in asked]
     raised = {fault.flag for fault in faults}
     near_limit = {each.flag for each in asked if each.answer.value is False and each.answer.is_near_limit}
@@ -175,14 +179,22 @@ def _judgement(questions: Sequence[Question], play: Play, judge: Judge | None = 
 
 def _card_findings(card: CardEvidence, is_new: bool, judgement: Judgement) -> CardFindings:
     deck, swing, ignoring = card.deck, None, None
-    if card.swing.estimate.games:
+    if card.swing.estimate.games or (deck.swings.games and not card.has_a_winner):
         swing = deck.swings.read(lambda sums: Swing.of(sums, card.index))
     if card.ignoring and card.ignoring.games:
         (ignoring,) = _first_bots_changes(deck, card.ignoring, [card.card.name])
     changes = (
         _changes(deck, card.on_seats, card.on_strategies) if card.on_seats.games and card.on_strategies.games else None
     )
-    return CardFindings(card.card.name, is_new, judgement, swing, ignoring, changes=changes)
+    return CardFindings(card.card.name, is_new, judgement, swing, ignoring, _holding(card), changes)
+
+
+def _holding(card: CardEvidence) -> Change | None:
+    if not (card.holding and card.holding.sample.games):
+        return None
+    found = card.holding.sample.read(Holding.of)
+    is_clear = Holding.of(card.holding.sample.total.sums, ALPHA / COMPARISONS).over_a_blank.excludes_zero
+    return Change(card.card.name, True, found.blank, found.holder, found.over_a_blank, is_clear)
 
 
 def _game_findings(deck: DeckEvidence, judgement: Judgement) -> GameFindings:

@@ -68,9 +68,11 @@ def new_workspace(instance: BotInstance, explores: bool) -> Memory:
 
 
 def topics_in(setup: Setup) -> list[str]:
-    """A card's own price is known by what the card does, so that renaming it or changing its cost loses nothing."""
+    """A card's own price is known by what the card does, and costs, so that renaming it loses nothing."""
     own = [
-        sha256(f"{card.when}|{card.does}|{card.abilities.index(action) if action else 'buy'}".encode()).hexdigest()[:16]
+        sha256(
+            f"{card.when}|{card.price}|{card.does}|{card.abilities.index(action) if action else 'buy'}".encode()
+        ).hexdigest()[:16]
         for _, card, action in options_in(setup.rules)
     ]
     return [*TOPICS, *own] if own else []
