@@ -1,13 +1,16 @@
 """Going on from what is stored, and refusing a folder that holds something else."""
 
 import json
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import bigday_sim
 from bigday_sim import InputError, tournament
+from bigday_sim.runs.runner import Runner
 from support import files_of, findings, rows_of, write
 
 GAMES = 20_000
@@ -37,13 +40,50 @@ def flip_a_bit(path):
     path.write_bytes(content)
 
 
+def damage_sums(*damages):
+    """Each damage in turn is done to a chunk of sums, as if it were a file. The largest chunk is first."""
+    scratch = Path("chunk")
+    with closing(sqlite3.connect("run/sums.sqlite")) as database, database:
+        chunks = database.execute("SELECT rowid, arrays FROM chunks ORDER BY length(arrays) DESC").fetchall()
+        for (row, arrays), damage in zip(chunks, damages, strict=False):
+            scratch.write_bytes(arrays)
+            damage(scratch)
+            if scratch.exists():
+                database.execute("UPDATE chunks SET arrays = ? WHERE rowid = ?", (scratch.read_bytes(), row))
+            else:
+                database.execute("DELETE FROM chunks WHERE rowid = ?", (row,))
+
+
+def damage_rows(damage):
+    damage(max(Path("run").glob("games/*.parquet"), key=lambda path: path.stat().st_size))
+
+
 @pytest.mark.parametrize("damage", [truncate, flip_a_bit, Path.unlink])
-@pytest.mark.parametrize("files", ["games/*.parquet", "summaries/games/*.npz"])
-def test_a_damaged_chunk_is_noticed_and_played_again(whole, damage, files):
-    damage(max(Path("run").glob(files), key=lambda path: path.stat().st_size))
+@pytest.mark.parametrize("harm", [damage_rows, damage_sums])
+def test_a_damaged_chunk_is_noticed_and_played_again(whole, damage, harm):
+    harm(damage)
     result = tournament(games=GAMES, out="run")
     assert 0 < result.to_dict()["games_played_now"] < GAMES
     assert findings(result) == whole[0] and rows_of("run").equals(whole[1])
+
+
+def empty(path):
+    path.write_bytes(b"")
+
+
+def overwrite(path):
+    path.write_text("This is no database.")
+
+
+def cut_in_half(path):
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+
+@pytest.mark.parametrize("damage", [cut_in_half, empty, overwrite, Path.unlink])
+def test_a_damaged_file_of_sums_is_noticed_and_its_games_are_played_again(whole, cli, damage):
+    damage(Path("run/sums.sqlite"))
+    assert "again, with this --out" in cli("report run", code=2).err
+    assert findings(tournament(games=GAMES, out="run")) == whole[0] and rows_of("run").equals(whole[1])
 
 
 def test_reading_a_damaged_run_says_how_to_mend_it(whole):
@@ -56,11 +96,25 @@ def test_reading_a_damaged_run_says_how_to_mend_it(whole):
 def test_balance_and_sweep_resume_extend_and_refuse(cli, line):
     unbroken = cli(f"{line} --games 2400 --json").json
     cli(f"{line} --games 1001 --out run")
-    for index, path in enumerate(sorted(Path("run").rglob("*.npz"))):
-        (truncate, Path.unlink, str)[index % 3](path)
-    assert "run" in cli("report run", code=2).err
+    damage_sums(*[truncate, Path.unlink, str] * 1000)
+    for path in Path("run").glob("findings.json"):  # a verdict is shown from these, and not from its sums
+        truncate(path)
+    assert "again, with this --out" in cli("report run", code=2).err
     assert cli(f"{line} --games 2400 --out run --json").json == unbroken
     assert "holds another run" in cli(f"{line} --games 2400 --out run --seed 1", code=2).err
+
+
+def test_a_stopped_extension_does_not_show_the_shorter_runs_findings_as_its_own(cli, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    line = "balance --no-check --out run --games"
+    cli(f"{line} 240")
+    monkeypatch.setattr(Runner, "play", stop)
+    cli(f"{line} 240", code=130)
+    assert cli("report run --json").json["games"] == 240
+    cli(f"{line} 480", code=130)
+    assert "is unfinished" in cli("report run", code=2).err
 
 
 @pytest.mark.parametrize(
@@ -128,7 +182,7 @@ def test_opening_a_run_never_runs_code_from_it(cli, name):
     assert not Path("ran").exists()
 
 
-@pytest.mark.parametrize(("content", "message"), [("", "damaged"), ('{"format": 2}', "upgrade"), ("[]", "damaged")])
+@pytest.mark.parametrize(("content", "message"), [("", "damaged"), ('{"format": 3}', "upgrade"), ("[]", "damaged")])
 def test_a_manifest_that_cannot_be_read_is_never_overwritten(cli, content, message):
     tournament(games=10, out="run")
     Path("run/run.json").write_text(content)
@@ -138,5 +192,5 @@ def test_a_manifest_that_cannot_be_read_is_never_overwritten(cli, content, messa
 
 def test_a_four_player_game_takes_under_25_bytes():
     tournament(games="300k", out="run")
-    stored = [*Path("run").rglob("*.parquet"), *Path("run").rglob("*.npz")]
+    stored = [*Path("run").rglob("*.parquet"), Path("run/sums.sqlite")]
     assert sum(path.stat().st_size for path in stored) / 300_000 < 25

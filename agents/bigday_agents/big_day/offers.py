@@ -91,8 +91,8 @@ def pack_offers(rules: Any) -> tuple[Memory, Memory]:
 
 
 def rounds_left(rules: Any) -> Node:
-    """Five rounds take about nine hearts from the player who has fewest."""
-    by_hearts = build("/", build("*", _clock(), 5), 9)
+    """A round takes about two hearts from the player who has fewest."""
+    by_hearts = build("/", _clock(), 2)
     return build("min", by_hearts, build("-", rules.options.max_rounds, measure("round")))
 
 

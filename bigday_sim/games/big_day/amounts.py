@@ -2,22 +2,12 @@
 
 from bigday_sim.compiler.lanes import anywhere, as_ints, in_lane, lowest_bit, to_bits, where
 from bigday_sim.compiler.layout import Address, Ints, Mask
-from bigday_sim.compiler.pointers import address_of, at, local, out_of_line, read_only, size_of
+from bigday_sim.compiler.pointers import address_of, at, local, local_like, out_of_line, read_only, size_of
 from bigday_sim.games.big_day.scoring import whole_score
 from bigday_sim.games.big_day.sheet import rerolls_in_hand
-from bigday_sim.games.big_day.state import (
-    BOXES,
-    LAST_DIE,
-    PLAIN_MEASURES,
-    SERVICES,
-    BigDay,
-    Field,
-    PackedRules,
-    Scene,
-    Sheet,
-)
+from bigday_sim.games.big_day.state import BOXES, LAST_DIE, PLAIN_MEASURES, SERVICES, BigDay, Field, PackedRules, Scene, Sheet
 from bigday_sim.rules.formulas import bytecode
-from bigday_sim.rules.formulas.bytecode import FIRST_MEASURE, Instruction, Stack, combined
+from bigday_sim.rules.formulas.bytecode import FIRST_MEASURE, Batch, Instruction, Single, Stack, combine
 
 FIELD, COMPLETE, OPEN, REROLLS, SCORE, CROSSED, PARTY_ROWS, SHOWING = range(FIRST_MEASURE, FIRST_MEASURE + 8)
 TOKENS, DIE_PIPS, DIE_COLOUR, IS_LAST_DIE = range(SHOWING + 1, SHOWING + 5)
@@ -57,60 +47,90 @@ def amount_of(sheet: Sheet, rules: PackedRules, kind: int, argument: int) -> Int
     return count
 
 
-def in_the_scene(scene: Scene, game: BigDay, seat: int, kind: int, argument: int) -> Ints:
-    if kind == TOKENS:
+def in_the_scene(scene: Scene, game: BigDay, seat: int, step: Instruction, copy: int) -> Ints:
+    """Each further copy of a sheet is for a die that shows one pip more."""
+    if step.source == TOKENS:
         return game.held.cards[scene.card].tokens[seat]
-    if kind == DIE_PIPS:
-        return scene.pips
-    if kind == DIE_COLOUR:
-        return as_ints(scene.colour == argument)
+    if step.source == DIE_PIPS:
+        return scene.pips + copy
+    if step.source == DIE_COLOUR:
+        return as_ints(scene.colour == step.argument)
     return as_ints(int(game.phase == LAST_DIE))
 
 
 def evaluate(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address, scene: Address) -> Ints:
     """Run a formula for a seat. Its `own` sheet may be a copy on which a bot has tried a move."""
+    answers = local(Single).values
+    evaluate_each(code, game, rules, seat, own, scene, answers)
+    return answers[0]
+
+
+def evaluate_each(
+    code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address, scene: Address, answers: list[Ints]
+) -> None:
+    """The same, on as many copies of the sheet as there are answers. They lie one after another."""
     step = at(Instruction, code)  # many formulas are one measure
     if at(Instruction, code, 1).operation == bytecode.END and step.source == FIELD and step.sheet == bytecode.OWN:
-        return min(at(Field, own, step.argument).value * step.scale + step.offset, step.cap)
-    return interpret(code, game, rules, seat, own, scene)
+        fetch(answers, step, own + step.argument * size_of(Field), size_of(Sheet))
+    else:
+        interpret(code, game, rules, seat, own, scene, answers)
+
+
+def fetch(operands: list[Ints], step: Instruction, first: Address, stride: int) -> None:
+    scale, offset, cap = step.scale, step.offset, step.cap
+    for n in range(len(operands)):
+        operands[n] = min(at(Field, first + n * stride).value * scale + offset, cap)
 
 
 @out_of_line
-def interpret(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address, scene: Address) -> Ints:
-    stack, depth, top, each = local(Stack).values, 0, as_ints(0), 0
+def interpret(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address, scene: Address, answers: list[Ints]) -> None:
+    level, tops, operands, count = address_of(local(Stack)), local_like(answers), local_like(answers), len(answers)
+    for n in range(count):
+        tops[n] = 0
+    each = 0  # the seat that most(), least() or total() has come to
     while True:
         step, code = at(Instruction, code), code + size_of(Instruction)
         if step.source >= FIELD:
-            whose, place = seat, own
-            if step.sheet != bytecode.OWN:
+            whose, sheet, stride = seat, own, size_of(Sheet)
+            if step.sheet != bytecode.OWN and not (step.sheet == bytecode.EACH_PLAYER and each == seat):
                 whose = seat_meant(game, seat, step.sheet, each)
-                place = other_sheet(game, whose, step.sheet, own if whose == seat else 0, scene)
-            if step.source == FIELD:
-                operand = at(Field, place, step.argument).value
-            elif step.source < TOKENS:
-                operand = amount_of(read_only(at(Sheet, place)), rules, step.source, step.argument)
-            else:
-                operand = in_the_scene(at(Scene, scene), game, whose, step.source, step.argument)
-            operand = min(operand * step.scale + step.offset, step.cap)
+                sheet, stride = other_sheet(game, whose, step.sheet, scene), 0
+            first = sheet + step.argument * size_of(Field)
+            if step.source >= TOKENS:  # the free level of the stack has room for these, and for the next
+                for n in range(count):
+                    at(Batch, level).values[n] = in_the_scene(at(Scene, scene), game, whose, step, n)
+                first, stride = level, size_of(Field)
+            elif step.source != FIELD:
+                for n in range(count):
+                    found = amount_of(read_only(at(Sheet, sheet + n * stride)), rules, step.source, step.argument)
+                    at(Batch, level).values[n] = found
+                first, stride = level, size_of(Field)
+            fetch(operands, step, first, stride)
         elif step.source == bytecode.NUMBER:
-            operand = as_ints(step.argument)
+            for n in range(count):
+                operands[n] = step.argument
         else:
-            depth -= 1
-            top, operand = stack[depth], top
+            level -= size_of(Batch)
+            for n in range(count):
+                tops[n], operands[n] = at(Batch, level).values[n], tops[n]
         if step.operation == bytecode.PUSH:
-            stack[depth], top = top, operand
-            depth += 1
+            for n in range(count):
+                at(Batch, level).values[n], tops[n] = tops[n], operands[n]
+            level += size_of(Batch)
         elif step.operation == bytecode.SELECT:
-            depth -= 1
-            top = where(stack[depth] != 0, top, operand)
+            level -= size_of(Batch)
+            for n in range(count):
+                tops[n] = where(at(Batch, level).values[n] != 0, tops[n], operands[n])
         elif step.operation == bytecode.REPEAT:
             each = each + 1 if each + 1 < game.players else 0
             if each:
                 code -= (step.argument + 1) * size_of(Instruction)
         else:
-            top = combined(step.operation, top, operand)
+            combine(step.operation, tops, operands)
         if at(Instruction, code).operation == bytecode.END:
-            return top
+            break
+    for n in range(count):
+        answers[n] = tops[n]
 
 
 def seat_meant(game: BigDay, seat: int, which: int, each: int) -> int:
@@ -121,13 +141,12 @@ def seat_meant(game: BigDay, seat: int, which: int, each: int) -> int:
     return each if which == bytecode.EACH_PLAYER else seat
 
 
-def other_sheet(game: BigDay, seat: int, which: int, stand_in: Address, scene: Address) -> Address:
-    """A `stand_in` that is not 0 takes the place of the seat's present sheet."""
+def other_sheet(game: BigDay, seat: int, which: int, scene: Address) -> Address:
     if which == bytecode.AT_ROUND_START:
         return address_of(game.round_start[seat])
     if which == bytecode.BEFORE_THE_DIE:
         return at(Scene, scene).sheets_before + seat * size_of(Sheet)
-    return stand_in if stand_in else address_of(game.sheets[seat])
+    return address_of(game.sheets[seat])
 
 
 def worked_out(

@@ -13,7 +13,7 @@ from bigday_agents.big_day.adept.uses import (
     service_slope,
     with_modifiers,
 )
-from bigday_agents.big_day.adept.workspace import BANKING, FACES, JOINING, SEATING, Workspace
+from bigday_agents.big_day.adept.workspace import ANY_FACE, BANKING, FACES, JOINING, SEATING, Workspace
 from bigday_agents.learning.log import (
     GO_ON,
     Choice,
@@ -67,7 +67,7 @@ class Dice(Struct):
 
 def best_move(game: BigDay, rules: PackedRules, mind: BotContext) -> Ints:
     work, answer = at(Workspace, mind.memory), local(Field)
-    if not (game.attempt and work.keeps_prices and mind.ticket and mind.ticket == work.ticket):
+    if not (game.attempt and keeps_prices(work, game) and mind.ticket and mind.ticket == work.ticket):
         call(work.describe, work, game, rules, game.player)
         call(work.appraise, work, game, rules, mind)
         mind.ticket = work.ticket = work.ticket + 1
@@ -93,6 +93,10 @@ def card_move(work: Workspace, game: BigDay, rules: PackedRules) -> Ints:
     answer = local(Field)
     call(work.choose_card, work, game, rules, answer)
     return answer.value
+
+
+def keeps_prices(work: Workspace, game: BigDay) -> bool:
+    return bool(work.keeps_prices) and not anywhere(game.moving & (work.changes_in_a_turn[game.card.index] != 0))
 
 
 def explore(game: BigDay, rules: PackedRules, mind: BotContext, answer: Field) -> None:
@@ -139,7 +143,7 @@ def weigh_faces(work: Workspace, game: BigDay, rules: PackedRules, mind: BotCont
             can_pay = with_modifiers(work.costs[colour], pips) <= sheet.money
             legal = uses_for_pips(sheet, room & ~ANY_SERVICE, pips) | where(can_pay, room & ANY_SERVICE, 0)
             legal = where(legal != 0, legal, 1 << DISCARD)
-        best = best_use(None, work, sheet, rules, 2 * colour, pips, legal, no_choice(), as_ints(0))
+        best = best_use(None, work, sheet, rules, 2 * colour, pips, face, legal, no_choice(), as_ints(0))
         work.face_worth[colour][face], work.face_use[colour][face] = best.worth, best.move & 15
     eighths, highest = as_ints(0), no_choice().worth
     for side in range(1, 1 if is_last else FACES + 1):
@@ -190,7 +194,8 @@ def with_die(
         move = 16 * die + for_face(game, work.face_use[colour], game.offer[die])
         best = consider(log, best, worth + extra, move, legal & (1 << PASS) - 1 != 0)
     else:
-        best = best_use(log, work, sheet, rules, die, game.offer[die], legal, best, extra)
+        face = 0 if game.phase == LAST_DIE else ANY_FACE
+        best = best_use(log, work, sheet, rules, die, game.offer[die], face, legal, best, extra)
     if game.phase == LAST_DIE:
         return consider(log, best, for_card(log, work, as_ints(0)) + extra, 16 * die + PASS, legal & 1 << PASS != 0)
     worth = for_reroll(log, work, sheet, rules, colour) + extra

@@ -42,7 +42,8 @@ RACE_OF |= {name: {workspace.GUESTS: 0.5} for name in ("pink_guests", "blue_gues
 RACE_OF |= {name: {workspace.MEMBERS: 0.5} for name in ("bridesmaids", "best_men", "party_rows")}
 RACE_OF |= {name: {workspace.TOTAL_MONEY: 0.5} for name in ("money_rows", "green_dice")}
 TASTES = dict.fromkeys(("money", "chapel", "services", "party", "finish"), 100) | {"card": CARD_TASTE, "poor": 3}
-CHANGE_IN_A_TURN = 7 << measures.TAKING | 1 << measures.REROLLING | 1 << measures.NUDGING
+ANY_TAKING = 7 << measures.TAKING
+CHANGE_IN_A_TURN = ANY_TAKING | 1 << measures.REROLLING | 1 << measures.NUDGING
 
 
 def new_workspace(instance: BotInstance, explores: bool) -> Memory:
@@ -52,7 +53,8 @@ def new_workspace(instance: BotInstance, explores: bool) -> Memory:
     if explores:
         work["explore"] = native(explore).address
     shared, goals, code = instance.setup.derived(price_the_sheet, **TASTES)
-    work["keeps_prices"] &= not (goals["actions"] & CHANGE_IN_A_TURN).any()
+    if (goals["actions"] & CHANGE_IN_A_TURN).any() or instance.setup.packed["abilities"]["card_count"]:
+        _note_changes_in_a_turn(work, goals, shared["goal_of"])
     has_goals = bool(shared["goal_count"][0] or instance.setup.packed["abilities"]["card_count"][0])
     work["is_lopsided"] = has_goals or instance.setup.packed["has_own_dice"].any()
     if offers := keep_offers(instance):
@@ -67,14 +69,20 @@ def new_workspace(instance: BotInstance, explores: bool) -> Memory:
     return work
 
 
+def _note_changes_in_a_turn(work: Memory, goals: Memory, goal_of: Memory) -> None:
+    changes = goals["touched_by"] & CHANGE_IN_A_TURN != 0
+    work["keeps_prices"] &= not (changes & (goals["objective"] >= 0)).any()
+    # Once the die is taken, a face-up card that counts nothing but dice has no more say in the turn.
+    has_a_say = changes & (goals["touched_by"] & ~ANY_TAKING != 0)
+    work["changes_in_a_turn"] = np.append(False, has_a_say)[goal_of]
+
+
 def topics_in(setup: Setup) -> list[str]:
-    """A card's own price is known by what the card does, and costs, so that renaming it loses nothing."""
-    own = [
-        sha256(
-            f"{card.when}|{card.price}|{card.does}|{card.abilities.index(action) if action else 'buy'}".encode()
-        ).hexdigest()[:16]
-        for _, card, action in options_in(setup.rules)
-    ]
+    """A card's own price is known by what the card does and costs, so that renaming it loses nothing."""
+    own = []
+    for _, card, action in options_in(setup.rules):
+        about = card.when, card.price, card.does, card.abilities.index(action) if action else "buy"
+        own.append(sha256(repr(about).encode()).hexdigest()[:16])
     return [*TOPICS, *own] if own else []
 
 
