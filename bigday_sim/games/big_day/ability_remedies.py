@@ -16,6 +16,8 @@ from bigday_sim.rules.formulas.parser import Formula
 BURDENS = ("pay", "cross_out", "service_cost")
 """More of these is worse for whoever gets them."""
 HIGHEST_PRICE = 100
+A_MARK = re.compile(r"tokens = \d+")
+"""Such a test asks what has happened, and is no goal."""
 
 
 class Place(NamedTuple):
@@ -119,6 +121,7 @@ def _conditions(abilities: tuple[Ability, ...], harder: bool) -> Iterator[Ladder
         if not ability.condition or (spends and not harder):
             continue
         for texts in moved_goals(ability.condition.text, harder):
+            texts = [text for text in texts if A_MARK.findall(text) == A_MARK.findall(ability.condition.text)]
             changed = (replace(ability, condition=_rewritten(ability.condition, text)) for text in texts)
             yield [_does([*abilities[:number], each, *abilities[number + 1 :]]) for each in changed]
 

@@ -5,7 +5,17 @@ from bigday_sim.compiler.layout import Address, Ints, Mask
 from bigday_sim.compiler.pointers import address_of, at, local, local_like, out_of_line, read_only, size_of
 from bigday_sim.games.big_day.scoring import whole_score
 from bigday_sim.games.big_day.sheet import rerolls_in_hand
-from bigday_sim.games.big_day.state import BOXES, LAST_DIE, PLAIN_MEASURES, SERVICES, BigDay, Field, PackedRules, Scene, Sheet
+from bigday_sim.games.big_day.state import (
+    BOXES,
+    LAST_DIE,
+    PLAIN_MEASURES,
+    SERVICES,
+    BigDay,
+    Field,
+    PackedRules,
+    Scene,
+    Sheet,
+)
 from bigday_sim.rules.formulas import bytecode
 from bigday_sim.rules.formulas.bytecode import FIRST_MEASURE, Batch, Instruction, Single, Stack, combine
 
@@ -83,7 +93,9 @@ def fetch(operands: list[Ints], step: Instruction, first: Address, stride: int) 
 
 
 @out_of_line
-def interpret(code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address, scene: Address, answers: list[Ints]) -> None:
+def interpret(
+    code: Address, game: BigDay, rules: PackedRules, seat: int, own: Address, scene: Address, answers: list[Ints]
+) -> None:
     level, tops, operands, count = address_of(local(Stack)), local_like(answers), local_like(answers), len(answers)
     for n in range(count):
         tops[n] = 0

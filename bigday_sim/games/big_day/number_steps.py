@@ -9,8 +9,8 @@ FACTOR = re.compile(r"(?<![\w.])(\d+)(?= \*)|(?<=\* )(\d+)\b")
 DIVISOR = re.compile(r"(?<=/ )\d+\b")
 OUTCOME = re.compile(r"(?<=, )[1-9]\d*(?=, \d+\)|\))")
 """In a formula that starts with `if(`, a number that is one of its two results."""
-GOAL = re.compile(r"(?P<before>(?P<sign>[<>])=? )(?P<number>\d+)\b(?! [*/+-])")
-"""A number that a measure must reach, or stay under. One after `=` is part of the card's idea."""
+GOAL = re.compile(r"(?:(?P<sign>[<>])=?| =) (?P<number>\d+)\b(?! [*/+-])")
+"""A number that a measure must reach, or stay under."""
 MOST_STEPS = 5
 
 
@@ -52,7 +52,7 @@ def _as_one_term(formula: str) -> str:
 def moved_goals(formula: str, harder: bool) -> Iterator[list[str]]:
     """For each goal in the formula, the formulas in which it has moved."""
     for goal in GOAL.finditer(formula):
-        numbers = steps_from(int(goal["number"]), 1 if harder == (goal["sign"] == ">") else -1)
+        numbers = steps_from(int(goal["number"]), 1 if harder == (goal["sign"] != "<") else -1)
         yield [f"{formula[: goal.start('number')]}{number}{formula[goal.end() :]}" for number in numbers]
 
 
