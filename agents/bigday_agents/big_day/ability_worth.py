@@ -25,6 +25,7 @@ PLAYED = 0.6
 """The share of rounds in which a `once a round` is taken to be played."""
 MOST_TOKENS_SAVED = 20
 MODIFIED = {"service_cost": PURCHASE, "extra_guests": CHAPEL, "extra_money": BANK}
+LIMITED_BY = {"pay": "money", "cross_out": "empty_hearts"}
 ONE_OFF = (Trigger.AT_ONCE, Trigger.ONCE, Trigger.AT_THE_END)
 
 
@@ -101,7 +102,7 @@ class Appraiser:
         prices, fixed, terms = self._prices_for(card, ability), 0.0, []
         for effect in ability.effects:
             price = point * _price_of(effect, prices)
-            if effect.amount.tree.op == "number" and (effect.name != "pay" or effect.for_rivals):
+            if effect.amount.tree.op == "number" and not _is_limited(effect):
                 fixed += price * effect.held_to_range(effect.amount.tree.number)
             elif unit := min(max(round(price), -LARGEST_WORTH), LARGEST_WORTH):
                 terms.append(build("*", self.amount(effect, LARGEST_WORTH // abs(unit)), unit))
@@ -114,7 +115,7 @@ class Appraiser:
         low, high = amount_bounds(tree, (lowest - 1, highest + 1), self.limits)
         tree = tree if low >= max(lowest, -most) else build("max", tree, max(lowest, -most))
         tree = tree if high <= min(highest, most) else build("min", tree, min(highest, most))
-        return build("min", tree, measure("money")) if effect.name == "pay" and not effect.for_rivals else tree
+        return build("min", tree, measure(LIMITED_BY[effect.name])) if _is_limited(effect) else tree
 
     def usual(self, card: InLawCard, ability: Ability) -> float:
         """What it typically gives: in a round, or for one of the ONE_OFF triggers, in all."""
@@ -148,6 +149,10 @@ class Appraiser:
 
         changes = ((worth_with(tokens) - worth_with(0)) / tokens for tokens in range(1, MOST_TOKENS_SAVED + 1))
         return next(filter(None, changes), 0)
+
+
+def _is_limited(effect: Effect) -> bool:
+    return effect.name in LIMITED_BY and not effect.for_rivals
 
 
 def _times(card: InLawCard, ability: Ability) -> int:

@@ -81,7 +81,7 @@ def pack_offers(rules: Any) -> tuple[Memory, Memory]:
         dollars = build("-", _total(appraiser, at_once, "cash"), _total(appraiser, at_once, "pay"))
         worth = _for_playing(appraiser, rules, card, action) if action else _for_buying(appraiser, rules, card)
         if hearts.parts:
-            worth = build("if", _ends_behind(hearts, worth), LOSING_NOW, worth)
+            worth = build("if", _ends_behind(hearts, _total(appraiser, at_once, "points")), LOSING_NOW, worth)
         offer["worth"], offer["hearts"] = code.place_of(worth), code.place_of(hearts)
         offer["dollars"] = code.place_of(dollars if action else build("-", dollars, card.price))
         offers["count"] += 1
@@ -117,8 +117,8 @@ def _if_it_applies(ability: Ability, worth: Node, otherwise: Node) -> Node:
     return worth
 
 
-def _ends_behind(hearts: Node, worth: Node) -> Node:
-    score = build("+", measure("score"), build("/", worth, POINT))
+def _ends_behind(hearts: Node, points: Node) -> Node:
+    score = build("+", measure("score"), points)
     is_behind = build("<", score, build("most", measure("score")))
     return build("and", build(">", hearts, 0), build(">=", hearts, measure("empty_hearts")), is_behind)
 
@@ -126,10 +126,9 @@ def _ends_behind(hearts: Node, worth: Node) -> Node:
 def _for_playing(appraiser: Appraiser, rules: Any, card: InLawCard, action: Ability) -> Node:
     """An action that comes only once, and pays for something that only grows, is kept for late in the game."""
     worth = appraiser.formula(card, action, POINT)
-    counted = directions(worth)
+    counted = directions(added(*(effect.amount.tree for effect in action.effects if effect.name == "points")))
     grows = counted and all(signs == {1} and name not in RISES_AND_FALLS for name, signs in counted.items())
-    scores = any(effect.name == "points" for effect in action.effects)
-    if action.trigger is Trigger.ONCE and not card.is_event and grows and scores:
+    if action.trigger is Trigger.ONCE and not card.is_event and grows:
         has_time = build("and", build(">", _clock(), LATE), build("<", measure("round"), rules.options.max_rounds))
         return build("if", has_time, -POINT, worth)
     return worth

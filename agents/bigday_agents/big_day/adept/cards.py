@@ -23,7 +23,7 @@ from bigday_sim.games.big_day.state import DICE, GREEN, BigDay, Field, PackedRul
 
 MOST_TRUSTED = 3 * POINT
 """Common sense counts for a logit a point, up to this. Beyond it, the bot would never try the other choice."""
-OWN_PRICE = 48
+OWN_PRICE = 96
 """The amount that a card's own price is multiplied by. It is large, so that a short lesson can move it far."""
 
 
