@@ -30,7 +30,10 @@ CLAIMS = {
     "bots.md": ["planner is better than balanced"],
     "balance.md": ["Live Band decides too many games", "Fix for Live Band: ", "The new rules are in"],
     "walk-through.md": ["Live Band: ", "points, not 20. Its text is now out of date", "weekend-rebalanced.csv"],
-    "cards.md": ["Whip-round  Whoever has the most unspent dollars gains a heart and an equal share of the fines.\n"],
+    "cards.md": [
+        "Whip-round  Whoever has the most unspent dollars gains a heart and an equal share of the fines.\n",
+        "they have more than 2 empty hearts: they cross out 2 hearts and gain 5 points.\n",
+    ],
 }
 """What a page says that its commands will show."""
 

@@ -1,13 +1,13 @@
 """What the goals are worth to the player, and what an action would add, found by trying it. Compiled, on lanes."""
 
-from bigday_agents.big_day.goals import Goal, Worth
+from bigday_agents.big_day.goals import HELD, IN_THE_DECK, MOST_LIVE, Goal, Worth
 from bigday_agents.big_day.prices import Prices
 from bigday_agents.big_day.progress import OUT_OF_REACH
-from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
 from bigday_sim.compiler.layout import Address, Ints, Mask, Struct, array
 from bigday_sim.compiler.pointers import address_of, at, copy_bytes, local, local_like, out_of_line, size_of
 from bigday_sim.games.big_day import measures
+from bigday_sim.games.big_day.abilities import has_seat, holders_of
 from bigday_sim.games.big_day.amounts import evaluate, evaluate_each
 from bigday_sim.games.big_day.sheet import (
     collect,
@@ -17,7 +17,7 @@ from bigday_sim.games.big_day.sheet import (
     note_number,
     seat_guests,
 )
-from bigday_sim.games.big_day.state import MAX_OBJECTIVES, NEVER, BigDay, PackedRules, Sheet
+from bigday_sim.games.big_day.state import NEVER, BigDay, PackedRules, Sheet
 from bigday_sim.rules.formulas.bytecode import BATCH, Instruction, Single
 
 LARGEST_BONUS = 3000
@@ -36,7 +36,7 @@ class Live(Struct):
 class Goals(Struct):
     """A set of live goals is an integer, with a bit for each."""
 
-    live: list[Live] = array(WIDTH + MAX_OBJECTIVES)
+    live: list[Live] = array(MOST_LIVE + 1)
     by_action: list[int] = array(measures.BUYING + 1)
     particular: int
     with_completions: int
@@ -50,11 +50,13 @@ class Goals(Struct):
 def find_live_goals(goals: Goals, game: BigDay, rules: PackedRules, prices: Prices, open_actions: Ints) -> None:
     face_up, count = prices.goal_of[game.card.index], 0
     goals.particular, goals.with_completions, goals.counting_pips = 0, 0, 0
+    scene = prices.scene  # before a trial there is no die, and in one, new(x) is measured against the real sheet
+    scene.colour, scene.pips, scene.sheets_before = -1, 0, address_of(game.sheets[0])
     for action in range(len(goals.by_action)):
         goals.by_action[action] = 0
     for number in range(prices.goal_count):
         goal, live = at(Goal, prices.goals, number), goals.live[count]
-        games = face_up == number + 1 if goal.objective < 0 else game.objectives[goal.objective]
+        games = face_up == number + 1 if goal.objective == IN_THE_DECK else where_open(goal, game, rules, game.player)
         games &= open_actions & goal.opened_by != 0
         if not anywhere(games):
             continue
@@ -78,6 +80,13 @@ def copy_sheet(goals: Goals, game: BigDay, trial: int) -> None:
     copy_bytes(address_of(goals.trials[trial]), address_of(game.sheets[game.player]), size_of(Sheet))
 
 
+def where_open(goal: Goal, game: BigDay, rules: PackedRules, seat: int) -> Mask:
+    """For an objective or an ability."""
+    if goal.objective == HELD:
+        return has_seat(holders_of(game, rules, goal.card), seat) | (game.held.secrets[seat] == goal.card + 1)
+    return game.objectives[goal.objective]
+
+
 def best_rival(goal: Goal, game: BigDay, rules: PackedRules, prices: Prices, player: int) -> Ints:
     best = as_ints(-NEVER)
     for seat in range(game.players if goal.is_contest else 0):
@@ -90,13 +99,15 @@ def best_rival(goal: Goal, game: BigDay, rules: PackedRules, prices: Prices, pla
 
 
 def run(place: int, game: BigDay, rules: PackedRules, prices: Prices, seat: int, sheet: Sheet) -> Ints:
-    return evaluate(prices.code + place * size_of(Instruction), game, rules, seat, address_of(sheet))
+    code = prices.code + place * size_of(Instruction)
+    return evaluate(code, game, rules, seat, address_of(sheet), address_of(prices.scene))
 
 
 def run_each(
     place: int, game: BigDay, rules: PackedRules, prices: Prices, seat: int, sheet: Sheet, answers: list[Ints]
 ) -> None:
-    evaluate_each(prices.code + place * size_of(Instruction), game, rules, seat, address_of(sheet), answers)
+    code = prices.code + place * size_of(Instruction)
+    evaluate_each(code, game, rules, seat, address_of(sheet), address_of(prices.scene), answers)
 
 
 def worth_of(
@@ -120,6 +131,12 @@ def find_worths(
 ) -> None:
     """The same, for a row of sheets that is as long as the lists. For an objective, distance counts half."""
     goal, count = at(Goal, live.goal), len(worths)
+    prices.scene.card = goal.card
+    if not goal.progress:
+        find_amounts(goal.prize, game, rules, prices, seat, sheet, worths)
+        for n in range(count):
+            nearness[n] = 0
+        return
     run_each(goal.progress, game, rules, prices, seat, sheet, nearness)
     if goal.is_contest:
         for n in range(count):
@@ -205,6 +222,7 @@ def gains_in_trials(
         try_action(goals.trials[n], rules, action, colour, pips + n, in_full, chosen & goals.particular != 0)
         totals[n] = 0
     worths, nearness = local_like(totals), local_like(totals)
+    prices.scene.colour, prices.scene.pips = colour, pips
     while chosen:
         live, chosen = goals.live[lowest_bit(chosen)], chosen & (chosen - 1)
         goal = at(Goal, live.goal)

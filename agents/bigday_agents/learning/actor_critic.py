@@ -75,7 +75,7 @@ class ActorCritic:
         self._features, self._setups, self._for_points = features, setups, setups[0].for_points
         self._leanings = rival.leanings if rival else {}
         self._tables = [Table(features, setups, start.policy, seed, rival) for _ in range(TABLES)]
-        self._in_area = np.isin(np.arange(setups[0].game.mechanics.moves), list(area)).astype(np.float32)
+        self._in_area = np.isin(np.arange(max(setup.move_count for setup in setups)), list(area)).astype(np.float32)
         sample = self._tables[0].play(0, start.policy, np.zeros(features.all_inputs), SAMPLE)
         centre = sample.inputs.mean(axis=0, dtype=np.float64).astype(np.float32)
         sample.inputs[:] -= centre
@@ -137,6 +137,10 @@ class ActorCritic:
         )
         advantages = find_returns(played.players, values, worth, self._features.trace_decay) - values
         by_price = played.choice_gradients * (advantages / self._sizes[0])[:, np.newaxis]
+        if self._features.topics:
+            # The critic's inputs do not show which cards a player holds, so only the result can judge a purchase.
+            first, in_the_end = self._features.usual_prices, worth.ravel()[played.players] - values
+            by_price[:, first:] = played.choice_gradients[:, first:] * (in_the_end / self._sizes[0])[:, np.newaxis]
         by_price += played.bonus_gradients
         policy = self._policy.gradient(self._policy.forward(inputs[:, : self._features.inputs]), by_price)
         sampled = CRITIC_EVERY * advantages[::CRITIC_EVERY, np.newaxis]

@@ -8,7 +8,7 @@ from bigday_sim.sampling.samples import Answer, Need, look, settle
 from bigday_sim.studies.mending.draft import Draft
 from bigday_sim.studies.verdict import flags
 from bigday_sim.studies.verdict.evidence import QUICK_LOOK, CardEvidence, DeckEvidence
-from bigday_sim.studies.verdict.findings import Flag
+from bigday_sim.studies.verdict.findings import TOO_LITTLE, Flag
 from bigday_sim.studies.verdict.flags import Question
 from bigday_sim.studies.verdict.panel import Play
 from bigday_sim.studies.verdict.request import Limits
@@ -16,7 +16,6 @@ from bigday_sim.studies.verdict.request import Limits
 MOST_GAMES = 12_000
 """For one question of one trial. A figure that needs more is near the stricter limit, so a best guess will do."""
 MOST_FULL_CHECKS = 8
-TOO_LITTLE = frozenset([Flag.DEAD, Flag.TOO_WEAK])
 
 
 class CardMender:
@@ -38,6 +37,10 @@ class CardMender:
     ) -> Draft | None:
         """`size` is the number of players at which the flags are worst. None if no number will do, of the first
         `patience` that clear those flags there."""
+        # A card is too strong or too weak only beside others, so mending one of those may have mended this one.
+        is_relative = set(raised) <= {Flag.TOO_STRONG, Flag.TOO_WEAK}
+        if is_relative and draft.edits and not self.flags_of(draft, name, size)[0]:
+            return draft
         needs_more, has_gone_on = bool(TOO_LITTLE.intersection(raised)), False
         for ladder in self._ladders_that_clear(draft, name, raised, size):
             for trial in ladder:
