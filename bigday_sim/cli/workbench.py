@@ -6,10 +6,11 @@ from typing import Annotated, Any
 from typer import Option
 
 from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import user_path
 from bigday_sim.cli.flags import with_options
 
 
-@with_options("rules", "cards")
+@with_options("game", "rules", "cards")
 def workbench(
     options: Any,
     port: Annotated[
@@ -21,10 +22,16 @@ def workbench(
     ] = None,
     games: Annotated[str | None, Option(metavar="N", help="The most games for each question of a verdict.")] = None,
     check: Annotated[str | None, Option(metavar="BOT", help="The bot for strong play. By default, adept.")] = None,
+    bots: Annotated[
+        list[str] | None, Option("--bot", metavar="BOT", help="A bot of your own, to offer beside the installed ones.")
+    ] = None,
 ) -> None:
-    """Change cards and the score sheet in a browser, and see at once what that does."""
+    """Change cards and options in a browser, and see at once what that does."""
     if not find_spec("nicegui"):
         raise InputError('The workbench needs its extra; run `make workbench`, or `pip install ".[workbench]"`.')
     from bigday_sim.workbench.server import serve
+    from bigday_sim.workbench.user_files import UserFiles
 
-    serve(options["rules"], options["cards"], port, not no_browser, players=players, games=games, check=check)
+    rules, cards = (options[name] and user_path(options[name]) for name in ("rules", "cards"))
+    files = UserFiles(rules, cards, options["game"])
+    serve(files, port, not no_browser, players=players, games=games, check=check, bots=bots or ())

@@ -41,12 +41,26 @@ class Notation:
     def heading(self, view: Any) -> str:
         if not view.over:
             return f"Round {view.rounds}" + ("" if view.to_move is None else f", seat {view.to_move} to move")
+        if view.players == 1:
+            return f"Game over in round {view.rounds}."
         winners = " and ".join(map(str, view.winners))
         result = f"seat {winners} wins" if len(view.winners) == 1 else f"seats {winners} share the win"
-        return f"Game over in round {view.rounds}" + f": {result}" * (view.players > 1) + "."
+        return f"Game over in round {view.rounds}: {result}."
 
     def html(self, view: Any) -> str:
         return f"<pre>{escape(self.draw(view))}</pre>"
+
+    def html_since(self, before: Any, view: Any, mover: int | None) -> str:
+        """The position, with what has changed since an earlier one marked, and the seat that has just moved."""
+        return self.html(view)
+
+    def tell(self, view: Any, values: Sequence[int], names: Sequence[str]) -> list[str]:
+        """What an event leads to that its line does not say, such as who wins a card. `names` are by seat."""
+        return []
+
+    def tell_tie_break(self, view: Any, names: Sequence[str]) -> list[str]:
+        """For a game that is over: why a player with the winner's score did not win."""
+        return []
 
     def draw_table(self, view: Any) -> list[str]:
         """Lines for what belongs to no player, such as the dice."""

@@ -15,22 +15,21 @@ from bigday_sim.base.plugins import GAMES, plugins
 from bigday_sim.compiler.fingerprint import Fingerprint
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Game
+from bigday_sim.loading.late_imports import BotImports
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import Plan
-
-METHOD = f"{sys.implementation.cache_tag}/own-code"
-"""Bytecode differs between versions of Python, so each hash of it names the version."""
 
 
 def experiment_id(plan: Plan) -> str:
     """It covers what is measured, the game's code, the rules, the bots, their weights and the seed."""
-    return sha256(json.dumps([_installed_code(), _described(plan)], sort_keys=True).encode()).hexdigest()[:32]
+    return sha256(json.dumps([installed_code(), _described(plan)], sort_keys=True).encode()).hexdigest()[:32]
 
 
 def code_of_bot(bot: Bot) -> str | None:
     """None for one of our own, whose moves the tests hold fixed from one release to the next."""
     if not (getattr(bot.function, "__module__", None) or "").startswith("bigday_agents."):
-        return f"{METHOD} {Fingerprint(bot.function, own_code=True).digest[:16]}"
+        sources = bot.imports.sources if isinstance(bot.imports, BotImports) else ()
+        return _code([Fingerprint(bot.function, own_code=True).digest, sources])
     return code_of_bot(bot.helper) if bot.helper else None
 
 
@@ -40,12 +39,17 @@ def code_of_game(game: Game) -> str | None:
     ours = (entry for entry in plugins() if entry.group == GAMES and entry.module.startswith("bigday_sim."))
     if any(entry.name == game.name and entry.load() is game for entry in ours):
         return None
-    digests = [Fingerprint(part, own_code=True).digest for part in game.definition]
-    return f"{METHOD} {sha256(repr(digests).encode()).hexdigest()[:16]}"
+    kernels = game.mechanics.start, game.mechanics.draw, game.mechanics.apply, game.mechanics.judge
+    return _code([Fingerprint(part, own_code=True).digest for part in game.definition or (*kernels, game.pack)])
+
+
+def _code(parts: object) -> str:
+    """Bytecode differs between versions of Python, so each hash of it names the version."""
+    return f"{sys.implementation.cache_tag} {sha256(repr(parts).encode()).hexdigest()[:16]}"
 
 
 @cache
-def _installed_code() -> str:
+def installed_code() -> str:
     """After an upgrade, a study plays its games again."""
     digest = sha256()
     for package in sorted({entry.module.partition(".")[0] for entry in plugins()}):

@@ -1,7 +1,7 @@
 """What a card does to those who win it and those who lose it, from games that were finished with it and without."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -27,6 +27,11 @@ class Swing:
     """In a user's game: how often players use the card, as a share of how often they would by chance."""
     bought: Estimate
     """In a user's game: how often its first holder chose to take it, and was not dealt it."""
+
+    @classmethod
+    def unknown(cls) -> "Swing":
+        """For a card that never came up."""
+        return cls(*(UNKNOWN for _ in fields(cls)))
 
     @classmethod
     def of(cls, sums: Mapping[str, Memory], card: int, alpha: float = ALPHA) -> "Swing":

@@ -40,13 +40,22 @@ class Sums:
     def __init__(self, file: Path, run: Path) -> None:
         self.file, self.run = file, run
 
+    def is_sound(self) -> bool:
+        """A busy file or a failing disk raises an OSError, since that is no reason to drop what is stored."""
+        if not self.file.exists():
+            return False
+        try:
+            with closing(sqlite3.connect(self.file)) as database:
+                tables = database.execute("SELECT name FROM sqlite_master WHERE name IN ('chunks', 'labels')")
+                return len(tables.fetchall()) == 2 and database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+        except sqlite3.OperationalError as error:
+            raise _as_os_error(error) from None
+        except sqlite3.DatabaseError:
+            return False
+
     def make_writable(self) -> None:
         """Create the file if there is none. One that is damaged is started again, since its games can be replayed."""
-        try:
-            is_sound = self.query("PRAGMA quick_check") == [("ok",)]
-        except InputError:
-            is_sound = False
-        if not is_sound:
+        if not self.is_sound():
             self.file.unlink(missing_ok=True)
         with self.transaction() as database:
             database.executescript(TABLES)
@@ -84,8 +93,7 @@ class Sums:
                 database.execute("PRAGMA synchronous = OFF")
                 yield database
         except sqlite3.Error as error:
-            is_disk = error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR"))
-            raise OSError(errno.EIO if is_disk else errno.EACCES, str(error)) from None
+            raise _as_os_error(error) from None
 
 
 class StoredChunks:
@@ -174,6 +182,11 @@ class StoredChunks:
         for path in folder.iterdir():
             if path.name.startswith(UNFINISHED) or (ROWS_FILE.fullmatch(path.name) and path not in stored):
                 path.unlink(missing_ok=True)
+
+
+def _as_os_error(error: sqlite3.Error) -> OSError:
+    is_disk = error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR"))
+    return OSError(errno.EIO if is_disk else errno.EACCES, str(error))
 
 
 def _named(prefix: str, arrays: dict[str, Any]) -> dict[str, Any]:

@@ -8,9 +8,11 @@ import numpy as np
 
 from bigday_sim.base.errors import InputError, whole_number
 from bigday_sim.core.view import Move
+from bigday_sim.engine.python_bots import Watch
 from bigday_sim.loading.registry import BotLike
 from bigday_sim.present import plots
 from bigday_sim.present.document import ORDINALS, Document, Plot, Table, number, percent, seat_name
+from bigday_sim.present.style import INK
 from bigday_sim.records.record import Record, Step
 from bigday_sim.runs.plan import Plan
 from bigday_sim.stats.intervals import Estimate
@@ -21,6 +23,7 @@ from bigday_sim.studies.common.study import Options, Study
 from bigday_sim.studies.replay import replay
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
     from pandas import DataFrame
 
 SHOWN, PLAYOUTS = 6, 1000
@@ -31,6 +34,7 @@ class Mistake(NamedTuple):
     step: Step
     better: Move
     cost: Estimate
+    """It is measured from the point that the chart has for this move."""
 
 
 def review(
@@ -38,11 +42,12 @@ def review(
     *,
     bot: BotLike | None = None,
     playouts: int | None = None,
+    seat: int | None = None,
     **options: Unpack[Options],
 ) -> "Review":
     """Review a record, or the file that holds one. A `bot` that can judge a position at a glance, as the default
     does for The Big Day, plays out only the moves that look best. Otherwise, or if `playouts` is given, every legal
-    move is played out that many times (by default 1,000)."""
+    move is played out that many times (by default 1,000). With a `seat`, only its moves are judged, and it is "you"."""
     game = record if isinstance(record, Record) else replay(record, **options)
     study = Study("replay", options, game.rules)
     line_up = study.line_up([bot or (judging_bot(study.game) if playouts is None else study.game.bots.playout)])
@@ -54,13 +59,19 @@ def review(
         raise InputError("This record has no move to review yet.")
     source = "RECORD" if isinstance(record, Record) else record
     words = [source, "--review", "--review-bot", *plan.names, *(() if judges else ("--playouts", count))]
+    if seat is not None:
+        words += ["--review-seat", whole_number("--review-seat", seat, 0, plan.players - 1)]
     manifest = study.manifest(line_up, plan.players, count, words)
     study.lab.on_caveat = partial(study.add_caveat, manifest)
     study.lab.prepare(plan)
 
     valuer = MoveValues(study, line_up[0], plan.players, count, judges)
-    chances = valuer.each("Reviewing", valuer.chances, [*(step.before for step in moves), game.position])
-    choices = [turn for turn, step in enumerate(moves) if len(step.before.moves) > 1]
+    # A move's point on the chart is taken before the luck that follows it, as its cost is.
+    positions = [moves[0].before, *(step.before.after(step.move or "") for step in moves[:-1]), game.position]
+    chances = valuer.each("Reviewing", valuer.chances, positions)
+    choices = [
+        turn for turn, step in enumerate(moves) if len(step.before.moves) > 1 and seat in (None, step.before.to_move)
+    ]
     first_look = valuer.each("Trying other moves", lambda turn, watch: valuer.suspect(moves[turn], watch), choices)
     losses = sorted(zip(first_look, choices, strict=True), key=lambda each: -each[0][0])[:SUSPECTS]
     suspects = [(turn, better) for (loss, better), turn in losses if loss > 0]
@@ -70,15 +81,27 @@ def review(
         for (turn, better), (cost, clear) in zip(suspects, costs, strict=True)
         if clear
     ]
-    return Review(manifest, game, chances, sorted(mistakes, key=lambda each: -each.cost.value)[:SHOWN])
+    shown = sorted(mistakes, key=lambda each: -each.cost.value)[:SHOWN]
+
+    def second_look(mistake: Mistake, watch: Watch) -> list[Estimate]:
+        return valuer.chances(mistake.step.before, watch, mistake.step.move, SECOND_LOOK)
+
+    for mistake, after in zip(shown, valuer.each("Checking", second_look, shown), strict=True):
+        chances[mistake.turn] = after
+    return Review(manifest, game, chances, shown, seat)
 
 
 class Review(Result):
     def __init__(
-        self, manifest: Manifest, record: Record, chances: list[list[Estimate]], mistakes: list[Mistake]
+        self,
+        manifest: Manifest,
+        record: Record,
+        chances: list[list[Estimate]],
+        mistakes: list[Mistake],
+        you: int | None,
     ) -> None:
         super().__init__(manifest)
-        self._record, self._chances, self._mistakes = record, chances, mistakes
+        self._record, self._chances, self._mistakes, self._you = record, chances, mistakes, you
 
     @property
     def chances(self) -> "DataFrame":
@@ -123,10 +146,20 @@ class Review(Result):
             f"The {seat_name(seat)} began with {what} of {shown(self._chances[0][seat])}."
             for seat in self._record.position.winners
         ]
+        if self._you is not None:
+            verdict = [f"You began with {what} of {shown(self._chances[0][self._you])}."]
         if not self._mistakes:
-            verdict.append("No move was clearly a mistake.")
+            verdict.append(f"No move{'' if self._you is None else ' of yours'} was clearly a mistake.")
+        elif self._you is not None:
+            worst, unit = self._mistakes[0], "points" if for_points else "percentage points"
+            verdict.append(
+                f"Your costliest was move {worst.turn}, in round {worst.step.before.rounds}: {worst.step.move}. "
+                f"{worst.better} was better by {number(worst.cost, scale)} {unit}."
+            )
         document = new_document(run, "review", sample, verdict)
-        series = {seat_name(seat): [row[seat] for row in self._chances] for seat in seats}
+        series = {
+            "you" if seat == self._you else seat_name(seat): [row[seat] for row in self._chances] for seat in seats
+        }
         if for_points:
             title, caption, unit = "Expected scores", "Each player's expected score, move by move.", "points"
         else:
@@ -134,27 +167,45 @@ class Review(Result):
             unit = "chance of winning, %"
             document.tables.append(_sparklines(series))
         moves, footnote = range(len(self._chances)), footnote_for(run, sample)
-        draw = partial(plots.bands, title, footnote, ("moves played", unit), moves, {"": series}, scale)
-        document.plots = [Plot("chances", caption, draw)]
+        draw = partial(plots.bands, title, footnote, ("move", unit), moves, {"": series}, scale)
+        if self._mistakes:
+            caption += " A numbered line rises from each costly move to where the better one would have led."
+        document.plots = [Plot("chances", caption, lambda: self._with_costs(draw(), scale))]
         if self._mistakes:
             document.tables.append(self._mistakes_table(scale))
         return document
+
+    def _after(self, mistake: Mistake) -> float:
+        """The mover's chance."""
+        return self._chances[mistake.turn][mistake.step.before.to_move or 0].value
+
+    def _with_costs(self, figure: "Figure", scale: float) -> "Figure":
+        axes = figure.axes[0]
+        for each in self._mistakes:
+            played, better = scale * self._after(each), scale * (self._after(each) + each.cost.value)
+            axes.plot([each.turn, each.turn], [played, better], color=INK, marker="_", linewidth=1.2)
+            axes.annotate(
+                str(each.turn), (each.turn, better), (0, 3), textcoords="offset points", ha="center", fontsize=8
+            )
+        return figure
 
     def _mistakes_table(self, scale: float) -> Table:
         rows = [
             [
                 str(each.turn),
                 str(each.step.before.rounds),
-                ORDINALS[each.step.before.to_move or 0],
+                ORDINALS[each.step.before.to_move or 0] if self._you is None else "you",
                 str(each.step.move),
                 str(each.better),
+                f"{scale * self._after(each):.1f}",
+                f"{scale * (self._after(each) + each.cost.value):.1f}",
                 number(each.cost, scale),
             ]
             for each in self._mistakes
         ]
         unit = "points" if self._manifest.is_for_points() else "percentage points of the player's chance"
         note = f"Cost is in {unit}, from {SECOND_LOOK * self._manifest.games:,} new playouts."
-        columns = ["move", "round", "player", "played", "better", "cost"]
+        columns = ["move", "round", "player", "played", "better", "after it", "with the better", "cost"]
         return Table("The moves that cost most", columns, rows, note, text_columns=(2, 3, 4))
 
 

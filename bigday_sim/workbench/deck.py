@@ -1,15 +1,17 @@
 """The deck as a grid of text: reading its rows, and writing it to a file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self
+from uuid import uuid4
 
 import tomlkit
-from tomlkit.items import AoT
+from pydantic import BaseModel, ConfigDict, Field
+from tomlkit.items import Table
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.games.big_day.card_model import COLUMNS
+from bigday_sim.core.game import Game
 from bigday_sim.rules.card_cells import FREE_TEXT, as_cell
 from bigday_sim.rules.card_files import Card, read_cards, source_name
 from bigday_sim.rules.cards import same_name
@@ -19,12 +21,43 @@ from bigday_sim.rules.model import key_name
 from bigday_sim.rules.spreadsheets.cells import EMPTY
 from bigday_sim.rules.toml_text import for_document, parse_toml, read_toml
 from bigday_sim.store.csv_text import as_csv
+from bigday_sim.workbench.toml_lists import Entry, child, rearranged
 
-Row: TypeAlias = dict[str, str]
-"""A card as it was typed: the cells that are not empty, by column."""
 FIRST_KEYS = ("name", "measure", "points", "cash", "reward", "penalty", "when")
-KEYS = (*FIRST_KEYS, *(key for key in COLUMNS.card.model_fields if key not in FIRST_KEYS))
 MAX_ROWS, MAX_CELL = 300, 2500
+NEW_KEY = "new key"
+"""A comment that marks a line for a moment."""
+NEW_KEYS_BELOW_COMMENTS = re.compile(rf"(?m)((?:^[ \t]*(?:#.*)?\n)*)((?:^.* # {NEW_KEY}\n)+)")
+
+
+def new_id() -> str:
+    return uuid4().hex[:12]
+
+
+class Row(BaseModel):
+    """A card as it was typed."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: str = Field(default_factory=new_id)
+    """It stays with the card, however that is moved or renamed."""
+    cells: dict[str, str] = {}
+    """Those that are not empty, by the card's key."""
+    own: dict[str, str] = {}
+    """The designer's own columns, such as art and notes, by heading."""
+    stale_text: str = ""
+    """The text that the card had when Mend changed its numbers."""
+
+    @property
+    def name(self) -> str:
+        return self.cells.get("name", "")
+
+    @property
+    def has_stale_text(self) -> bool:
+        return bool(self.stale_text) and self.stale_text == self.cells.get("text")
+
+    def with_cells(self, cells: Mapping[str, str] | None = None, own: Mapping[str, str] | None = None) -> Self:
+        return self.model_copy(update={"cells": {**self.cells, **(cells or {})}, "own": {**self.own, **(own or {})}})
 
 
 class Reading(NamedTuple):
@@ -36,16 +69,28 @@ class Reading(NamedTuple):
     """By column."""
 
 
+def keys_of(game: Game) -> list[str]:
+    """The grid's columns. A game with no cards has none."""
+    keys = list(game.model.card_columns.card.model_fields) if game.model.card_columns else []
+    first = [key for key in FIRST_KEYS if key in keys]
+    return first + sorted((key for key in keys if key not in first), key=lambda key: key == "text")
+
+
+def own_headings(rows: Iterable[Row]) -> list[str]:
+    return list(dict.fromkeys(heading for row in rows for heading in row.own))
+
+
 def rows_of(rules: Rules) -> list[Row]:
     """Only the keys that the file has, so that a default stays an empty cell."""
-    written = {key_name(key): value for key, value in read_toml(rules.text, rules.source).values.items()}
-    cards = (
-        written["cards"] if "cards" in written else read_toml(rules.game.default_rules, rules.source).values["cards"]
-    )
-    return [as_row(card) for card in cards]
+    if not rules.game.model.card_columns:
+        return []
+    cards = child(read_toml(rules.text, rules.source).values, "cards")
+    if cards is None:
+        cards = read_toml(rules.game.default_rules, rules.source).values["cards"]
+    return [Row(cells=as_cells(card)) for card in cards]
 
 
-def as_row(card: Card) -> Row:
+def as_cells(card: Card) -> dict[str, str]:
     return {key_name(key): text for key, value in card.items() if (text := _as_cell(value))}
 
 
@@ -55,100 +100,117 @@ def _as_cell(value: Any) -> str:
     return str(as_cell(value))
 
 
+def identified(rows: Sequence[Row], known: Sequence[Row]) -> list[Row]:
+    """Each row with the id of the known card of its name, and with any of that card's own cells that it lacks."""
+    by_name = {same_name(row.name): row for row in reversed(known)}
+    found = []
+    for row in rows:
+        before = by_name.pop(same_name(row.name), None)
+        found.append(before.model_copy(update={"cells": row.cells, "own": before.own | row.own}) if before else row)
+    return found
+
+
 def read_rows(rows: Sequence[Row], rules: Rules) -> list[Reading]:
+    if not rows:
+        return []
     readings, first_named, sheet = [], dict[str, int](), rules.with_values(cards=[])
     for index, row in enumerate(rows):
-        reading = _read_row(tuple(row.items()), sheet)
-        if "name" in row and first_named.setdefault(same_name(row["name"]), index) != index:
+        reading = _read_row(tuple(row.cells.items()), sheet, sheet.game)
+        if row.name and first_named.setdefault(same_name(row.name), index) != index:
             reading = Reading(None, "", reading.faults | {"name": "name is that of a card above; rename one."})
         readings.append(reading)
     return readings
 
 
 @lru_cache(maxsize=2 * MAX_ROWS)
-def _read_row(cells: tuple[tuple[str, str], ...], rules: Rules) -> Reading:
+def _read_row(cells: tuple[tuple[str, str], ...], rules: Rules, game: Game) -> Reading:
     """It is read as a spreadsheet's row is, and then checked against this score sheet."""
-    row = dict(cells)
-    if missing := [key for key in COLUMNS.needed if row.get(key, "") in EMPTY]:
+    row, needed = dict(cells), game.model.card_columns.needed
+    if missing := [key for key in needed if row.get(key, "") in EMPTY]:
         return Reading(None, "", {key: f"{key} is empty; fill it in, or remove the card." for key in missing})
     try:
-        (card,) = read_cards([row], rules.game)
+        (card,) = read_cards([row], game)
         alone = rules.with_values(source_name([row]), cards=[card])
     except RulesError as error:
-        return Reading(None, "", dict(map(_by_column, error.faults)))
+        return Reading(None, "", dict(_by_column(fault, keys_of(game)[1]) for fault in error.faults))
+    except InputError as error:
+        return Reading(None, "", {"name": str(error)})
     meaning = alone.meanings().get(card["name"], "It has no copies, so it is left out of the game.")
     return Reading(card, " ".join([meaning, *(f"Warning: {each}" for each in alone.warnings())]), {})
 
 
-def _by_column(fault: Fault) -> tuple[str, str]:
+def _by_column(fault: Fault, main_column: str) -> tuple[str, str]:
     """The screen lists the measures itself, so it leaves out a fault's aside."""
     match fault.path:
         case ("cards", _, key, *_):
             return key, f"{key} {fault.complaint}"
         case ("cards", *_):
-            return fault.key or "measure", f"The card {fault.complaint}"
-    return "measure", fault.complaint[0].upper() + fault.complaint[1:]
+            return fault.key or main_column, f"The card {fault.complaint}"
+    return main_column, fault.complaint[0].upper() + fault.complaint[1:]
 
 
-def tidied(rows: Sequence[Row]) -> list[Row]:
+def tidied(rows: Sequence[Row], game: Game) -> list[Row]:
     """Without empty cells and rows."""
-    kept = [
-        {key: row[key].strip() for key in KEYS if row.get(key, "").strip()}
-        for row in rows
-        if any(map(str.strip, row.values()))
-    ]
-    if len(kept) > MAX_ROWS or any(len(cell) > MAX_CELL for row in kept for cell in row.values()):
+    keys, kept = keys_of(game), []
+    for row in rows:
+        cells = {key: row.cells[key].strip() for key in keys if row.cells.get(key, "").strip()}
+        own = {heading: text.strip() for heading, text in row.own.items()}
+        if cells or any(own.values()):
+            kept.append(row.model_copy(update={"cells": cells, "own": own}))
+    if len(kept) > MAX_ROWS or any(len(cell) > MAX_CELL for row in kept for cell in row.cells.values()):
         raise InputError(f"The grid holds at most {MAX_ROWS} cards, and {MAX_CELL:,} characters in a cell.")
     return kept
 
 
-def as_spreadsheet(rows: Sequence[Row]) -> bytes:
+def as_spreadsheet(rows: Sequence[Row], game: Game) -> bytes:
     """CSV. A negative number must not get the apostrophe that guards text."""
-    used = [key for key in KEYS if key in COLUMNS.needed or any(key in row for row in rows)]
-    return as_csv([{key: _exported(key, row.get(key, "")) for key in used} for row in rows])
+    needed, headings = game.model.card_columns.needed, own_headings(rows)
+    used = [key for key in keys_of(game) if key in needed or any(key in row.cells for row in rows)]
+    return as_csv(
+        [
+            {key: _exported(key, row.cells.get(key, "")) for key in used}
+            | {heading: _exported(heading, row.own.get(heading, "")) for heading in headings}
+            for row in rows
+        ]
+    )
 
 
 def _exported(key: str, cell: str) -> str | int:
     return int(cell) if key not in FREE_TEXT and re.fullmatch(r"[+-][0-9]{1,9}", cell) else cell
 
 
-def with_deck(text: str, cards: list[Card], rules: Rules) -> str:
-    """A TOML file with these cards. One that it had keeps its comments, and its spelling where it has not changed."""
-    document = parse_toml(text, rules.source)
-    heading = _heading_of_cards(document)
-    old, deck = document.get(heading), tomlkit.aot()
-    old = list(old) if isinstance(old, AoT) else []
-    tables, names = {str(table.get("name")): table for table in old}, {card["name"] for card in cards}
-    if len(old) == len(cards):  # a new name in the place of one that is gone is a card that was renamed
-        renamed = (
-            (card["name"], table) for card, table in zip(cards, old, strict=True) if table.get("name") not in names
-        )
-        tables = dict(renamed) | tables
+def with_deck(text: str, cards: list[Card], rules: Rules, was: Mapping[str, str] | None = None) -> str:
+    """A TOML file with these cards. One that it had keeps its comments, and its spelling where it has not changed.
+
+    `was` gives the name in the file of each card that has been renamed."""
+    document, was = parse_toml(text, rules.source), was or {}
+    tables = child(document, "cards") or []
+    places = {same_name(str(child(table, "name"))): place for place, table in enumerate(tables)}
+    renamed = {name: places.pop(same_name(old)) for name, old in was.items() if same_name(old) in places}
+    entries: list[Entry] = []
     for card in cards:
-        table = tables.get(card["name"])
-        if table is None:
-            table = tomlkit.item(for_document(card))
-            table.add(tomlkit.nl())
-        elif (before := rules.checked(table.unwrap(), rules.source)) != (after := rules.checked(card, rules.source)):
-            for key in set(table) - set(card):
-                del table[key]
-            table.update(
-                {key: for_document(card[key]) for key in card if key not in table or before.get(key) != after.get(key)}
-            )
-        deck.append(table)
-    document[heading] = deck if cards else []
-    return re.sub(r"\n+(?=\[\[cards\]\]\n)", lambda gap: gap[0][:2], tomlkit.dumps(document)).rstrip("\n") + "\n"
+        place = renamed[card["name"]] if card["name"] in renamed else places.pop(same_name(card["name"]), None)
+        if place is not None:
+            _update(tables[place], card, rules)
+        entries.append(card if place is None else place)
+    return rearranged(_keys_above_comments(tomlkit.dumps(document)), ("cards",), entries)
 
 
-def with_deck_of(text: str, other: Rules) -> str:
-    """A rules file with the deck of another, just as it is written there."""
-    document, source = parse_toml(text, other.source), parse_toml(other.text, other.source)
-    if (cards := source.get(_heading_of_cards(source))) is None:
-        document.pop(_heading_of_cards(document), None)
-    else:
-        document[_heading_of_cards(document)] = cards
-    return tomlkit.dumps(document)
+def _update(table: Any, card: Card, rules: Rules) -> None:
+    before, after = rules.checked(table.unwrap(), rules.source), rules.checked(card, rules.source)
+    if before == after:
+        return
+    written = {key_name(key): key for key in table}
+    for key in written.keys() - card.keys():
+        del table[written[key]]
+    for key, value in card.items():
+        if key not in written:
+            item = tomlkit.item(for_document(value))
+            table[key] = item.comment(NEW_KEY) if isinstance(table, Table) else item
+        elif before.get(key) != after.get(key):
+            table[written[key]] = for_document(value)
 
 
-def _heading_of_cards(document: tomlkit.TOMLDocument) -> str:
-    return next((key for key in document if key_name(key) == "cards"), "cards")
+def _keys_above_comments(text: str) -> str:
+    """tomlkit puts a new key at the very end of its table, which is below the next table's comments."""
+    return NEW_KEYS_BELOW_COMMENTS.sub(lambda found: found[2].replace(f" # {NEW_KEY}\n", "\n") + found[1], text)

@@ -3,59 +3,92 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import tomlkit
-from pydantic import BaseModel, ConfigDict
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.games.big_day.game import BIG_DAY
+from bigday_sim.core.game import Game
 from bigday_sim.loading.load_rules import rules_from
-from bigday_sim.rules.document import Rules
+from bigday_sim.rules.card_files import Card
+from bigday_sim.rules.document import Rules, default_rules
 from bigday_sim.rules.faults import RulesError
 from bigday_sim.rules.model import key_name
 from bigday_sim.rules.table_sizes import is_by_size, shortened
-from bigday_sim.rules.toml_text import inline, parse_value
+from bigday_sim.rules.toml_text import inline, parse_value, read_toml
 from bigday_sim.workbench import deck
+from bigday_sim.workbench.deck import Row
+from bigday_sim.workbench.state import StoredDraft
+from bigday_sim.workbench.toml_lists import Entry, find, rearranged, without
 
 SOURCE = "These rules"
-LISTS = ("happiness.cash", "dice.pink", "dice.blue", "dice.green")
-MAY_BE_EMPTY = "options.objectives"
 
 
 @lru_cache(maxsize=64)
-def rules_in(text: str) -> Rules:
-    return rules_from(text, SOURCE, BIG_DAY)
+def rules_in(text: str, game: Game) -> Rules:
+    return rules_from(text, SOURCE, game)
 
 
-class Draft(BaseModel):
+@dataclass(frozen=True)
+class Draft:
     """It never changes: each edit gives a new one."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+    game: Game
     text: str
     """The rules file, with every edit that the engine has accepted."""
-    rows: list[deck.Row]
-    typed: dict[str, str] = {}
-    """What was typed into the sheet's forms and is not accepted, by its key in the rules."""
+    rows: list[Row]
+    typed: dict[str, str] = field(default_factory=dict)
+    """What was typed into the forms and is not accepted, by its key in the rules."""
 
     @classmethod
     def of(cls, rules: Rules) -> Self:
-        return cls(text=rules.text, rows=deck.rows_of(rules))
+        return cls(rules.game, rules.text, deck.rows_of(rules))
+
+    @classmethod
+    def opened(cls, stored: StoredDraft, game: Game) -> "Draft":
+        """A user's game may have changed since. What it no longer has is left out, and what it refuses is a fault."""
+        try:
+            rules_in(stored.text, game)
+        except InputError:
+            fresh = cls.of(default_rules(game))
+            typed = dict(_as_fields("", read_toml(stored.text, SOURCE).values)) | stored.typed
+            return fresh.edited(stored.rows, {key: text for key, text in typed.items() if key in fresh.fields})
+        return cls(game, stored.text, stored.rows, stored.typed)
+
+    @property
+    def stored(self) -> StoredDraft:
+        return StoredDraft(text=self.text, rows=self.rows, typed=self.typed)
 
     @property
     def rules(self) -> Rules:
-        return rules_in(self.text)
+        return rules_in(self.text, self.game)
 
     @cached_property
     def readings(self) -> list[deck.Reading]:
         return deck.read_rows(self.rows, self.rules)
 
+    @property
+    def cards(self) -> list[Card]:
+        """Of the rows that have no fault."""
+        return [reading.card for reading in self.readings if reading.card]
+
     @cached_property
     def fields(self) -> dict[str, str]:
-        """What the sheet's forms show, by key."""
-        return dict(_as_fields("", self.rules.to_dict() | {"cards": {}})) | self.typed
+        """What the forms show, by key."""
+        return dict(_as_fields("", _without_cards(self.rules))) | self.typed
+
+    @property
+    def row_counts(self) -> dict[str, int]:
+        """For each list of rows on the sheet, such as `chapel.rows`."""
+        return {
+            f"{name}.{key}": len(value)
+            for name, section in _without_cards(self.rules).items()
+            if isinstance(section, dict)
+            for key, value in section.items()
+            if value and isinstance(value, list) and isinstance(value[0], dict)
+        }
 
     @cached_property
     def field_faults(self) -> dict[str, str]:
@@ -71,11 +104,11 @@ class Draft(BaseModel):
     def faults(self) -> list[str]:
         """While there are any, `rules` are not what the screen shows."""
         faults = [
-            f"{row.get('name', f'Card {number}')}: {fault}"
+            f"{row.name or f'Card {number}'}: {fault}"
             for number, (row, reading) in enumerate(zip(self.rows, self.readings, strict=True), 1)
             for fault in reading.faults.values()
         ]
-        faults += [f"On the sheet, {_in_words(key)} {fault}" for key, fault in self.field_faults.items()]
+        faults += [f"{in_words(key)} {fault}" for key, fault in self.field_faults.items()]
         if not faults:
             try:
                 self._with_rows(_with_fields(self.rules, self.typed))
@@ -83,7 +116,10 @@ class Draft(BaseModel):
                 faults.append(_complaint(error))
         return faults
 
-    def edited(self, rows: list[deck.Row] | None = None, typed: Mapping[str, str] | None = None) -> "Draft":
+    def row(self, card_id: str) -> Row | None:
+        return next((row for row in self.rows if row.id == card_id), None)
+
+    def edited(self, rows: list[Row] | None = None, typed: Mapping[str, str] | None = None) -> "Draft":
         """With other rows, or more typed into the forms. Whatever is valid goes into `text`."""
         rules, refused = self.rules, {}
         for key, text in {**self.typed, **(typed or {})}.items():
@@ -91,61 +127,90 @@ class Draft(BaseModel):
                 rules = _with_fields(rules, {key: text})
             except InputError:
                 refused[key] = text
-        draft = Draft(text=rules.text, rows=self.rows if rows is None else deck.tidied(rows), typed=refused)
+        draft = Draft(self.game, rules.text, self.rows if rows is None else deck.tidied(rows, self.game), refused)
         with suppress(InputError):
-            draft = Draft(text=draft._with_rows(rules).text, rows=draft.rows, typed=refused)
+            draft = replace(draft, text=draft._with_rows(rules).text)
         return draft.edited() if refused and draft.text != self.text else draft  # this edit may allow a refused value
 
-    def changed(self, changes: Mapping[str, Any]) -> "Draft":
-        """With new values on the sheet, such as a whole list of rows."""
-        typed = {key: text for key, text in self.typed.items() if not key.startswith(tuple(changes))}
-        return Draft(text=self.rules.changed(changes).text, rows=self.rows, typed=typed).edited()
+    def with_rules(self, rules: Rules) -> "Draft":
+        """Other rules, in which each card that is already here keeps its id and its own cells."""
+        return Draft(self.game, rules.text, deck.identified(deck.rows_of(rules), self.rows))
+
+    def resized(self, key: str, count: int) -> "Draft":
+        """With this many rows in a list on the sheet. A new row is a copy of the last."""
+        path, rows, text = tuple(key.split(".")), self.rules[key], self.text
+        if find(tomlkit.parse(text), path) is None:
+            text = self.rules.changed({f"{key}.0": rows[0]}).text  # This writes out the default section.
+        last = find(read_toml(text, SOURCE).values, path)[-1]
+        entries: list[Entry] = [place if place < len(rows) else last for place in range(count)]
+        draft = replace(self, text=rules_in(rearranged(text, path, entries), self.game).text, typed={})
+        return draft.edited(typed={key: text for key, text in self.typed.items() if key in draft.fields})
+
+    def with_sheet_of(self, other: "Draft") -> "Draft":
+        """With all of the other's rules but its cards. Only the values that differ are written."""
+        draft = self
+        for key, count in other.row_counts.items():
+            if count != self.row_counts[key]:
+                draft = draft.resized(key, count)
+        changes = {key: other.rules[key] for key, text in other.fields.items() if text != draft.fields.get(key)}
+        text = draft.rules.changed({key: value for key, value in changes.items() if value is not None}).text
+        for key in [key for key, value in changes.items() if value is None]:
+            text = without(text, tuple(key.split(".")))
+        return replace(draft, text=text)
 
     def _with_rows(self, rules: Rules) -> Rules:
-        cards = [reading.card for reading in self.readings if reading.card]
-        if len(cards) < len(self.rows):
+        if len(self.cards) < len(self.rows):
             raise InputError("A card has a fault.")
-        if rules.with_values(cards=cards) == rules:
+        if not self.game.model.card_columns or rules.with_values(cards=self.cards) == rules:
             return rules
-        return rules_in(deck.with_deck(rules.text, cards, rules))
+        return rules_in(deck.with_deck(rules.text, self.cards, rules), self.game)
+
+
+def _without_cards(rules: Rules) -> dict[str, Any]:
+    left_out = ("game", "format", "cards") if rules.game.model.card_columns else ("game", "format")
+    return {key: value for key, value in rules.to_dict().items() if key not in left_out}
 
 
 def _as_fields(path: str, value: Any) -> Iterator[tuple[str, str]]:
     if is_by_size(value):
         yield path, inline(shortened(value))
-    elif isinstance(value, list) and not isinstance(value[0], dict):
+    elif isinstance(value, list) and all(isinstance(each, int) for each in value):
         yield path, ", ".join(map(str, value))
+    elif isinstance(value, list) and not isinstance(value[0], dict):
+        yield path, inline(value)
     elif isinstance(value, dict | list):
         for key, each in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _as_fields(f"{path}.{key}".lstrip("."), each)
+            yield from _as_fields(f"{path}.{key_name(str(key))}".lstrip("."), each)
+    elif isinstance(value, bool):
+        yield path, inline(value)
     else:
-        yield path, "" if value is None else str(value).lower()
+        yield path, "" if value is None else str(value)
 
 
 def _with_fields(rules: Rules, typed: Mapping[str, str]) -> Rules:
     for key, text in typed.items():
         if text.strip():
-            numbers = re.split(r"[\s,;]+", text.replace("$", "").replace(",000", "000").strip(" [],"))
-            is_list = key in LISTS or (key in rules.model.per_seat and numbers[1:] and "{" not in text)
-            value = list(map(parse_value, numbers)) if is_list else parse_value(numbers[0] if not numbers[1:] else text)
-            if (changed := rules.changed({key: value})) != rules:
-                rules = rules_in(changed.text)
-        elif key == MAY_BE_EMPTY:
-            rules = _without(rules, *key.split("."))
+            if (changed := rules.changed({key: _value(rules, key, text)})) != rules:
+                rules = rules_in(changed.text, rules.game)
+        elif key.startswith("options.") and default_rules(rules.game)[key] is None:
+            rules = rules_in(without(rules.text, tuple(key.split("."))), rules.game)
         else:
             raise InputError("is empty; fill it in.")
     return rules
 
 
-def _without(rules: Rules, section: str, key: str) -> Rules:
-    document = tomlkit.parse(rules.text)
-    for table in (table for heading, table in document.items() if key_name(heading) == section):
-        for written in [written for written in table if key_name(written) == key]:
-            del table[written]
-    return rules_in(tomlkit.dumps(document))
+def _value(rules: Rules, key: str, text: str) -> Any:
+    """Numbers may be typed with dollar signs, and a list of them with spaces, commas or semicolons."""
+    if not re.fullmatch(r"[-+\d\s,;$\[\]]+", text):
+        return parse_value(text)
+    numbers = re.split(r"[\s,;]+", text.replace("$", "").replace(",000", "000").strip(" [],"))
+    is_list = bool(numbers[1:]) if key in rules.model.per_seat else isinstance(rules[key], list)
+    if is_list:
+        return list(map(parse_value, numbers))
+    return parse_value(text if numbers[1:] else numbers[0])
 
 
-def _in_words(key: str) -> str:
+def in_words(key: str) -> str:
     """Keys count rows from 0, and the forms from 1."""
     return re.sub(r"\.rows\.(\d+)\.", lambda row: f" row {int(row[1]) + 1} ", key)
 

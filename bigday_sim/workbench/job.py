@@ -46,6 +46,8 @@ class Job(Generic[Value]):
         except (InputError, PlayError) as error:
             self.error = str(error)
         except Exception as error:
+            if self.cancelled:  # What it was using may have been taken away, as at Ctrl-C.
+                return
             logging.exception("The workbench met a fault of its own.")
             self.error = f"The workbench met a fault of its own ({error!r}). The terminal has the details."
 

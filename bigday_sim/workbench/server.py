@@ -2,69 +2,93 @@
 
 import socket
 import webbrowser
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from hashlib import sha256
 from pathlib import Path
 from threading import Thread
 
 import uvicorn
 from fastapi import FastAPI
-from nicegui import ui
+from nicegui import app, ui
 
 from bigday_sim.base.errors import InputError, whole_number
-from bigday_sim.base.files import user_path
-from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.loading.registry import find_bot
-from bigday_sim.studies.common.arguments import game_count, main_count, player_counts
-from bigday_sim.workbench.guard import Guard
+from bigday_sim.studies.common.arguments import game_count, player_counts
+from bigday_sim.workbench.guard import Guard, token_in, write_privately
 from bigday_sim.workbench.pages.layout import draw_page
+from bigday_sim.workbench.pages.widgets import TICK_SECONDS
 from bigday_sim.workbench.project import Project
 from bigday_sim.workbench.user_files import UserFiles
-from bigday_sim.workbench.verdicts import Verdicts
+from bigday_sim.workbench.verdicts import Judging
 from bigday_sim.workbench.workbench import Workbench
 
 LOOPBACK, USUAL_PORT = "127.0.0.1", 8765
+FILE_SECONDS = 1
 
 
 def serve(
-    rules: Path | None,
-    cards: Path | None,
+    files: UserFiles,
     port: int | None,
     open_browser: bool,
     *,
     players: str | None = None,
     games: str | None = None,
     check: str | None = None,
+    bots: Sequence[str] = (),
 ) -> None:
     """Print the address, and answer until Ctrl-C."""
-    counts = player_counts(players or BIG_DAY.players, BIG_DAY)
-    verdicts = Verdicts(counts, main_count(counts, BIG_DAY), game_count(games) if games else None, check)
-    if check:
-        find_bot(check, BIG_DAY)
-    files = UserFiles(rules and user_path(rules), cards and user_path(cards))
-    with _listen(port) as listening, Project.opened(files) as project:
-        bench, port = Workbench(project, verdicts), int(listening.getsockname()[1])
-
-        def page(tab: str = "") -> None:
-            draw_page(bench, tab)
-
-        app = FastAPI(openapi_url=None)
-        ui.run_with(
-            app,
-            root=page,
-            title="bigday-sim workbench",
-            favicon="🎲",
-            language="en-US",
-            tailwind=False,
-            reconnect_timeout=30,
-            show_welcome_message=False,
-        )
-        address = f"http://{LOOPBACK}:{port}"
+    game = files.find_game()
+    counts = player_counts(players, game) if players else ()
+    judging = Judging(counts, game_count(games) if games else None, check, files.game)
+    for bot in filter(None, [check, *bots]):
+        find_bot(bot, game)
+    with (
+        _listen(port) as listening,
+        Project.opened(files) as project,
+        closing(Workbench(project, judging, bots)) as bench,
+    ):
+        port, token = int(listening.getsockname()[1]), token_in(project.folder)
+        site = _site(bench, sha256(token.encode()).hexdigest()[:12])
+        address = f"http://{LOOPBACK}:{port}/?token={token}"
         print(f"The workbench is at {address}", flush=True)
         print(f"It keeps your work in {project.folder}. Press Ctrl-C to stop it.", flush=True)
-        if open_browser:  # on a thread, since a browser in the terminal does not return
-            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        config = uvicorn.Config(Guard(app, address), ws="wsproto", log_level="warning", timeout_graceful_shutdown=2)
+        if open_browser:
+            _open(address, project.folder)
+        config = uvicorn.Config(
+            Guard(site, token, port), ws="wsproto", log_level="warning", timeout_graceful_shutdown=2
+        )
         uvicorn.Server(config).run([listening])
+
+
+def _site(bench: Workbench, name: str) -> FastAPI:
+    """`name` tells a browser this work from any other that is served at the same address."""
+
+    def page(tab: str = "") -> None:
+        draw_page(bench, tab, name)
+
+    site = FastAPI(openapi_url=None)
+    app.timer(TICK_SECONDS, bench.look)
+    app.timer(FILE_SECONDS, bench.look_at_files)
+    app.on_shutdown(bench.close)
+    ui.run_with(
+        site,
+        root=page,
+        title="bigday-sim workbench",
+        favicon="🎲",
+        language="en-US",
+        tailwind=False,
+        reconnect_timeout=30,
+        show_welcome_message=False,
+    )
+    return site
+
+
+def _open(address: str, folder: Path) -> None:
+    """Other users can read a browser's command line, so the token goes by way of a private file."""
+    write_privately(page := folder / "open.html", f'<meta http-equiv="refresh" content="0;url={address}">')
+    # It needs a thread, since a browser in the terminal does not return.
+    Thread(target=webbrowser.open, args=(page.resolve().as_uri(),), daemon=True).start()
 
 
 def _listen(port: int | None) -> socket.socket:

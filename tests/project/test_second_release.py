@@ -12,7 +12,7 @@ import bigday_sim
 from bigday_sim.present.progress import listener
 from bigday_sim.workbench.project import Project
 from bigday_sim.workbench.user_files import UserFiles
-from support import DATA, assert_has_all_of, findings
+from support import DATA, assert_has_all_of, assert_keeps_the_verdict, findings
 
 pytestmark = pytest.mark.usefixtures("without_plots")
 
@@ -38,12 +38,20 @@ def printed(path):
     return findings(json.loads(Path(path).read_text()))
 
 
-@pytest.mark.parametrize("run", [*RUNS, *BALANCES])
+@pytest.mark.parametrize("run", RUNS)
 def test_a_run_opens_whole(cli, run):
     expected = printed(f"{run}/summary.json")
     Path(run, "summary.json").unlink()
     assert_has_all_of(cli(f"report {run} --json").json, expected)
     assert expected["game"] in Path(run, "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("run", BALANCES)
+def test_a_verdict_opens_with_its_figures_flags_and_fixes(cli, run):
+    expected = printed(f"{run}/summary.json")
+    Path(run, "summary.json").unlink()
+    assert_keeps_the_verdict(cli(f"report {run} --json").json, expected)
+    assert "An earlier version judged this run" in Path(run, "report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -85,10 +93,10 @@ def test_a_stopped_training_goes_on_from_its_checkpoint():
 def test_a_workbench_folder_opens_whole():
     with Project.opened(UserFiles(Path("workbench/house.toml"), Path("workbench/deck.csv"))) as project:
         assert list(project.state.versions) == ["Start", "Quieter band"]
-        assert project.pinned["cards.Live Band.points"] == 5
+        assert project.pinned.rules["cards.Live Band.points"] == 5
         assert project.draft.rules["options.start_money"] == [2, 3, 4, 5, 6]
         project.redo()
-        assert project.draft.rows[1]["measure"] == "mony"
+        assert project.draft.rows[1].cells["measure"] == "mony"
         for _ in range(3):
             project.undo()
         assert project.draft.rules["cards.Live Band.points"] == 20

@@ -182,9 +182,9 @@ def test_a_users_game_needs_nothing_to_vary_by_size():
 
 def test_the_workbench_keeps_tables(rules):
     draft = Draft.of(rules)
-    assert draft.rows[0]["copies"] == "2p: 0, 4+: 2" and not draft.faults
+    assert draft.rows[0].cells["copies"] == "2p: 0, 4+: 2" and not draft.faults
     edited = draft.edited(
-        [draft.rows[0], draft.rows[1] | {"copies": "3p: 0"}], {"options.start_points": "{2 = [0, 1]}"}
+        [draft.rows[0], draft.rows[1].with_cells({"copies": "3p: 0"})], {"options.start_points": "{2 = [0, 1]}"}
     )
     assert edited.rules == rules.changed({"cards.Band.copies.3p": 0, "options.start_points.2p": [0, 1]})
     assert edited.fields["options.start_points"] == "{2 = [0, 1], 3-5 = 0}"

@@ -22,6 +22,17 @@ def test_a_review_of_a_whole_typed_in_game(cli):
     assert np.allclose(chances.sum(axis=1), 1) and chances.iloc[-1].tolist() == [0, 1, 0]
 
 
+def test_a_review_for_one_seat_is_about_you_and_its_chart_shows_each_cost():
+    review = bigday_sim.review(DATA / "vectors/default-3-players.txt", playouts=100, seat=2)
+    mistakes, chances, axes = review.mistakes, review.chances.chance, review.plot().axes[0]
+    assert set(mistakes.seat) == {2} and review.document().verdict[0].startswith("You began")
+    marks = {line.get_xdata()[0]: line.get_ydata() for line in axes.lines if len(line.get_xdata()) == 2}
+    for move, cost in mistakes.cost.items():
+        assert marks[move] == pytest.approx([100 * chances[move, 2], 100 * (chances[move, 2] + cost)])
+        assert chances[move, 2] + cost <= 1
+    assert [text.get_text() for text in axes.texts] == list(map(str, mistakes.index))
+
+
 @pytest.fixture
 def play(cli, monkeypatch):
     def type_in(flags, *lines):

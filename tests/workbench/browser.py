@@ -26,7 +26,8 @@ def new_page():
 
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=BROWSER).new_page(viewport={"width": 1440, "height": 900})
+        browser = playwright.chromium.launch(executable_path=BROWSER)
+        page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
         page.set_default_timeout(1000 * PATIENCE)
         page.on("pageerror", faults.append)
         page.on("request", check)

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from bigday_sim.base.errors import InputError, suggest
 from bigday_sim.core.notation import Notation, Written
-from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day import state, story
 from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.drawing import draw_sheet, draw_table
 from bigday_sim.games.big_day.picture import as_html
@@ -62,6 +62,24 @@ class BigDayNotation(Notation):
 
     def html(self, view: BigDayView) -> str:
         return as_html(view)
+
+    def html_since(self, before: BigDayView, view: BigDayView, mover: int | None) -> str:
+        return as_html(view, before, mover)
+
+    def heading(self, view: BigDayView) -> str:
+        """`rounds` counts the rolls, and a round begins before its roll."""
+        phase = view.block_field("phase")
+        if view.over or phase not in (state.DEALING, state.TURNING_CARD, state.ROLLING):
+            return super().heading(view)
+        if phase == state.TURNING_CARD and view.rounds:
+            return f"End of round {view.rounds}"
+        return f"Round {view.rounds + 1}"
+
+    def tell(self, view: BigDayView, values: Sequence[int], names: Sequence[str]) -> list[str]:
+        return story.tell(view, values, names)
+
+    def tell_tie_break(self, view: BigDayView, names: Sequence[str]) -> list[str]:
+        return story.tell_tie_break(view, names)
 
     def draw_table(self, view: BigDayView) -> list[str]:
         return draw_table(view)

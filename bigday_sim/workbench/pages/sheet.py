@@ -1,7 +1,9 @@
 """The Sheet screen: the score sheet as drawn, and forms for all that is on it and for the variants."""
 
+import json
 from collections.abc import Sequence
-from typing import Any, cast
+from itertools import groupby
+from typing import cast
 
 from nicegui import run, ui
 
@@ -10,31 +12,57 @@ from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.picture import sheet_html
 from bigday_sim.games.big_day.view import BigDayView
 from bigday_sim.rules.document import Rules
-from bigday_sim.workbench.pages.widgets import TICK_SECONDS, button, heading, live, note, telling_errors, watch
+from bigday_sim.rules.model import choices_of
+from bigday_sim.workbench.pages.widgets import BOX, TICK_SECONDS, button, heading, live, note, telling_errors, watch
 from bigday_sim.workbench.project import Project
 from bigday_sim.workbench.workbench import Workbench
 
 BY_SEAT = "One, or one for each seat"
-OPTIONS: dict[str, tuple[str, Sequence[str] | str]] = {
-    "draft": ("Order of picks", state.DRAFTS),
-    "first_player": ("Next first player", state.FIRST_PLAYERS),
-    "ending": ("When the game ends", state.ENDINGS),
-    "all_tied": ("When all tie on a card", state.ALL_TIED),
-    "money_rounding": ("Rounding of money's points", state.ROUNDINGS),
-    "in_law_pays": ("A card's heart pays cash", ("true", "false")),
-    "start_money": ("Starting money", BY_SEAT),
-    "start_points": ("Starting points", BY_SEAT),
-    "start_rerolls": ("Starting rerolls", BY_SEAT),
-    "reroll_every": ("Dollars for each reroll", ""),
-    "objectives": ("Objectives dealt", "Empty deals them all"),
-    "max_rounds": ("Most rounds", ""),
+LABELS = {
+    "draft": "Order of picks",
+    "first_player": "Next first player",
+    "ending": "When the game ends",
+    "all_tied": "When all tie on a card",
+    "money_rounding": "Rounding of money's points",
+    "in_law_pays": "A card's heart pays cash",
+    "start_money": "Starting money",
+    "start_points": "Starting points",
+    "start_rerolls": "Starting rerolls",
+    "reroll_every": "Dollars for each reroll",
+    "objectives": "Objectives dealt",
+    "max_rounds": "Most rounds",
 }
-"""Each with its label, and its choices or a hint."""
+"""For The Big Day's options, in the order in which they are shown."""
+WHEN_IT_COUNTS = "A value counts when you press Enter or leave its box."
+
+
+def draw_options(bench: Workbench) -> None:
+    """For any other game: a box for each of its options, and for whatever else its rules file has."""
+    project = bench.project
+    note(WHEN_IT_COUNTS if project.draft.fields else "This game has no options.")
+    _options(project, {})
+    others = [key for key in project.draft.fields if not key.startswith("options.")]
+    for section, keys in groupby(others, key=lambda key: key.rpartition(".")[0]):
+        heading(project.draft.fields.get(f"{section}.name", section.replace(".", " ")), 3)
+        with ui.element("div").classes("options"):
+            for key in keys:
+                _field(project, key, key.rpartition(".")[2].replace("_", " "))
+
+
+def _options(project: Project, labels: dict[str, str]) -> None:
+    model = project.draft.rules.model
+    fields = type(model.options).model_fields if hasattr(model, "options") else {}
+    with ui.element("div").classes("options"):
+        for name in dict.fromkeys([*labels, *fields]):
+            key, field = f"options.{name}", fields[name]
+            hint = BY_SEAT if key in model.per_seat else "Empty deals them all" if field.default is None else ""
+            choices = ("true", "false") if field.annotation is bool else choices_of(field)
+            _field(project, key, labels.get(name, name.replace("_", " ")), choices or hint)
 
 
 def draw(bench: Workbench) -> None:
     project = bench.project
-    note("If you own the game, type in its sheet. A value counts when you press Enter or leave its box.")
+    note(f"If you own the game, type in its sheet. {WHEN_IT_COUNTS}")
     with ui.element("div").classes("sheet-editor"):
         with ui.column().classes("drawn"):
             _drawn_sheet(project)
@@ -55,9 +83,7 @@ def draw(bench: Workbench) -> None:
             for colour in state.COLOURS:
                 _field(project, f"dice.{colour}", f"Faces of the {colour} dice")
             heading("Variants")
-            with ui.element("div").classes("options"):
-                for key, (label, choices) in OPTIONS.items():
-                    _field(project, f"options.{key}", label, choices)
+            _options(project, LABELS)
 
 
 def _drawn_sheet(project: Project) -> None:
@@ -83,23 +109,23 @@ def _blank_sheet(rules: Rules) -> str:
 
 
 def _rows(project: Project, section: str, keys: Sequence[str]) -> None:
-    def rows() -> list[Any]:
-        return list(project.draft.rules[f"{section}.rows"])
+    def count() -> int:
+        return len(getattr(project.draft.rules.model, section).rows)
 
     def draw_rows(count: int) -> None:
         for index in range(count):
             _row(project, f"{section}.rows.{index}", f"{section} row {index + 1}", keys)
 
-    def set_rows(new: list[Any]) -> None:
-        if not 0 < len(new) <= state.MAX_ROWS:
+    def add(rows: int) -> None:
+        if not 0 < count() + rows <= state.MAX_ROWS:
             raise InputError(f"The {section} area has from 1 to {state.MAX_ROWS} rows.")
-        project.edit(project.draft.changed({f"{section}.rows": new}))
+        project.edit(project.draft.resized(f"{section}.rows", count() + rows))
 
     heading(section.capitalize())
-    live(lambda: len(getattr(project.draft.rules.model, section).rows), draw_rows)
+    live(count, draw_rows)
     with ui.row().classes("actions"):
-        button(f"Add a {section} row", lambda: set_rows([*rows(), rows()[-1]])).props("dense")
-        button(f"Remove the last {section} row", lambda: set_rows(rows()[:-1])).props("dense")
+        button(f"Add a {section} row", lambda: add(1)).props("dense")
+        button(f"Remove the last {section} row", lambda: add(-1)).props("dense")
 
 
 def _row(project: Project, path: str, name: str, keys: Sequence[str]) -> None:
@@ -113,7 +139,7 @@ def _field(project: Project, key: str, label: str, choices: Sequence[str] | str 
     shown = None
 
     def take(text: str) -> None:
-        if text != shown:
+        if text is not None and text != shown:
             with telling_errors():
                 project.edit(project.draft.edited(typed={key: text}))
             show()
@@ -122,16 +148,19 @@ def _field(project: Project, key: str, label: str, choices: Sequence[str] | str 
         """Only a change is shown, so that an edit elsewhere does not wipe what is being typed here."""
         nonlocal shown
         if (text := project.draft.fields.get(key, shown)) != shown:
-            box.value = shown = text
+            if isinstance(box, ui.select):  # A value that differs by table size is none of the choices.
+                box.set_options({each: each.replace("_", " ") for each in [*choices, text]})
+            shown = text
+            box.value = text
         box.error = project.draft.field_faults.get(key)
 
     box: ui.input | ui.select
     if isinstance(choices, str):
         box = ui.input(label, validation=lambda _: None).without_auto_validation()
-        box.on("change", lambda event: take(str(event.args)))
+        box.on("change", js_handler=f"(text) => outbox.send({{kind: 'field', key: {json.dumps(key)}, text}})")
         box.props.set_optional("hint", choices or None)
     else:
         box = ui.select({each: each.replace("_", " ") for each in choices}, label=label, validation=lambda _: None)
         box.without_auto_validation().on_value_change(lambda event: take(event.value))
-    box.props("dense outlined hide-bottom-space")
+    box.props(f"{BOX} hide-bottom-space")
     watch(lambda: project.draft, lambda _: show())
