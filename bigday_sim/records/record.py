@@ -62,6 +62,8 @@ class Record:
     steps: list[Step] = field(default_factory=list)
     names: Sequence[str] = ()
     """Who sat in each seat, where that is known."""
+    _untold: list[Event] = field(default_factory=list)
+    """The events before the first line. They become that line's."""
 
     @classmethod
     def opening(cls, rules: Rules, players: int, names: Sequence[str] = ()) -> "Record":
@@ -81,8 +83,9 @@ class Record:
             self.steps.append(replace(last, text=f"{last.text} {notation.chance_text(view, values)}"))
         elif notation.written(view) is Written.ON_ITS_OWN_LINE:
             self.steps.append(Step(view, notation.chance_text(view, values), None))
+        self._untold.append(Event(view, values))
         if self.steps:
-            self.steps[-1] = replace(self.steps[-1], events=(*self.steps[-1].events, Event(view, values)))
+            self.steps[-1], self._untold = replace(self.steps[-1], events=(*self.steps[-1].events, *self._untold)), []
         self.position = view.after_event(values)
 
     def add_line(self, words: list[str]) -> None:
@@ -122,7 +125,7 @@ class Record:
 def read_move(view: View, words: list[str]) -> tuple[Move, list[str]]:
     """The legal move that a line starts with, and the words after it."""
     notation = view.game_setup.game.notation
-    words = notation.standard_words(words)
+    words = notation.with_true_names(view, notation.standard_words(words))
     by_words = {tuple(move.text.casefold().split()): move for move in view.moves}
     for length in range(min(len(words), max(map(len, by_words))), 0, -1):
         if move := by_words.get(tuple(words[:length])):

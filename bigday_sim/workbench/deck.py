@@ -23,7 +23,7 @@ from bigday_sim.rules.toml_text import for_document, parse_toml, read_toml
 from bigday_sim.store.csv_text import as_csv
 from bigday_sim.workbench.toml_lists import Entry, child, rearranged
 
-FIRST_KEYS = ("name", "measure", "points", "cash", "reward", "penalty", "when")
+FIRST_KEYS = ("name", "measure", "points", "cash", "reward", "penalty", "when", "price", "does")
 MAX_ROWS, MAX_CELL = 300, 2500
 NEW_KEY = "new key"
 """A comment that marks a line for a moment."""
@@ -125,8 +125,8 @@ def read_rows(rows: Sequence[Row], rules: Rules) -> list[Reading]:
 @lru_cache(maxsize=2 * MAX_ROWS)
 def _read_row(cells: tuple[tuple[str, str], ...], rules: Rules, game: Game) -> Reading:
     """It is read as a spreadsheet's row is, and then checked against this score sheet."""
-    row, needed = dict(cells), game.model.card_columns.needed
-    if missing := [key for key in needed if row.get(key, "") in EMPTY]:
+    row = dict(cells)
+    if missing := game.model.card_columns.lacking([key for key, cell in cells if cell not in EMPTY]):
         return Reading(None, "", {key: f"{key} is empty; fill it in, or remove the card." for key in missing})
     try:
         (card,) = read_cards([row], game)

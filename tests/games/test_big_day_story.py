@@ -71,7 +71,36 @@ def test_a_round_has_its_number_from_its_card_on():
     ]
 
 
-@pytest.mark.parametrize("name", ["default-3-players", "designer-expansion-2-players", "designer-expansion-4-players"])
+def test_each_ability_has_its_line_in_the_order_in_which_they_go():
+    cards = (
+        '{name = "Thrift", measure = "money", reward = 0, penalty = 0, does = "at once: rerolls 1"}, '
+        '{name = "Dowry", when = "rule", does = "at once: cash 1; always: extra_money 2; at the end: points money"}, '
+        '{name = "Envy", when = "rule", does = "after a die if new(cake) > 0: rivals pay 1, tokens 1"}, '
+        '{name = "Tithe", when = "rule", does = "after the round if tokens = 0: pay 1; each round if round > 1: cash 9"}'
+    )
+    assert [line for step in played(cards).steps for line in step.consequences(NAMES)] == [
+        "Dowry: You gained $1. Seat 1 gained $1.",
+        "Dowry: You gained $2.",
+        "Dowry: Seat 1 gained $2.",
+        "Envy: You gained 1 token. Seat 1 lost $1.",
+        "Tithe: You lost $1. Seat 1 lost $1.",
+        "End of round 1. Thrift: You won it with 5. Seat 1 won it with 5.",
+        "Thrift: You gained 1 reroll. Seat 1 gained 1 reroll.",
+        "Dowry: You gained 5 points. Seat 1 gained 5 points.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "default-3-players",
+        "designer-expansion-2-players",
+        "designer-expansion-4-players",
+        "abilities-example-3-players",
+        "abilities-corners-4-players",
+        *(f"abilities-{number:03}" for number in range(1, 9)),
+    ],
+)
 def test_the_points_that_are_told_add_up_to_each_seats_points_from_cards(name):
     record = bigday_sim.replay(DATA / f"vectors/{name}.txt")
     names = story.seat_names(record.position.players)

@@ -6,13 +6,15 @@ from pathlib import Path
 import pytest
 
 from bigday_sim import InputError, load_rules
+from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.does import Trigger
 from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.workbench import deck, paste
 from bigday_sim.workbench.deck import Row
 from bigday_sim.workbench.draft import Draft
 from bigday_sim.workbench.edits import CellEdit, PasteEdit
 from bigday_sim.workbench.merge import differences
-from bigday_sim.workbench.offers import offers
+from bigday_sim.workbench.offers import EFFECTS, MODIFIERS, TRIGGERS, offers
 from bigday_sim.workbench.pages.cards import EXAMPLES
 from bigday_sim.workbench.pages.columns import OF_ANY_GAME, OF_THE_BIG_DAY
 from bigday_sim.workbench.paste import Column
@@ -43,6 +45,8 @@ def pasted(rows, text, top, key):
         ({"name": " cake"}, "name", "rename one"),
         ({"name": "-"}, "name", "name is empty"),
         ({"when": "end", "cash": "2"}, "cash", "remove `cash`"),
+        ({"measure": "", "does": "each round: cahs 1"}, "does", "'cash'"),
+        ({"price": "3"}, "price", "market"),
         ({"each_round": "maybe"}, "each_round", "true or false"),
         ({"measure": "money * money * money"}, "measure", "32,000"),
     ],
@@ -57,8 +61,9 @@ def test_a_fault_of_the_whole_deck_is_told(draft):
     assert "the limit is 120" in with_cell(draft, 0, copies="120").faults[0]
 
 
-def test_the_grid_reads_cards_as_a_spreadsheet_does(draft):
-    rules = load_rules(cards=EXPANSION)
+@pytest.mark.parametrize("name", ["expansion.csv", "abilities.csv"])
+def test_the_grid_reads_cards_as_a_spreadsheet_does(draft, name):
+    rules = load_rules(cards=EXPANSION.with_name(name))
     edited = draft.edited(deck.rows_of(rules))
     assert edited.rules == rules
     assert [reading.meaning for reading in edited.readings] == list(rules.model.meanings().values())
@@ -192,8 +197,22 @@ def test_what_changed_lists_only_what_was_touched(draft):
         ("wants", "", 0, ["most", "least"]),
         ("each_round", "y", 0, ["yes"]),
         ("name", "ca", 0, []),
+        ("measure", "pip", 0, []),
+        ("does", "after ", 0, ["after a die: ", "after the round: "]),
+        ("does", "once: cash 1; Al", 14, ["always: "]),
+        ("does", "always: ", 8, ["service_cost ", "extra_guests "]),
+        ("does", "at the end: ", 12, ["points "]),
+        ("does", "each round: cash min(1, 2), rivals p", 35, ["points ", "pay "]),
+        ("does", "each round: cash min(1, mon", 24, ["money", "money_rows"]),
+        ("does", "after a die if is_g", 15, ["is_green"]),
+        ("does", "each round if is_g", 14, []),
+        ("does", "after a die: cash ne", 18, ["new("]),
     ],
 )
 def test_words_are_offered_as_a_cell_is_typed(key, typed, start, first):
     found = offers(BIG_DAY, key, typed)
     assert (found.start, [offer.word for offer in found.words][:2]) == (start, first)
+
+
+def test_every_trigger_and_effect_can_be_offered():
+    assert (set(TRIGGERS), set(EFFECTS), set(MODIFIERS)) == (set(Trigger), set(state.EFFECTS), set(state.MODIFIERS))

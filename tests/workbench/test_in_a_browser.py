@@ -365,6 +365,40 @@ def test_a_tournament_an_analysis_and_a_game_outlast_a_restart(page, cli):
 
 
 @needs_browser
+def test_abilities_are_typed_with_offers_judged_and_played(page):
+    write(
+        "deck.csv",
+        """
+        name,when,price,does
+        Registry,,,after a die if is_green: points 1
+        Voucher,market,0,at once: cash 2
+        Hoard,secret,,at the end: points money
+        Lucky,secret,,at the end: points 3
+        """,
+    )
+    with workbench("--cards deck.csv --players 2", games=24) as address:
+        page.goto(address)
+        type_into(page, 4, "name", "Elope")
+        type_into(page, 4, "when", "rule")
+        cell(page, 4, "does").click()
+        for typed, offer in ("on", "once: an action, once a game"), ("poi", "points adds to the score"):
+            page.keyboard.type(typed)
+            page.get_by_role("option", name=offer).click()
+        page.keyboard.type("5\n")
+        expect(cell(page, 4, "does")).to_have_text("once: points 5")
+        expect(light(page, "Elope")).to_contain_text(re.compile("[a-z]"))
+
+        table = screen(page, "Play")
+        new_game(page, "random", "3")
+        press(table, "Buy Voucher for $0")
+        expect(table.locator(".latest")).to_have_text("You bought Voucher for $0.Voucher: You gained $2.")
+        press(table, "Play Elope")
+        expect(table.locator(".own-sheet")).to_contain_text(re.compile(r"You: 6 points.*Voucher.*Elope \(used\)"))
+        expect(table.locator(".sheets")).to_contain_text("a card face down")
+        assert len([name for name in ("Hoard", "Lucky") if name in table.inner_html()]) == 1
+
+
+@needs_browser
 def test_a_users_own_game_has_every_screen_and_follows_its_file(page):
     for name in "bouquet.py", "bouquet.csv":
         shutil.copy(ROOT / "docs/examples" / name, name)

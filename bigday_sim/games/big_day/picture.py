@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.drawing import describe_cards, describe_extras, point_word
+from bigday_sim.games.big_day.drawing import describe_cards, describe_extras, describe_holdings, point_word
 from bigday_sim.games.big_day.view import BigDayView, Die, PlayerSheet
 
 INKS = {"pink": "#c2478d", "blue": "#0072b2", "green": "#00835f", "heart": "#c0392b", "grey": "#777"}
@@ -54,6 +54,7 @@ class Drawn(NamedTuple):
 
     score: str
     purse: str
+    holdings: str
     hearts: list[str]
     areas: dict[str, list[str]]
     """The lines of each, by the name of the use that fills it."""
@@ -81,6 +82,7 @@ def sheet_html(
     return (
         f'<div style="{SHEET}{turn};font-size:13px"><b>{escape(name or f"Seat {sheet.seat}")}: '
         f"{_marked(was.score, now.score)}</b>{tags}, {_marked(was.purse, now.purse)}"
+        f"<div>{_marked(was.holdings, now.holdings)}</div>"
         f'<div style="font-size:1.3em">{"".join(map(_marked, was.hearts, now.hearts))}</div>'
         f'<div style="display:flex;flex-wrap:wrap;gap:4px 14px;overflow-wrap:anywhere">{columns}</div></div>'
     )
@@ -125,4 +127,10 @@ def _drawn(view: BigDayView, sheet: PlayerSheet) -> Drawn:
     ]
     purse = f"{sheet.money} of {sheet.total_money} dollars unspent, rerolls: {sheet.rerolls} {describe_extras(sheet)}"
     score = f"{sheet.score} {point_word(sheet.score)}"
-    return Drawn(score, purse, hearts, areas | {"chapel": chapel, "party": party, "money": money})
+    return Drawn(
+        score,
+        purse,
+        escape(describe_holdings(sheet)),
+        hearts,
+        areas | {"chapel": chapel, "party": party, "money": money},
+    )

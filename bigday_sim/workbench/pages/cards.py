@@ -25,6 +25,10 @@ EXAMPLES = [
     {"name": "Big Spender", "measure": "gained(spent)"},
     {"name": "Head Start", "when": "first", "measure": "rows >= 1", "reward": "0", "points": "3"},
     {"name": "Smooth Running", "when": "end", "measure": "longest_run", "points": "5"},
+    {"name": "Vendor Strike", "does": "always: service_cost 2"},
+    {"name": "The Planner", "when": "power", "does": "each round if nudges = 0: nudges 1"},
+    {"name": "Gift Table", "when": "market", "price": "3", "does": "after a die: cash 2 * new(chapel_rows)"},
+    {"name": "Elope", "when": "rule", "does": "once if empty_hearts > 2: cross_out 2, points 5"},
 ]
 
 

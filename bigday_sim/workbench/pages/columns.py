@@ -22,7 +22,9 @@ OF_THE_BIG_DAY = {
     "cash": "Dollars for its winner. Empty means 0.",
     "reward": "Hearts for its winner. Empty means 1.",
     "penalty": "Hearts that its loser crosses out. Empty means 1.",
-    "when": "Empty for a card of the deck, or first or end for an objective.",
+    "when": "Empty for a card of the deck; first or end for an objective; or rule, power, secret or market.",
+    "price": "What a market card costs. Empty means 0.",
+    "does": "What it does for whoever holds it, such as `each round: cash 1`. A card with this needs no measure.",
     "wants": "most or least. Empty means most.",
     "goal": "With a goal, everyone who reaches it wins the card.",
     "rerolls": "Rerolls for its winner.",
@@ -40,7 +42,12 @@ class Width(NamedTuple):
     wraps: bool = False
 
 
-WIDTHS = {"name": Width(124, 100, wraps=True), "measure": Width(160, 110, wraps=True), "text": Width(150, 60)}
+WIDTHS = {
+    "does": Width(220, 130, wraps=True),
+    "name": Width(124, 100, wraps=True),
+    "measure": Width(160, 110, wraps=True),
+    "text": Width(150, 60),
+}
 OWN_WIDTH, LETTER_WIDTH, PADDING = Width(120, 60), 6, 12
 
 

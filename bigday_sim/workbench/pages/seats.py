@@ -7,7 +7,7 @@ from bigday_sim.core.view import Move
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.drawing import describe_cards
 from bigday_sim.games.big_day.picture import FACES, sheet_html
-from bigday_sim.games.big_day.view import BigDayView, Die, DieMove, PlayerSheet
+from bigday_sim.games.big_day.view import BigDayView, CardMove, Die, DieMove, PlayerSheet
 from bigday_sim.workbench.human_game import HumanGame
 
 AREAS = (*state.SERVICE_NAMES, "chapel", "party", "money")
@@ -76,7 +76,8 @@ class BigDaySeat(Seat):
     def _uses(self, place: int | None) -> dict[str, DieMove]:
         if place is None:
             return {}
-        return {move.use: move for move in self.view.moves if Die(move.colour, move.pips) == self.dice[place]}
+        moves = [move for move in self.view.moves if isinstance(move, DieMove)]
+        return {move.use: move for move in moves if Die(move.colour, move.pips) == self.dice[place]}
 
     def choose(self, choice: str) -> Move | None:
         if choice.isdecimal() and int(choice) < len(self.dice):
@@ -103,8 +104,18 @@ class BigDaySeat(Seat):
             prompt = "No area can take it."
         return (
             f'<div class="face-up">{cards}</div><div class="dice" role="group" aria-label="Dice">{dice}</div>'
-            f'<div class="uses"><span class="quiet">{prompt}</span>{buttons}</div>'
+            f'<div class="uses"><span class="quiet">{prompt}</span>{buttons}{self._card_moves()}</div>'
         )
+
+    def _card_moves(self) -> str:
+        buttons = []
+        for move in self.view.moves:
+            if isinstance(move, CardMove):
+                words = (
+                    f"Buy {move.card.name} for ${move.card.price}" if move.use == "buy" else f"Play {move.card.name}"
+                )
+                buttons.append(_button(move, escape(words)))
+        return "".join(buttons)
 
     def own(self) -> str:
         uses = self._uses(self.chosen)

@@ -30,6 +30,7 @@ LABELS = {
     "start_rerolls": "Starting rerolls",
     "reroll_every": "Dollars for each reroll",
     "objectives": "Objectives dealt",
+    "market": "Market cards dealt",
     "max_rounds": "Most rounds",
 }
 """For The Big Day's options, in the order in which they are shown."""
