@@ -129,7 +129,7 @@ def _read_row(cells: tuple[tuple[str, str], ...], rules: Rules, game: Game) -> R
     if missing := game.model.card_columns.lacking([key for key, cell in cells if cell not in EMPTY]):
         return Reading(None, "", {key: f"{key} is empty; fill it in, or remove the card." for key in missing})
     try:
-        (card,) = read_cards([row], game)
+        (card,) = read_cards([dict.fromkeys(keys_of(game), "") | row], game)
         alone = rules.with_values(source_name([row]), cards=[card])
     except RulesError as error:
         return Reading(None, "", dict(_by_column(fault, keys_of(game)[1]) for fault in error.faults))

@@ -45,7 +45,9 @@ def pasted(rows: Sequence[Row], game: Game, text: str, top: int, columns: Sequen
         places = dict(enumerate(columns[: max(map(len, block), default=0) or 1]))
         return Pasted(_in_place(rows, [_row(cells, places) for cells in block], top), [])
 
-    headings = read_headings(block[header], game.model.card_columns)
+    # A paste may have only some of the deck's columns, so a key needs no partner beside it.
+    partners = {key: other for key, other in game.model.card_columns.only_beside.items() if key in own}
+    headings = read_headings(block[header], game.model.card_columns._replace(only_beside=partners))
     if headings.faults:
         raise InputError(f"Nothing was pasted, because {headings.faults[0]}")
     places, skipped = {place: Column(key) for place, key in headings.keys.items()}, []

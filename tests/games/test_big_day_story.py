@@ -76,7 +76,7 @@ def test_each_ability_has_its_line_in_the_order_in_which_they_go():
         '{name = "Thrift", measure = "money", reward = 0, penalty = 0, does = "at once: rerolls 1"}, '
         '{name = "Dowry", when = "rule", does = "at once: cash 1; always: extra_money 2; at the end: points money"}, '
         '{name = "Envy", when = "rule", does = "after a die if new(cake) > 0: rivals pay 1, tokens 1"}, '
-        '{name = "Tithe", when = "rule", does = "after the round if tokens = 0: pay 1; each round if round > 1: cash 9"}'
+        '{name = "Tithe", when = "rule", does = "after the round if tokens = 0: pay 1; once: cash 9"}'
     )
     assert [line for step in played(cards).steps for line in step.consequences(NAMES)] == [
         "Dowry: You gained $1. Seat 1 gained $1.",

@@ -91,6 +91,10 @@ def test_a_blank_cell_in_a_pasted_column_keeps_its_place(draft, text):
     assert points(pasted(rows, text, 0, "points")) == ["1", "", "3", ""]
 
 
+def test_a_price_may_be_pasted_without_its_does(draft):
+    assert pasted(draft.rows, "Name\tPrice\nCake\t3\n", 0, "name")[0].cells["price"] == "3"
+
+
 def test_a_paste_is_read_as_a_file_is(draft):
     text = (
         "Third draft\t\t\t\n\nName\tMeasure\tCash ($)\t#count\n— Old —\t\t\t\nDJ\tdj\t$2\t\n"

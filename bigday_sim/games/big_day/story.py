@@ -117,6 +117,8 @@ def _played(view: BigDayView, values: Sequence[int], left_out: Sequence[Cause]) 
 
 
 def _changes(before: BigDayView, after: BigDayView, names: Sequence[str]) -> str:
+    if before.block_state.tobytes() == after.block_state.tobytes():  # Most abilities do nothing at most events.
+        return ""
     by_seat = zip(names, map(_changes_to, before.sheets, after.sheets), strict=True)
     return " ".join(f"{name} {words}." for name, words in by_seat if words)
 
