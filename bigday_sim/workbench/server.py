@@ -68,6 +68,8 @@ def _site(bench: Workbench, name: str) -> FastAPI:
         draw_page(bench, tab, name)
 
     site = FastAPI(openapi_url=None)
+    # Until it has started, NiceGUI holds every object there is, which breaks a tuple that another thread is building.
+    app.on_startup(bench.start)
     app.timer(TICK_SECONDS, bench.look)
     app.timer(FILE_SECONDS, bench.look_at_files)
     app.on_shutdown(bench.close)

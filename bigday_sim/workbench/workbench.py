@@ -62,7 +62,10 @@ class Workbench:
         """Of the rules as they stand. None while they have a fault."""
         self._file_digests = project.state.digests
         self._set_up_for(project.game)
-        project.on_change = self._follow_edits
+
+    def start(self) -> None:
+        """Begin to judge, and take up any game in progress."""
+        self.project.on_change = self._follow_edits
         self._follow_edits()
         if so_far := self.session.game:
             self.game_job = Job(partial(self._resumed, so_far), "Setting up your game")

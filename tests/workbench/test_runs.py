@@ -17,6 +17,12 @@ from workbench.editing import opened, with_cell
 JUDGING = Judging([2, 3], 24, "adept:learn=200")
 
 
+def started(project, judging):
+    bench = Workbench(project, judging)
+    bench.start()
+    return bench
+
+
 def finished(bench):
     for job in filter(None, [bench.verdicts.job, bench.game_job, *bench.jobs.values()]):
         assert job.wait(PATIENCE)
@@ -40,9 +46,9 @@ def no_verdicts(monkeypatch):
 
 
 def test_a_cancelled_job_stops_playing():
-    started = Event()
-    job = Job(lambda: started.set() or tournament(games="1000M"))
-    assert started.wait(PATIENCE)
+    has_begun = Event()
+    job = Job(lambda: has_begun.set() or tournament(games="1000M"))
+    assert has_begun.wait(PATIENCE)
     job.cancel()
     assert job.wait(PATIENCE) and job.result is None and not job.error
 
@@ -50,7 +56,7 @@ def test_a_cancelled_job_stops_playing():
 def test_a_verdict_is_of_the_rules_as_they_stand_and_only_what_an_edit_touches_is_played_again(judged):
     deck = write("deck.csv", "name,measure,copies\nCake,cake,\nBand,dj,\nOld,food,0\n")
     project = opened(cards=deck)
-    verdicts = finished(Workbench(project, JUDGING)).verdicts
+    verdicts = finished(started(project, JUDGING)).verdicts
     first = {players: verdicts.at(players) for players in (2, 3)}
     assert first[3].run.stage.is_strong and sorted(judged) == [2, 2, 3, 3]
 
@@ -71,7 +77,7 @@ def test_a_verdict_is_of_the_rules_as_they_stand_and_only_what_an_edit_touches_i
     project.restore("Start")
     assert verdicts.job.wait(PATIENCE)
     judged.clear()
-    again = finished(Workbench(opened(cards=deck), JUDGING)).verdicts
+    again = finished(started(opened(cards=deck), JUDGING)).verdicts
     assert (
         not judged and again.at(3).cards == first[3].cards and again.at(3).document.verdict == first[3].document.verdict
     )
@@ -80,7 +86,7 @@ def test_a_verdict_is_of_the_rules_as_they_stand_and_only_what_an_edit_touches_i
 def test_no_light_is_green_before_strong_play_and_a_report_plays_nothing_again(monkeypatch):
     monkeypatch.setattr("bigday_sim.workbench.verdicts.Stage", lambda games, is_strong: Stage(8000, False))
     verdicts = finished(
-        Workbench(opened(cards=write("deck.csv", "name,measure\nCake,cake\nDJ,dj\nFood,food\n")), Judging([2]))
+        started(opened(cards=write("deck.csv", "name,measure\nCake,cake\nDJ,dj\nFood,food\n")), Judging([2]))
     ).verdicts
     assert verdicts.at(2).light("Cake")[:2] == (Colour.GREY, "no flag yet")
     monkeypatch.setattr("bigday_sim.runs.workers.Task.play", None)
@@ -111,13 +117,13 @@ def test_only_a_slow_deck_is_first_judged_on_fewer_games(monkeypatch, deck_file,
     asked, shown, result = [], [], balance(games=12, players=2, check=False)
     monkeypatch.setattr("bigday_sim.workbench.verdicts.FIRST_GAMES", 12)
     monkeypatch.setattr("bigday_sim.workbench.verdicts.Verdicts._balance", noting)
-    finished(Workbench(opened(cards=shutil.copy(deck_file, "deck.csv")) if deck_file else opened(), JUDGING))
+    finished(started(opened(cards=shutil.copy(deck_file, "deck.csv")) if deck_file else opened(), JUDGING))
     assert (asked, shown) == (runs, shown_meanwhile)
 
 
 @pytest.mark.usefixtures("no_verdicts")
 def test_the_last_result_outlasts_a_stop_a_typo_and_a_restart():
-    bench = Workbench(opened(), JUDGING)
+    bench = started(opened(), JUDGING)
     bench.run_tournament(["balanced", "random"], 2, "200", "0")
     first = finished(bench).answers[Task.TOURNAMENT]
     bench.run_tournament(["balanced"], 2, "lots", "0")
@@ -126,7 +132,7 @@ def test_the_last_result_outlasts_a_stop_a_typo_and_a_restart():
     bench.jobs[Task.TOURNAMENT].cancel()
     assert finished(bench).answers[Task.TOURNAMENT] is first
 
-    bench = Workbench(opened(), JUDGING)
+    bench = started(opened(), JUDGING)
     again = bench.answers[Task.TOURNAMENT]
     assert again.shown.pictures == first.shown.pictures and bench.is_current(again.shown.rules)
     assert first.shown.document.tables[0].rows[0][1] in again.report().decode()
@@ -146,7 +152,7 @@ def test_a_users_game_is_loaded_again_with_the_edits_kept():
     for name in "bouquet.py", "bouquet.csv":
         shutil.copy(ROOT / "docs/examples" / name, name)
     code, project = Path("bouquet.py"), opened(game="bouquet.py:bouquet")
-    bench = Workbench(project, Judging([], game="bouquet.py:bouquet"))
+    bench = started(project, Judging([], game="bouquet.py:bouquet"))
     project.edit(with_cell(project.draft, 0, points="5").edited(typed={"options.deals": "3"}))
     digest = bench.digest
     rewrite("points += cards.points[flower]", "points += 2 * cards.points[flower]")

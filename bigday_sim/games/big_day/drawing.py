@@ -1,8 +1,10 @@
 """A position as plain text, in 80 columns."""
 
+from collections.abc import Iterable
 from textwrap import wrap
 
 from bigday_sim.games.big_day import state
+from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.meaning import meaning_of
 from bigday_sim.games.big_day.view import BigDayView, PlayerSheet
 from bigday_sim.rules.formulas.words import noun
@@ -19,12 +21,25 @@ def draw_table(view: BigDayView) -> list[str]:
 
 
 def describe_cards(view: BigDayView) -> list[str]:
-    face_up = [("Objective", card) for card in view.objectives]
-    if view.card:
-        face_up.append(("Event" if view.card.is_event else "In-law card", view.card))
+    return [*_described("Objective", view.objectives), *describe_rounds_card(view), *_held_and_on_sale(view)]
+
+
+def describe_rounds_card(view: BigDayView) -> list[str]:
+    return _described("Event" if view.card.is_event else "In-law card", [view.card]) if view.card else []
+
+
+def describe_lasting_cards(view: BigDayView) -> list[str]:
+    """All that are face up but the round's own."""
+    return [*_described("Objective", view.objectives), *_held_and_on_sale(view)]
+
+
+def _held_and_on_sale(view: BigDayView) -> list[str]:
     held = {card.name: card for sheet in view.sheets for card in sheet.cards if card != view.card}
-    face_up += [("Held", card) for card in held.values()] + [("Market", card) for card in view.market]
-    return [f"{kind}: {card.name}. {meaning_of(card)}" for kind, card in face_up]
+    return [*_described("Held", held.values()), *_described("Market", view.market)]
+
+
+def _described(kind: str, cards: Iterable[InLawCard]) -> list[str]:
+    return [f"{kind}: {card.name}. {meaning_of(card)}" for card in cards]
 
 
 def describe_holdings(sheet: PlayerSheet) -> str:

@@ -5,7 +5,13 @@ from html import escape
 from typing import NamedTuple
 
 from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.drawing import describe_cards, describe_extras, describe_holdings, point_word
+from bigday_sim.games.big_day.drawing import (
+    describe_extras,
+    describe_holdings,
+    describe_lasting_cards,
+    describe_rounds_card,
+    point_word,
+)
 from bigday_sim.games.big_day.view import BigDayView, Die, PlayerSheet
 
 INKS = {"pink": "#c2478d", "blue": "#0072b2", "green": "#00835f", "heart": "#c0392b", "grey": "#777"}
@@ -20,11 +26,12 @@ def as_html(view: BigDayView, before: BigDayView | None = None, mover: int | Non
     heading = str(view).partition("\n")[0]
     parts = [f"<b>{escape(heading)}</b>"]
     if not view.over:
-        parts += map(escape, describe_cards(view))
+        parts += map(escape, describe_rounds_card(view))
         dice = " ".join(map(_die, view.dice)) + (f" in hand: {_die(view.held)}" if view.held else "")
         parts.append(f"<b>The last die, which everyone may use:</b> {dice}" if view.last_die else dice)
     sheets = "".join(sheet_html(view, sheet, before=before, has_moved=sheet.seat == mover) for sheet in view.sheets)
     parts.append(f'<div style="display:flex;flex-wrap:wrap;gap:8px">{sheets}</div>')
+    parts += map(escape, describe_lasting_cards(view))
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
 
 
@@ -77,7 +84,8 @@ def sheet_html(
     groups = state.SERVICE_NAMES, ("chapel", "party"), ("money",)
     columns = "".join(f"<div>{'<br>'.join(areas[use] for use in group)}</div>" for group in groups)
     roles = {"has just moved": has_moved, "to move": sheet.seat == view.to_move, "winner": sheet.seat in view.winners}
-    tags = "".join(f" <i>({role})</i>" for role, holds in roles.items() if holds)
+    held_roles = ", ".join(role for role, holds in roles.items() if holds)
+    tags = f" <i>({held_roles})</i>" if held_roles else ""
     turn = ";outline:2px solid #e69f00" if sheet.seat == view.to_move else ""
     return (
         f'<div style="{SHEET}{turn};font-size:13px"><b>{escape(name or f"Seat {sheet.seat}")}: '

@@ -137,7 +137,7 @@ window.deckGrid = {
       autoHeight: each.wraps,
       editable: ({ node }) => !node.rowPinned,
       valueGetter: ({ data }) => data.cells[id],
-      tooltipValueGetter: ({ data }) => data?.faults[id] ?? (each.wraps ? null : data?.cells[id]),
+      tooltipValueGetter: ({ data }) => data?.faults[id] ?? (data?.cells[id]?.length > 8 ? data.cells[id] : null),
       cellClassRules: { fault: ({ data }) => id in data.faults, "stale-text": ({ data }) => id === "text" && !!data.has_stale_text },
       // The grid's own event comes a moment late, so a click on Save could overtake the edit that it ends.
       valueSetter: ({ data, oldValue, newValue }) => {

@@ -5,7 +5,7 @@ from html import escape
 
 from bigday_sim.core.view import Move
 from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.drawing import describe_cards
+from bigday_sim.games.big_day.drawing import describe_lasting_cards, describe_rounds_card
 from bigday_sim.games.big_day.picture import FACES, sheet_html
 from bigday_sim.games.big_day.view import BigDayView, CardMove, Die, DieMove, PlayerSheet
 from bigday_sim.workbench.human_game import HumanGame
@@ -50,6 +50,7 @@ class Seat:
         return self.game.record.rules.game.notation.html(self.game.view)
 
     def rivals(self) -> str:
+        """What is drawn beside the person's own part of the table."""
         return ""
 
 
@@ -90,7 +91,7 @@ class BigDaySeat(Seat):
     def controls(self) -> str:
         if self.view.over:
             return ""
-        cards = "".join(f"<p>{escape(card)}</p>" for card in describe_cards(self.view))
+        cards = "".join(f"<p>{escape(card)}</p>" for card in describe_rounds_card(self.view))
         dice = "".join(
             f'<button class="die die-{die.colour}" data-choice="{place}" aria-label="{die.colour} {die.pips}" '
             f'aria-pressed="{str(place == self.chosen).lower()}"{"" if self._is_usable(place) else " disabled"}>'
@@ -130,7 +131,11 @@ class BigDaySeat(Seat):
         return sheet_html(self.view, self.view.sheets[self.game.seat], area, before=self._before(), name="You")
 
     def rivals(self) -> str:
-        return "".join(self._rival(sheet) for sheet in self.view.sheets if sheet.seat != self.game.seat)
+        sheets = "".join(self._rival(sheet) for sheet in self.view.sheets if sheet.seat != self.game.seat)
+        cards = "".join(f"<p>{escape(card)}</p>" for card in describe_lasting_cards(self.view))
+        return (
+            f'<div class="face-up" tabindex="0" aria-label="Cards in play">{cards}</div>{sheets}' if cards else sheets
+        )
 
     def _rival(self, sheet: PlayerSheet) -> str:
         name = f"Seat {sheet.seat}, {self.game.record.names[sheet.seat]}"
