@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -87,6 +88,18 @@ def encoding_of(content: bytes, path: Path) -> str:
 def write_atomically(path: Path, content: bytes) -> None:
     with replacing(user_path(path)) as unfinished:
         unfinished.write_bytes(content)
+
+
+def write_durably(path: Path, content: bytes) -> None:
+    """For work that cannot be made again. It is on the disk before it takes the place of the old file, whose
+    permissions it keeps. A link stays a link."""
+    with writing(path), replacing(target := path.resolve()) as unfinished:
+        with unfinished.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, unfinished)
 
 
 @contextmanager

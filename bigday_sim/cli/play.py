@@ -50,7 +50,7 @@ def play(
     rules = interactive.match.record.rules
     game, notice = rules.game, rules.game.notice(rules.model)
     console.print(literal(f"{game.title}, seed {interactive.seed}. You are seat {interactive.seat}. {notice}\n{HELP}"))
-    words = ["bigday-sim", "replay", path, "--review"]
+    words = ["bigday-sim", "replay", path, "--review", "--review-seat", interactive.seat]
     if ":" in (options["game"] or ""):
         words += ["--game", options["game"]]
     _save(interactive, path, secrets_too=False)
@@ -58,11 +58,12 @@ def play(
         _play_on(interactive, path, console)
     finally:  # after Ctrl-C too
         _save(interactive, path, secrets_too=True)
-        console.print(literal(f"Saved as {path}. To see what cost most: {command_line(words)}"), soft_wrap=True)
+        console.print(literal(f"Saved as {path}. To see what cost most:\n  {command_line(words)}"), soft_wrap=True)
 
 
 def _play_on(interactive: "InteractiveGame", path: Path, console: "Console") -> None:
     from bigday_sim.present.game_log import coloured, describe_step
+    from bigday_sim.records import story
 
     shown = 0
     while True:
@@ -71,6 +72,8 @@ def _play_on(interactive: "InteractiveGame", path: Path, console: "Console") -> 
         console.print()
         for step in record.steps[shown:]:
             console.print(describe_step(step, record, interactive.seat))
+            for line in step.consequences(story.seat_names(view.players, interactive.seat)):
+                console.print(coloured(line, view))
         shown = len(record.steps)
         console.print(coloured(f"\n{view}", view))
         if view.over or not _take_turn(interactive, console):

@@ -36,6 +36,9 @@ def replay(
     review_bot: Annotated[
         str | None, Option(metavar="BOT", help="The bot that judges positions.", rich_help_panel=REVIEW)
     ] = None,
+    review_seat: Annotated[
+        int | None, Option(metavar="N", help="Judge only this seat's moves, as yours.", rich_help_panel=REVIEW)
+    ] = None,
     playouts: Annotated[
         int | None, Option(metavar="N", help="Play every move out this many times.", rich_help_panel=REVIEW)
     ] = None,
@@ -52,8 +55,8 @@ def replay(
     if notable:
         _list_notable(sources or [], as_json)
         return
-    if not review and (out or review_bot or playouts):
-        raise InputError("--out, --review-bot and --playouts are for a review; add --review.")
+    if not review and (out or review_bot or playouts or review_seat is not None):
+        raise InputError("--out, --review-bot, --review-seat and --playouts are for a review; add --review.")
     if out and ((sources or [])[1:] or (out.exists() and (out.is_file() or not all(map(is_litter, out.iterdir()))))):
         raise InputError(f"--out {out} must be a new folder, for the --review of one game.")
     if options["rules"]:
@@ -77,7 +80,9 @@ def replay(
         elif not as_json:
             print_game(record, f"{source} game {number}".strip() if number is not None else source, brief or review)
         if review:
-            reviewed = bigday_sim.review(record, **given(bot=review_bot, playouts=playouts), **options)
+            reviewed = bigday_sim.review(
+                record, **given(bot=review_bot, playouts=playouts, seat=review_seat), **options
+            )
             entry["review"] = _show_review(reviewed, out, as_json)
         entries.append(entry)
     if as_json:

@@ -154,6 +154,13 @@ class Setup:
     def __reduce__(self) -> tuple[Any, ...]:
         return Setup, (self.game, self.rules, self.players)  # addresses mean nothing in another process
 
+    def with_packed(self, packed: Memory) -> "Setup":
+        """The same, but the kernels read these rules. It is for asking what an event would otherwise have done."""
+        other = object.__new__(Setup)
+        other.game, other.rules, other.players, other._derived = self.game, self.rules, self.players, self._derived
+        other.packed = packed
+        return other
+
     def derived(self, function: Callable[..., Any], **arguments: Any) -> Any:
         """`function(rules, **arguments)`, worked out once. Bots sit down anew for every chunk of games."""
         key = function, *arguments.items()

@@ -50,6 +50,18 @@ class Notation:
     def html(self, view: Any) -> str:
         return f"<pre>{escape(self.draw(view))}</pre>"
 
+    def html_since(self, before: Any, view: Any, mover: int | None) -> str:
+        """The position, with what has changed since an earlier one marked, and the seat that has just moved."""
+        return self.html(view)
+
+    def tell(self, view: Any, values: Sequence[int], names: Sequence[str]) -> list[str]:
+        """What an event leads to that its line does not say, such as who wins a card. `names` are by seat."""
+        return []
+
+    def tell_tie_break(self, view: Any, names: Sequence[str]) -> list[str]:
+        """For a game that is over: why a player with the winner's score did not win."""
+        return []
+
     def draw_table(self, view: Any) -> list[str]:
         """Lines for what belongs to no player, such as the dice."""
         return []

@@ -1,9 +1,9 @@
 """Game records: plain text, one event a line."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.base.files import read_text
@@ -31,6 +31,11 @@ class RecordError(InputError):
         return self.args[0]
 
 
+class Event(NamedTuple):
+    before: View
+    values: Sequence[int]
+
+
 @dataclass(frozen=True)
 class Step:
     """A line of a record."""
@@ -39,6 +44,13 @@ class Step:
     text: str
     move: Move | None
     """None for a line of chance."""
+    events: tuple[Event, ...] = ()
+    """Its own, and those after it that have no line, such as the resolving of a card."""
+
+    def consequences(self, names: Sequence[str]) -> list[str]:
+        """What it led to, in sentences. `names` are by seat."""
+        notation = self.before.game_setup.game.notation
+        return [line for event in self.events for line in notation.tell(event.before, event.values, names)]
 
 
 @dataclass
@@ -50,6 +62,8 @@ class Record:
     steps: list[Step] = field(default_factory=list)
     names: Sequence[str] = ()
     """Who sat in each seat, where that is known."""
+    _untold: list[Event] = field(default_factory=list)
+    """The events before the first line. They become that line's."""
 
     @classmethod
     def opening(cls, rules: Rules, players: int, names: Sequence[str] = ()) -> "Record":
@@ -66,9 +80,12 @@ class Record:
             self.steps.append(Step(view, move.text, move))
         elif notation.written(view) is Written.AFTER_THE_MOVE:
             last = self.steps.pop()
-            self.steps.append(Step(last.before, f"{last.text} {notation.chance_text(view, values)}", last.move))
+            self.steps.append(replace(last, text=f"{last.text} {notation.chance_text(view, values)}"))
         elif notation.written(view) is Written.ON_ITS_OWN_LINE:
             self.steps.append(Step(view, notation.chance_text(view, values), None))
+        self._untold.append(Event(view, values))
+        if self.steps:
+            self.steps[-1], self._untold = replace(self.steps[-1], events=(*self.steps[-1].events, *self._untold)), []
         self.position = view.after_event(values)
 
     def add_line(self, words: list[str]) -> None:

@@ -14,6 +14,7 @@ from bigday_sim.engine.continuations import endings
 from bigday_sim.engine.loop import WHOLE_WIN
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.loading.registry import find_bot
+from bigday_sim.records import story
 
 PLAYOUTS, MOST_STEPS = 256, 1500
 Z = 1.96
@@ -27,7 +28,8 @@ CONTROLS = (
     '<p><select aria-label="game"></select> <button aria-label="back">◀</button> <button '
     'aria-label="forward">▶</button> '
     '<input type="range" min="0" aria-label="step" style="width:40%;vertical-align:middle"></p>'
-    '<p data-part="step" aria-live="polite"></p><div data-part="chances"></div><div data-part="position"></div>'
+    '<p data-part="step" aria-live="polite"></p><div data-part="story" style="min-height:3em"></div>'
+    '<div data-part="chances"></div><div data-part="position"></div>'
 )
 
 
@@ -61,17 +63,32 @@ def in_a_frame(records: Mapping[str, Any]) -> str:
 def _steps(record: Any, pieces: dict[str, int]) -> list[dict[str, Any]]:
     """Each is the position after a line of the record. A very long game is shown from its last MOST_STEPS."""
     views: Sequence[View] = [*(step.before for step in record.steps), record.position]
-    lines = ["", *(step.text for step in record.steps)]
-    movers = [None, *(step.before.to_move for step in record.steps)]
-    game = record.rules.game
+    game, names = record.rules.game, story.seat_names(record.position.players)
     bot, steps = find_bot(game.bots.playout, game), []
-    for view, line, mover in list(zip(views, lines, movers, strict=True))[-MOST_STEPS:]:
+    for view, step in list(zip(views, [None, *record.steps], strict=True))[-MOST_STEPS:]:
+        mover = step.before.to_move if step else None
+        told = step.consequences(names) if step else []
+        told += story.outcome(view, names) if view.over else []
+        drawn = game.notation.html_since(step.before if step else view, view, mover)
+        drawn = _score_table(view, names) + drawn if view.over else drawn
         shares = endings(view, bot, 0, PLAYOUTS, Watch()).mean(axis=1) / WHOLE_WIN
         reaches = Z * (shares * (1 - shares) / PLAYOUTS + (Z / PLAYOUTS / 2) ** 2) ** 0.5
         if view.over:
             reaches[:] = 0
-        html = [pieces.setdefault(each, len(pieces)) for each in re.split(r"(?=<div|<br>)", game.notation.html(view))]
+        html = [pieces.setdefault(each, len(pieces)) for each in re.split(r"(?=<div|<br>)", drawn)]
         chances = [[round(100 * share), round(100 * reach)] for share, reach in zip(shares, reaches, strict=True)]
         chances *= view.players > 1
-        steps.append({"line": line, "seat": mover, "chances": chances, "html": html})
+        line = step.text if step else ""
+        steps.append({"line": line, "seat": mover, "told": told, "chances": chances, "html": html})
     return steps
+
+
+def _score_table(view: View, names: Sequence[str]) -> str:
+    def row(tag: str, cells: Sequence[str]) -> str:
+        return "".join(f'<{tag} style="padding:0 .6em;text-align:right">{escape(cell)}</{tag}>' for cell in cells)
+
+    rows = [
+        row("th", ["score", *names]),
+        *(row("td", [each.area, *each.by_seat]) for each in story.scores_by_area(view)),
+    ]
+    return f'<table style="margin:.6em 0"><tr>{"</tr><tr>".join(rows)}</tr></table>'

@@ -28,10 +28,13 @@ def source_name(cards: Cards) -> str:
     return str(cards) if isinstance(cards, str | PathLike) else "the cards given"
 
 
-def read_cards(cards: Cards, game: Game | Columns, *, checks_values: bool = True) -> list[Card]:
+def read_cards(
+    cards: Cards, game: Game | Columns, *, checks_values: bool = True, uses_own_columns: bool = False
+) -> list[Card]:
     """Each card's keys and values, as they are written. Every faulty row is named in one error.
 
-    A caller that is about to change the cards may check their values itself, afterwards."""
+    A caller that is about to change the cards may check their values itself, afterwards. One that
+    `uses_own_columns`, such as art and notes, is not told that they were skipped."""
     source, columns = source_name(cards), columns_of(game, source_name(cards))
     if not isinstance(cards, str | PathLike):
         table = CardTable(
@@ -50,7 +53,7 @@ def read_cards(cards: Cards, game: Game | Columns, *, checks_values: bool = True
             also = f"{names} also has cards: name it as {source}:{others[0].name}."
             warn(f"{source}: the sheet {first.name} was read. {also}")
         table = CardTable(source, first, columns, checks_values=checks_values)
-    if notice := table.notice():
+    if notice := table.notice(uses_own_columns):
         warn(f"{source}: {notice}")
     return table.cards
 

@@ -84,14 +84,14 @@ class CardTable:
                 found[f"{heading} ({letter})" if heading in found else heading or letter] = column
         return found
 
-    def notice(self) -> str:
+    def notice(self, uses_own_columns: bool = False) -> str:
         """What was passed over or taken for granted, so that nothing goes without a word."""
         unused = [
             self.header[column] or f"number {column + 1}, which has no heading"
             for column in self.own_columns.values()
             if plain_heading(self.header[column]) not in REMARKS
         ]
-        sentences = [f"These columns were skipped: {', '.join(unused)}."] if unused else []
+        sentences = [f"These columns were skipped: {', '.join(unused)}."] if unused and not uses_own_columns else []
         if self.skipped:
             sentences.append(self._skipped_rows())
         if self._bare_names:

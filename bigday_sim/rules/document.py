@@ -124,9 +124,10 @@ class Rules:
             changed.given_as = self.flags() + set_flags(changes)
         return changed
 
-    def with_cards(self, cards: Cards) -> "Rules":
+    def with_cards(self, cards: Cards, *, uses_own_columns: bool = False) -> "Rules":
         """These rules with another deck."""
-        changed = self._edited({"cards": read_cards(cards, self.game)}, source_name(cards))
+        deck = read_cards(cards, self.game, uses_own_columns=uses_own_columns)
+        changed = self._edited({"cards": deck}, source_name(cards))
         if isinstance(cards, str | PathLike) and "--set" not in self.flags():
             changed.given_as = [*self.flags(), "--cards", str(cards)]
         return changed

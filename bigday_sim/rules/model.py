@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Container, Iterable, Mapping
 from functools import lru_cache
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic.fields import FieldInfo
 
 from bigday_sim.base.errors import plain, suggest
 from bigday_sim.compiler.layout import Memory, allocate
@@ -51,7 +52,13 @@ def one_of(*choices: str) -> BeforeValidator:
             raise ValueError(f"cannot be {written!r}; {suggest(str(written), choices)}")
         return key_name(written)
 
-    return BeforeValidator(check)
+    return BeforeValidator(check, json_schema_input_type=Literal[choices])
+
+
+def choices_of(field: FieldInfo) -> tuple[str, ...]:
+    """The words of a key that is `one_of` them. Any other key has none."""
+    validators = [each for each in field.metadata if isinstance(each, BeforeValidator)]
+    return tuple(word for each in validators for word in get_args(each.json_schema_input_type))
 
 
 def optional(default: Any, **limits: Any) -> Any:

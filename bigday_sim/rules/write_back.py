@@ -52,19 +52,6 @@ def read_sheet_cards(path: str | PathLike[str], game: Game) -> list[SheetCard]:
     return [SheetCard(entry.card, entry.card["name"], _own_cells(table, entry)) for entry in table.entries.values()]
 
 
-def with_likely_renames(path: str | PathLike[str], game: Game, cards: list[Card]) -> list[SheetCard]:
-    """For a caller that has not followed each card: a new name in the place of one that is gone is a rename."""
-    before = [each.card["name"] for each in read_sheet_cards(path, game)]
-    after = [card["name"] for card in cards]
-    was: dict[str, str] = {}
-    matcher = SequenceMatcher(None, list(map(same_name, before)), list(map(same_name, after)), autojunk=False)
-    for _, old_start, old_end, start, end in matcher.get_opcodes():
-        gone = [name for name in before[old_start:old_end] if same_name(name) not in map(same_name, after)]
-        new = [name for name in after[start:end] if same_name(name) not in map(same_name, before)]
-        was |= dict(zip(new, gone, strict=False))
-    return [SheetCard(card, was.get(card["name"])) for card in cards]
-
-
 def edited_sheet(path: str | PathLike[str], game: Game, cards: Iterable[SheetCard | Card]) -> EditedSheet:
     """The spreadsheet at `path`, which may be `FILE:SHEET`, with these cards as its deck, in this order.
 

@@ -22,7 +22,7 @@ from bigday_sim.runs.plan import Plan
 
 def experiment_id(plan: Plan) -> str:
     """It covers what is measured, the game's code, the rules, the bots, their weights and the seed."""
-    return sha256(json.dumps([_installed_code(), _described(plan)], sort_keys=True).encode()).hexdigest()[:32]
+    return sha256(json.dumps([installed_code(), _described(plan)], sort_keys=True).encode()).hexdigest()[:32]
 
 
 def code_of_bot(bot: Bot) -> str | None:
@@ -49,7 +49,7 @@ def _code(parts: object) -> str:
 
 
 @cache
-def _installed_code() -> str:
+def installed_code() -> str:
     """After an upgrade, a study plays its games again."""
     digest = sha256()
     for package in sorted({entry.module.partition(".")[0] for entry in plugins()}):

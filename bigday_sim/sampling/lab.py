@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,8 @@ from bigday_sim.sampling.teacher import Teacher
 from bigday_sim.store.sums import ROWS, StoredChunks, Sums
 
 PROBE_SECONDS, FEWEST_PROBED, MOST_PROBED = 1.0, 100, 20_000
+shared_sums: ContextVar[Sums | None] = ContextVar("shared_sums", default=None)
+"""Where this thread's studies keep their sums, so that none plays an experiment that another has played."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Experiment:
 class Lab:
     def __init__(self, jobs: int, cluster: str | None, move_timeout: float, progress: bool) -> None:
         self.runner, self.teacher = Runner(jobs, cluster, move_timeout), Teacher(jobs, progress)
-        self.sums: Sums | None = None
+        self.sums = shared_sums.get()
         self.on_caveat: Callable[[str], None] = lambda caveat: None
         self.runner.repeats.on_caveat = lambda caveat: self.on_caveat(caveat)
         self._progress = progress

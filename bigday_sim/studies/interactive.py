@@ -33,9 +33,15 @@ class InteractiveGame:
         """Without the secrets that the person may not see."""
         return self.match.position.seen_by(self.seat)
 
-    def move(self, move: Move) -> None:
-        with_watchdog(lambda: self.match.move(move), self._watch, self._study.move_timeout)
-        self._moves.append(move)
+    @property
+    def moves_made(self) -> list[str]:
+        """The person's. With the seed and the rivals, they decide the whole game."""
+        return [move.text for move in self._moves]
+
+    def move(self, move: Move | str) -> None:
+        legal = self.match.position.legal_move(move)
+        with_watchdog(lambda: self.match.move(legal), self._watch, self._study.move_timeout)
+        self._moves.append(legal)
 
     def undo(self) -> bool:
         """Take back the person's last move. The dice to come stay the same."""

@@ -93,10 +93,10 @@ def test_a_stopped_training_goes_on_from_its_checkpoint():
 def test_a_workbench_folder_opens_whole():
     with Project.opened(UserFiles(Path("workbench/house.toml"), Path("workbench/deck.csv"))) as project:
         assert list(project.state.versions) == ["Start", "Quieter band"]
-        assert project.pinned["cards.Live Band.points"] == 5
+        assert project.pinned.rules["cards.Live Band.points"] == 5
         assert project.draft.rules["options.start_money"] == [2, 3, 4, 5, 6]
         project.redo()
-        assert project.draft.rows[1]["measure"] == "mony"
+        assert project.draft.rows[1].cells["measure"] == "mony"
         for _ in range(3):
             project.undo()
         assert project.draft.rules["cards.Live Band.points"] == 20

@@ -2,26 +2,36 @@
 
 from collections.abc import Callable
 from html import escape
+from typing import NamedTuple
 
 from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.drawing import describe_cards, describe_extras, describe_holdings, point_word
+from bigday_sim.games.big_day.drawing import (
+    describe_extras,
+    describe_holdings,
+    describe_lasting_cards,
+    describe_rounds_card,
+    point_word,
+)
 from bigday_sim.games.big_day.view import BigDayView, Die, PlayerSheet
 
 INKS = {"pink": "#c2478d", "blue": "#0072b2", "green": "#00835f", "heart": "#c0392b", "grey": "#777"}
 FACES = " ⚀⚁⚂⚃⚄⚅"
 SHEET = "border:1px solid #999;border-radius:8px;padding:8px 12px;background:#fffdf8;color:#222;line-height:1.35"
 BOX = "display:inline-block;width:1.2em;text-align:center;border:1px solid;margin:1px"
+CHANGED = "background:#ffe58a;color:inherit;border-radius:3px"
 HEART, CASH = "display:inline-block;min-width:1.1em;text-align:center;line-height:1.1", "display:block;font-size:.6em"
 
 
-def as_html(view: BigDayView) -> str:
+def as_html(view: BigDayView, before: BigDayView | None = None, mover: int | None = None) -> str:
     heading = str(view).partition("\n")[0]
     parts = [f"<b>{escape(heading)}</b>"]
     if not view.over:
-        parts += map(escape, describe_cards(view))
-        parts.append(" ".join(map(_die, view.dice)) + (f" in hand: {_die(view.held)}" if view.held else ""))
-    sheets = "".join(sheet_html(view, sheet) for sheet in view.sheets)
+        parts += map(escape, describe_rounds_card(view))
+        dice = " ".join(map(_die, view.dice)) + (f" in hand: {_die(view.held)}" if view.held else "")
+        parts.append(f"<b>The last die, which everyone may use:</b> {dice}" if view.last_die else dice)
+    sheets = "".join(sheet_html(view, sheet, before=before, has_moved=sheet.seat == mover) for sheet in view.sheets)
     parts.append(f'<div style="display:flex;flex-wrap:wrap;gap:8px">{sheets}</div>')
+    parts += map(escape, describe_lasting_cards(view))
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
 
 
@@ -46,16 +56,58 @@ def _pays(points: int | None, cash: int) -> str:
     return text
 
 
-def sheet_html(view: BigDayView, sheet: PlayerSheet, area: Callable[[str, str], str] = lambda use, html: html) -> str:
-    """`area` is given each part that a die can be used on, by the name of that use, and may wrap it."""
-    rules, turn = view.rules, ";outline:2px solid #e69f00" if sheet.seat == view.to_move else ""
-    services = []
+class Drawn(NamedTuple):
+    """A sheet's parts, each as HTML."""
+
+    score: str
+    purse: str
+    holdings: str
+    hearts: list[str]
+    areas: dict[str, list[str]]
+    """The lines of each, by the name of the use that fills it."""
+
+
+def sheet_html(
+    view: BigDayView,
+    sheet: PlayerSheet,
+    area: Callable[[str, str], str] = lambda use, html: html,
+    *,
+    before: BigDayView | None = None,
+    has_moved: bool = False,
+    name: str = "",
+) -> str:
+    """`area` is given each part that a die can be used on, by the name of that use, and may wrap it. Whatever has
+    changed since the position `before` is marked."""
+    now = _drawn(view, sheet)
+    was = _drawn(before, before.sheets[sheet.seat]) if before else now
+    areas = {use: area(use, "<br>".join(map(_marked, was.areas[use], lines))) for use, lines in now.areas.items()}
+    groups = state.SERVICE_NAMES, ("chapel", "party"), ("money",)
+    columns = "".join(f"<div>{'<br>'.join(areas[use] for use in group)}</div>" for group in groups)
+    roles = {"has just moved": has_moved, "to move": sheet.seat == view.to_move, "winner": sheet.seat in view.winners}
+    held_roles = ", ".join(role for role, holds in roles.items() if holds)
+    tags = f" <i>({held_roles})</i>" if held_roles else ""
+    turn = ";outline:2px solid #e69f00" if sheet.seat == view.to_move else ""
+    return (
+        f'<div style="{SHEET}{turn};font-size:13px"><b>{escape(name or f"Seat {sheet.seat}")}: '
+        f"{_marked(was.score, now.score)}</b>{tags}, {_marked(was.purse, now.purse)}"
+        f"<div>{_marked(was.holdings, now.holdings)}</div>"
+        f'<div style="font-size:1.3em">{"".join(map(_marked, was.hearts, now.hearts))}</div>'
+        f'<div style="display:flex;flex-wrap:wrap;gap:4px 14px;overflow-wrap:anywhere">{columns}</div></div>'
+    )
+
+
+def _marked(was: str, now: str) -> str:
+    return now if now == was else f'<mark style="{CHANGED}">{now}</mark>'
+
+
+def _drawn(view: BigDayView, sheet: PlayerSheet) -> Drawn:
+    rules, areas = view.rules, {}
     for (name, service), written in zip(rules.services, sheet.services.values(), strict=True):
         boxes = "".join(
             f'<span style="{BOX}">{pips}</span>' for pips in [*written, *["&nbsp;"] * state.BOXES][: state.BOXES]
         )
         label = f"{boxes} {name} ({service.colour[0].upper()})"
-        services.append(area(name, _ink(service.colour, label) + _pays(None, service.cash)))
+        areas[name] = [_ink(service.colour, label) + _pays(None, service.cash)]
     chapel, pink, blue = ["chapel (P, B)"], sheet.pink_guests, sheet.blue_guests
     for pew in rules.chapel.rows:
         chapel.append(
@@ -72,24 +124,21 @@ def sheet_html(view: BigDayView, sheet: PlayerSheet, area: Callable[[str, str], 
     for row in rules.money.rows:
         money.append(f"{_circles('green', total, row.circles, spent)}{_pays(row.points, row.cash)}")
         total, spent = total - row.circles, spent - row.circles
-    guests = [area("chapel", "<br>".join(chapel)), area("party", "<br>".join(party))]
-    columns = "".join(
-        f"<div>{'<br>'.join(lines)}</div>" for lines in (services, guests, [area("money", "<br>".join(money))])
-    )
     marks = (
         [_ink("heart", "♥")] * sheet.hearts
         + [_ink("heart", "♡")] * sheet.empty_hearts
         + [_ink("grey", "✕")] * sheet.crossed
     )
-    hearts = "".join(
+    hearts = [
         f'<span style="{HEART}">{mark}<small style="{CASH}">${cash}</small></span>'
         for mark, cash in zip(marks, rules.happiness.cash, strict=True)
-    )
-    holdings = f"<div>{escape(text)}</div>" if (text := describe_holdings(sheet)) else ""
-    return (
-        f'<div style="{SHEET}{turn};font-size:13px"><b>Seat {sheet.seat}: {sheet.score} {point_word(sheet.score)}</b>, '
-        f"{sheet.money} of {sheet.total_money} dollars unspent, rerolls: {sheet.rerolls} {describe_extras(sheet)}"
-        f"{holdings}"
-        f'<div style="font-size:1.3em">{hearts}</div>'
-        f'<div style="display:flex;flex-wrap:wrap;gap:4px 14px;overflow-wrap:anywhere">{columns}</div></div>'
+    ]
+    purse = f"{sheet.money} of {sheet.total_money} dollars unspent, rerolls: {sheet.rerolls} {describe_extras(sheet)}"
+    score = f"{sheet.score} {point_word(sheet.score)}"
+    return Drawn(
+        score,
+        purse,
+        escape(describe_holdings(sheet)),
+        hearts,
+        areas | {"chapel": chapel, "party": party, "money": money},
     )

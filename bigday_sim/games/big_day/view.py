@@ -146,6 +146,24 @@ class PlayerSheet:
         return {name: [int(digit) for digit in f"{boxes:o}".lstrip("0")] for name, boxes in written}
 
     @property
+    def paid(self) -> Mapping[str, int]:
+        """What each service's boxes add up to."""
+        return dict(zip(state.SERVICE_NAMES, self._read("paid"), strict=True))
+
+    @property
+    def card_points(self) -> int:
+        return self._read("card_points")
+
+    @property
+    def cards_won(self) -> int:
+        return self._read("cards_won")
+
+    @property
+    def rerolls_given(self) -> int:
+        """By cards and at set-up, and not by money."""
+        return self._read("rerolls_given")
+
+    @property
     def standing(self) -> int:
         """How well it meets the face-up card. More is better: a card that wants the least negates it."""
         return self._read("standing")

@@ -6,6 +6,7 @@ from typing import Any
 from bigday_sim.rules.toml_text import inline
 from bigday_sim.stats.intervals import UNKNOWN, known
 from bigday_sim.stats.paired import Changes
+from bigday_sim.stats.swings import Swing
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.findings import Findings
 from bigday_sim.studies.common.result import change_entry, entry
@@ -98,8 +99,8 @@ def _check(raised: Raised) -> str:
 
 
 def _card_facts(run: Manifest, card: CardFindings) -> dict[str, Any]:
-    swing, changes = card.swing, card.changes
-    assert swing and changes
+    swing, changes = card.swing or Swing.unknown(), card.changes
+    assert changes
     facts = entry(
         name=card.name,
         **vars(Standing.of([card.judgement])),

@@ -6,6 +6,7 @@ from bigday_sim.present.changes import figure, side_by_side
 from bigday_sim.present.document import Table, in_words, listed, number, numbered, percent, points, seat_name
 from bigday_sim.rules.toml_text import inline
 from bigday_sim.stats.intervals import Estimate
+from bigday_sim.stats.swings import Swing
 from bigday_sim.store.manifest import Manifest
 from bigday_sim.studies.balance.facts import changed_rules
 from bigday_sim.studies.balance.findings import Findings
@@ -58,7 +59,7 @@ def _known(estimate: Estimate, scale: float, sign: str = "") -> str:
 def _cards(run: Manifest, table: TableFindings) -> Table:
     rows, scale = [], scale_of(run, table.players)
     for card in table.lead.by_swing:
-        swings = [found.swing for play in table.plays if (found := play.card(card.name)) and found.swing]
+        swings = [found.swing or Swing.unknown() for play in table.plays if (found := play.card(card.name))]
         cost = _known(card.ignoring.change, scale, "+") if card.ignoring else ""
         rows.append(
             [card_name(card), *(_known(each.swing, scale, "+") for each in swings), cost, f"{swings[0].swing.games:,}"]
@@ -82,9 +83,9 @@ def _holders(table: TableFindings) -> Table:
 def _winning_and_losing(run: Manifest, play: PlayFindings, scale: float, where: str) -> Table:
     is_swapped, rows = run.game.card_verb is not None, []
     for card in play.by_swing:
-        assert card.swing
-        effects = card.swing.for_winner, card.swing.for_loser
-        rates = [card.swing.chosen] if is_swapped else [card.swing.rewarded, card.swing.all_tied]
+        swing = card.swing or Swing.unknown()
+        effects = swing.for_winner, swing.for_loser
+        rates = [swing.chosen] if is_swapped else [swing.rewarded, swing.all_tied]
         rows.append(
             [card_name(card), *(_known(each, scale, "+") for each in effects), *(_known(each, 100) for each in rates)]
         )

@@ -51,9 +51,9 @@ class MoveValues:
         seed, of = fresh_seed(self._study.seed, look), loop.SCORE if self._for_points else loop.SHARE
         return endings(view, self._bot, seed, look * self._playouts, watch, move, of).astype(int)
 
-    def chances(self, view: View, watch: Watch, move: Move | None = None) -> list[Estimate]:
+    def chances(self, view: View, watch: Watch, move: Move | None = None, look: int = 1) -> list[Estimate]:
         """By seat, after any `move`. Where points are the aim, they are mean scores."""
-        shares, unit = self._shares(view, watch, 1, move), self._unit if self._for_points else SHARE_UNIT
+        shares, unit = self._shares(view, watch, look, move), self._unit if self._for_points else SHARE_UNIT
         if view.over or (move and not view.game_setup.hides and view.after(move).over):
             exact = (shares[:, 0] / (1 / self._unit if self._for_points else loop.WHOLE_WIN)).tolist()
             return [Estimate(each, each, each, self._playouts) for each in exact]

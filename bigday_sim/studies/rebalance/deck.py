@@ -55,7 +55,7 @@ def mend_deck(given: Arguments, locks: list[str], out: Out, options: Options) ->
 @contextmanager
 def _resumable(study: Study, manifest: Manifest) -> Iterator[None]:
     """With no folder of its own, a search keeps its sums in the cache until it ends, so that it too can be resumed."""
-    if study.folder:
+    if study.lab.sums:
         yield
         return
     name = sha256(json.dumps([manifest.command, manifest.request]).encode()).hexdigest()[:16]

@@ -1,186 +1,158 @@
-"""The Play screen: a seat at the table, played by clicking a die and then an area of the sheet."""
+"""The Play screen: a seat at the table, with a log that explains the game."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
-from itertools import takewhile
+from html import escape
 
 from nicegui import events, ui
 
-from bigday_sim.games.big_day import state
-from bigday_sim.games.big_day.drawing import describe_cards
-from bigday_sim.games.big_day.game import BIG_DAY
-from bigday_sim.games.big_day.picture import FACES, sheet_html
-from bigday_sim.games.big_day.view import Die, DieMove
-from bigday_sim.present.document import Table, listed, percent
-from bigday_sim.studies.interactive import InteractiveGame
-from bigday_sim.workbench.human_game import HumanGame
+from bigday_sim.present.document import Table, number, percent
+from bigday_sim.records import story
+from bigday_sim.workbench.human_game import HumanGame, Line
 from bigday_sim.workbench.pages import widgets
-from bigday_sim.workbench.pages.studies import BOX, outcome
-from bigday_sim.workbench.pages.widgets import button, heading, live, note, tell, warning
-from bigday_sim.workbench.workbench import Workbench
+from bigday_sim.workbench.pages.seats import Seat, seat_at
+from bigday_sim.workbench.pages.studies import outcome
+from bigday_sim.workbench.pages.widgets import BOX, asking, button, live, note, remembered, warning, watch
+from bigday_sim.workbench.workbench import Task, Workbench
 
-AREAS = (*state.SERVICE_NAMES, "chapel", "party", "money")
-OTHER_USES = {
-    "reroll": "Reroll it",
-    "up": "Nudge it up",
-    "down": "Nudge it down",
-    "discard": "Discard it",
-    "pass": "Pass",
-}
 NOBODY, HINTS = "nobody", 3
-WELCOME = "Choose your rivals, and start a game to feel how your cards play."
+WELCOME = "Start a game against bots, to feel how your rules play."
 STALE = "This game has rules that you have since changed. A new game has the new ones."
-FOCUS = "setTimeout(() => document.querySelector('{}')?.focus({{preventScroll: true}}), 50)"
-"""Drawing the table again drops the focus, and a keyboard needs it back."""
 
 
 def draw(bench: Workbench) -> None:
+    live(lambda: STALE if bench.game and not bench.is_current(bench.game.digest) else "", warning)
+    outcome(bench, Task.REVIEW)
+    _Table(bench)
+
+
+def _new_game(bench: Workbench) -> None:
+    game = bench.project.game
+
     def begin() -> None:
         chosen = [rival.value for rival in rivals if rival.value != NOBODY]
         bench.begin_game(chosen, seat.value, (seed.value or "").strip() or str(secrets.randbelow(10**6)))
 
-    with ui.row().classes("actions"):
-        rivals = [
-            ui.select(
-                [NOBODY] * (number > 1) + bench.bots,
-                label=f"Rival {number}",
-                value=NOBODY if number > 1 else BIG_DAY.bots.strong,
-            )
-            for number in range(1, state.MAX_PLAYERS)
-        ]
-        seat = ui.select(list(range(state.MAX_PLAYERS)), label="Your seat", value=0)
-        seed = ui.input("Seed, or empty")
-        for box in *rivals, seat, seed:
-            box.props(BOX).classes("short")
-        button("New game", begin, leads=True)
-    with ui.column().classes("status"):
-        widgets.progress(lambda: bench.game_job, can_stop=False)
-
-    live(lambda: bool(bench.game and not bench.is_current(bench.game.rules)), lambda stale: warning(STALE * stale))
-    live(lambda: bench.game, lambda game: _Table(bench, game) if game else note(WELCOME))
-    outcome(bench, "review")
+    with asking("New game", "Start", begin):
+        if bench.game and not bench.game.view.over:
+            warning("This ends the game that you are playing.")
+        with ui.row().classes("actions"):
+            rivals = []
+            for place in range(1, game.players[-1]):
+                is_needed = place < game.players[0]
+                choices = bench.bots if is_needed else [NOBODY, *bench.bots]
+                box = ui.select(choices, label=f"Rival {place}", value=game.bots.strong if is_needed else NOBODY)
+                rivals.append(remembered(bench, f"play.rival.{place}", box))
+            seat = remembered(bench, "play.seat", ui.select(list(range(game.players[-1])), label="Your seat", value=0))
+            seed = remembered(bench, "play.seed", ui.input("Seed, or empty"))
+            for each in *rivals, seat, seed:
+                each.props(BOX).classes("short")
 
 
 class _Table:
-    """One moment of the game, and the die that has been clicked."""
+    """Its buttons for help are never drawn again, so they keep the focus."""
 
-    def __init__(self, bench: Workbench, game: HumanGame) -> None:
-        self._bench, self._game, view = bench, game, game.view
-        self._moves: dict[Die, dict[str, DieMove]] = {}
-        for move in view.moves:
-            if isinstance(move, DieMove):
-                self._moves.setdefault(Die(move.colour, move.pips), {})[move.use] = move
-        self._die = next(iter(self._moves)) if len(self._moves) == 1 else None
-        self._dice: list[tuple[Die, ui.button]] = []
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._moment = bench, 0
+        self._seat: Seat | None = None
         with ui.element("div").classes("table"):
             with ui.column().classes("mine"):
-                heading(self._status())
-                widgets.sentences([] if view.over else describe_cards(view))
-                self._draw_dice()
-                self._prompt = ui.label().classes("quiet").props("aria-live=polite")
-                self._sheet = ui.html(sanitize=False).classes("own-sheet")
-                self._sheet.on(
-                    "click",
-                    self._click_area,
-                    js_handler="(event) => emit(event.target.closest('[data-use]')?.dataset.use ?? '')",
-                )
-                self._others = ui.row().classes("actions uses")
+                self._status = ui.html(sanitize=False, tag="h2").props("aria-live=polite")
+                self._result = ui.column().classes("part")
+                self._own = ui.html(sanitize=False).classes("seat")
+                self._own.on("click", self._click, js_handler="(event) => playTable.click(event, emit)")
                 self._draw_help()
             with ui.column().classes("rivals"):
-                self._draw_rivals()
-        self._show_uses()
-        widgets.command(game.command)
-        note(BIG_DAY.notice(game.rules.model))
-
-    def _status(self) -> str:
-        view, seat = self._game.view, self._game.game.seat
-        if not view.over:
-            return f"Round {view.rounds}: your move, in seat {seat}" + ", with the last die" * view.last_die
-        winners = [
-            "you" if each == seat else f"{self._game.record.names[each]} in seat {each}" for each in view.winners
-        ]
-        return f"Game over: {listed(winners)} {'share the win' if winners[1:] else 'won'}"
-
-    def _draw_dice(self) -> None:
-        view = self._game.view
-        with ui.row().classes("actions dice").props('role=group aria-label="Dice"'):
-            for die in [] if view.over else [*filter(None, [view.held]), *view.dice]:
-                made = button("", partial(self._choose, die)).classes(f"die die-{die.colour}")
-                made.props(f'aria-label="{die.colour} {die.pips}"').set_enabled(
-                    die in self._moves and not (view.held and self._dice)
+                self._log = (
+                    ui.html(sanitize=False).classes("log").props('role=log aria-label="The game so far" tabindex=0')
                 )
-                with made:
-                    ui.html(f"<b>{FACES[die.pips]}</b>{die}", sanitize=False)
-                self._dice.append((die, made))
+                self._rivals = ui.html(sanitize=False).classes("sheets")
+        self._small_print = ui.column().classes("part")
+        watch(lambda: bench.game, self._show)
 
     def _draw_help(self) -> None:
-        bench, game = self._bench, self._game
-        has_moved = any(step.before.to_move == game.game.seat for step in game.record.steps)
+        bench = self._bench
         with ui.row().classes("actions help"):
-            button("Hint", lambda: bench.play(game.with_hints)).set_enabled(not game.view.over)
-            button("Take back my move", lambda: self._step(lambda played: played.undo())).set_enabled(has_moved)
+            self._hint = button("Hint", bench.hint)
+            self._back = button("Take back my move", bench.take_back)
+            self._review = button("Review the game", self._ask_for_review, leads=True)
+            button("New game", partial(_new_game, bench))
+        with ui.column().classes("status"):
+            widgets.progress(lambda: bench.game_job, can_stop=False)
+
+    def _ask_for_review(self) -> None:
+        if self._bench.game:
+            self._bench.review_game(self._bench.game)
+            ui.run_javascript("scrollTo(0, 0)")  # The review comes at the top of the screen.
+
+    def _show(self, game: HumanGame | None) -> None:
+        self._hint.set_visibility(bool(game and not game.view.over))
+        self._review.set_visibility(bool(game and game.view.over))
+        self._back.set_visibility(bool(game))
+        self._log.set_visibility(bool(game))
+        if not game:
+            self._status.content = WELCOME
+            return
+        if self._seat and self._seat.game.record is game.record:  # Only the hints are new, so a die stays chosen.
+            self._seat.game = game
+        else:
+            self._seat, self._moment = seat_at(game), self._moment + 1
+        self._status.content = "Game over" if game.view.over else escape(self._seat.turn_in_words())
+        self._log.content, self._rivals.content = _log(game), self._seat.rivals()
+        self._draw_seat(self._seat)
+        with self._result.clear():
             if game.view.over:
-                button("Review the game", lambda: bench.review_game(game), leads=True).classes("review")
-            button("Download the record", lambda: ui.download.content(game.record.to_text(), "game.txt"))
-        if game.hints:
-            rows = [[str(move), percent(chance)] for move, chance in game.hints[:HINTS]]
-            sample = (
-                f"From {game.hints[0][1].games:,} playouts of each by {game.game.hint_bot.label}, with 95% intervals."
-            )
-            widgets.table(Table("The best moves", ["move", "your chance of winning"], rows, sample))
+                widgets.sentences(story.outcome(game.view, game.names))
+                rows = [[each.area, *each.by_seat] for each in story.scores_by_area(game.view)]
+                widgets.table(Table("The score by area", ["", *game.names], rows))
+        with self._small_print.clear():
+            if not game.keeps_secrets:
+                button("Download the record", lambda: ui.download.content(game.record.to_text(), "game.txt"))
+            widgets.command(game.command)
+            note(game.record.rules.game.notice(game.record.rules.model))
 
-    def _draw_rivals(self) -> None:
-        view, record, seat = self._game.view, self._game.record, self._game.game.seat
-        since = list(takewhile(lambda step: step.before.to_move != seat, reversed(record.steps)))
-        lines = [
-            step.text
-            if (mover := step.before.to_move) is None
-            else f"{'You' if mover == seat else f'Seat {mover}'}: {step.text}"
-            for step in record.steps[-len(since) - 1 :]
-        ]
-        note(f"Latest: {' → '.join(lines)}")
-        for sheet in view.sheets:
-            if sheet.seat != seat:
-                heading(record.names[sheet.seat], 3)
-                ui.html(sheet_html(view, sheet), sanitize=False)
-
-    def _choose(self, die: Die) -> None:
-        self._die = die
-        self._show_uses()
-
-    def _show_uses(self) -> None:
-        view, uses = self._game.view, self._moves[self._die] if self._die else {}
-
-        def area(use: str, html: str) -> str:
-            if use not in uses:
-                return f'<span class="area">{html}</span>'
-            return f'<button class="area" data-use="{use}" aria-label="Use it on {use}">{html}</button>'
-
-        for die, made in self._dice:
-            made.props(f"aria-pressed={str(die == self._die).lower()}")
-        self._sheet.content = sheet_html(view, view.sheets[self._game.game.seat], area)
-        self._prompt.text = (
-            f"Use {self._die} on an outlined area, or with a button below."
-            if self._die
-            else "Choose a die." * (not view.over)
+    def _draw_seat(self, seat: Seat) -> None:
+        self._own.content = (
+            f'<div data-moment="{self._moment}">{_latest(seat.game)}{seat.controls()}{_hints(seat.game)}'
+            f'<div class="own-sheet">{seat.own()}</div></div>'
         )
-        with self._others.clear():
-            for use in filter(lambda use: use not in AREAS, uses):
-                button(OTHER_USES[use], partial(self._use, use))
-        if self._sheet.client.has_socket_connection:
-            ui.run_javascript(FOCUS.format(".own-sheet button, .uses button" if self._die else ".die:enabled, .review"))
 
-    def _click_area(self, event: events.GenericEventArguments) -> None:
-        if self._die:
-            self._use(str(event.args))
-        elif not self._game.view.over:
-            tell("Choose a die first.")
+    def _click(self, event: events.GenericEventArguments) -> None:
+        choice, moment = event.args
+        if not (seat := self._seat) or moment != str(self._moment):
+            return
+        if move := seat.choose(choice):
+            self._bench.play(seat.game, partial(seat.game.after, lambda played: played.move(move)))
+        else:
+            self._draw_seat(seat)
 
-    def _use(self, use: str) -> None:
-        if self._die and (move := self._moves[self._die].get(use)):
-            self._step(lambda played: played.move(move))
 
-    def _step(self, act: Callable[[InteractiveGame], object]) -> None:
-        if self._bench.game is self._game:  # a second click, or another window, may be a move behind
-            self._bench.play(partial(self._game.after, act))
+def _latest(game: HumanGame) -> str:
+    """What has come of the moves since the person's last."""
+    told = [text for line in game.log[game.last_own_move :] for text in line.consequences]
+    return f'<div class="latest">{_paragraphs(told)}</div>' if told else ""
+
+
+def _hints(game: HumanGame) -> str:
+    if not game.hints:
+        return ""
+    what, shown = ("mean score", number) if game.view.game_setup.for_points else ("chance of winning", percent)
+    best = "; ".join(f"<b>{escape(move.text)}</b> {shown(value)}" for move, value in game.hints[:HINTS])
+    sample = escape(f"From {game.hints[0][1].games:,} playouts of each by {game.game.hint_bot.label}.")
+    return f'<p class="hints" role="status" aria-label="Hints">Your {what}: {best}. <small>{sample}</small></p>'
+
+
+def _paragraphs(texts: Sequence[str]) -> str:
+    return "".join(f"<p>{escape(text)}</p>" for text in texts)
+
+
+def _log(game: HumanGame) -> str:
+    first_new = game.last_own_move
+
+    def entry(place: int, line: Line) -> str:
+        text = line.text if line.number is None else f"{line.number}. {line.text}"
+        age = "new" if place >= first_new else "old"
+        return f'<div class="{age}">{escape(text)}{_paragraphs(line.consequences)}</div>'
+
+    return f"<div>{''.join(entry(place, line) for place, line in enumerate(game.log))}</div>"

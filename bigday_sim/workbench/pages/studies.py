@@ -5,21 +5,34 @@ from functools import partial
 
 from nicegui import ui
 
-from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.present.document import sentence
 from bigday_sim.studies.analyse.scores.hints import Ambiguity, Choice
 from bigday_sim.workbench.answers import Answer
-from bigday_sim.workbench.pages.widgets import button, live, note, progress, show_answer, warning, watch
-from bigday_sim.workbench.workbench import Workbench
+from bigday_sim.workbench.pages.widgets import (
+    BOX,
+    button,
+    live,
+    note,
+    progress,
+    remembered,
+    show_answer,
+    warning,
+    watch,
+)
+from bigday_sim.workbench.workbench import Task, Workbench
 
-BOX = "dense outlined"
 SCORES = "P1\tP2\tP3\tRounds\n52\t61\t44\t8\n58\t49\t50\t8"
 
 
 def draw_tournament(bench: Workbench) -> None:
     note("See how often each bot wins under your rules, and what it scores.")
     with ui.row().classes("actions").props('role=group aria-label="Bots"'):
-        picks = {bot: ui.checkbox(bot, value=bot in BIG_DAY.bots.usual).props("dense") for bot in bench.bots}
+        picks = {
+            bot: remembered(bench, f"tournament.{bot}", ui.checkbox(bot, value=bot in bench.project.game.bots.usual))
+            for bot in bench.bots
+        }
+        for box in picks.values():
+            box.props("dense")
 
     def play() -> None:
         bench.run_tournament(
@@ -27,19 +40,21 @@ def draw_tournament(bench: Workbench) -> None:
         )
 
     with ui.row().classes("actions"):
-        players, games, seed = _sample("20k", {})
+        players, games, seed = _sample(bench, Task.TOURNAMENT, "20k", {})
         button("Play the tournament", play, leads=True)
     note("mcts searches at every move, so with it start from a few hundred games.")
-    outcome(bench, "tournament")
+    outcome(bench, Task.TOURNAMENT)
 
 
 def draw_analysis(bench: Workbench) -> None:
-    note("Is it luck or skill, is it over early, and which parts of the sheet are never used?")
+    note("Is it luck or skill, is it over early, and which parts of the game are never used?")
     scores = ui.textarea("Playtest scores, if you have any", placeholder=SCORES).classes("wide")
     scores.props(f'{BOX} stack-label maxlength=200000 hint="Paste them from a spreadsheet, with their headings."')
 
     read_as = ui.textarea("Read them as", placeholder="scores=Ann,Bo").classes("wide")
     read_as.props(f'{BOX} stack-label autogrow hint="Only if you are asked: what follows --read-as, one to a line."')
+    remembered(bench, "analysis.scores", scores)
+    remembered(bench, "analysis.read_as", read_as)
     read_as.bind_visibility_from(scores, "value", backward=bool)
     question = ui.column().classes("part")
 
@@ -63,9 +78,9 @@ def draw_analysis(bench: Workbench) -> None:
 
     scores.on_value_change(forget_answers)
     with ui.row().classes("actions"):
-        players, games, seed = _sample("24k", {0: "automatic"})
+        players, games, seed = _sample(bench, Task.ANALYSIS, "24k", {0: "automatic"})
         button("Analyse", analyse, leads=True)
-    outcome(bench, "analysis")
+    outcome(bench, Task.ANALYSIS)
 
 
 def _ask(ambiguity: Ambiguity, choose: Callable[[Choice], None]) -> None:
@@ -77,29 +92,30 @@ def _ask(ambiguity: Ambiguity, choose: Callable[[Choice], None]) -> None:
         note(ambiguity.otherwise)
 
 
-def _sample(games: str, first_choice: dict[int, str]) -> tuple[ui.select, ui.input, ui.input]:
-    counts = first_choice | {count: str(count) for count in BIG_DAY.players}
-    players = ui.select(counts, label="Players", value=next(iter(first_choice), BIG_DAY.usual_players))
+def _sample(
+    bench: Workbench, task: Task, games: str, first_choice: dict[int, str]
+) -> tuple[ui.select, ui.input, ui.input]:
+    game = bench.project.game
+    counts = first_choice | {count: str(count) for count in game.players}
+    players = ui.select(counts, label="Players", value=next(iter(first_choice), game.usual_players))
     boxes = players, ui.input("Games", value=games), ui.input("Seed", value="0")
-    for box in boxes:
+    for name, box in zip(("players", "games", "seed"), boxes, strict=True):
         box.props(BOX).classes("short")
+        remembered(bench, f"{task}.{name}", box)
     return boxes
 
 
-def outcome(bench: Workbench, name: str) -> None:
-    """The job of this name: its progress, and then its answer."""
-
-    def answer() -> Answer | None:
-        return bench.jobs[name].result if name in bench.jobs else None
+def outcome(bench: Workbench, task: Task) -> None:
+    """Its progress, and its last answer."""
 
     def is_stale() -> bool:
-        return bool((found := answer()) and not bench.is_current(found.rules))
+        return task in bench.answers and not bench.is_current(bench.answers[task].shown.rules)
 
     def draw(found: Answer | None) -> None:
         if found:
-            show_answer(found, name)
+            show_answer(found, task)
 
-    progress(lambda: bench.jobs.get(name))
-    live(is_stale, lambda stale: warning(f"Out of date: this {name} is of rules that you have since changed." * stale))
-    shown = live(answer, draw)
+    progress(lambda: bench.jobs.get(task))
+    live(lambda: f"Out of date: this {task} is of rules that you have since changed." if is_stale() else "", warning)
+    shown = live(lambda: bench.answers.get(task), draw)
     watch(is_stale, lambda stale: shown.classes(add="stale") if stale else shown.classes(remove="stale"))

@@ -7,17 +7,20 @@ from html import escape
 from typing import Any, TypeVar
 
 from nicegui import events, run, ui
+from nicegui.elements.mixins.value_element import ValueElement
 
 from bigday_sim.base.errors import InputError, PlayError
 from bigday_sim.base.files import MAX_FILE_SIZE
 from bigday_sim.present.document import Document, Plot, Table
-from bigday_sim.studies.common.result import Result
-from bigday_sim.workbench.answers import Answer, report_of
+from bigday_sim.workbench.answers import Answer
 from bigday_sim.workbench.job import Job
+from bigday_sim.workbench.workbench import Workbench
 
 TICK_SECONDS, PROGRESS_SECONDS = 0.1, 0.6
 """Each redrawing costs the browser time that the games could use, so a bar moves less often."""
+BOX = "dense outlined"
 Value = TypeVar("Value")
+Box = TypeVar("Box", bound=ValueElement[Any])
 
 
 def watch(value: Callable[[], Value], act: Callable[[Value], object], seconds: float = TICK_SECONDS) -> None:
@@ -69,6 +72,34 @@ def button(text: str, act: Callable[[], Awaitable[object] | object], leads: bool
 
     made = ui.button(text, on_click=click).props("no-caps " + ("unelevated" if leads else "outline"))
     return made
+
+
+@contextmanager
+def asking(title: str, yes: str, act: Callable[[], object]) -> Iterator[None]:
+    """A question in front of the page. What is drawn inside is its content. It stays open if the act is refused."""
+
+    def agree() -> None:
+        with telling_errors():
+            act()
+            dialog.close()
+
+    # It is no part of what opened it, which may be drawn again meanwhile.
+    with ui.context.client.content, ui.dialog(value=True) as dialog, ui.card():
+        heading(title)
+        yield
+        with ui.row().classes("actions"):
+            button(yes, agree, leads=True)
+            button("Cancel", dialog.close)
+    dialog.on("hide", dialog.delete)
+
+
+def remembered(bench: Workbench, name: str, box: Box) -> Box:
+    """A box that holds what it last held, after a reload or a restart too."""
+    value = bench.session.inputs.get(name, box.value)
+    if not isinstance(box, ui.select) or value in list(box.options):
+        box.value = value
+    box.on_value_change(lambda event: bench.remember(name, event.value))
+    return box
 
 
 def upload_button(text: str, kinds: str, act: Callable[[str, bytes], object]) -> None:
@@ -124,13 +155,13 @@ def command(text: str) -> None:
     ui.label(text).classes("command")
 
 
-def report_button(result: Result, name: str) -> None:
+def report_button(report: Callable[[], bytes], name: str) -> ui.button:
     async def download() -> None:
         tell("The report is being drawn.")
-        if page := await run.io_bound(report_of, result):
+        if page := await run.io_bound(report):
             ui.download.content(page, f"{name}.html", "text/html")
 
-    button("Download the report", download)
+    return button("Download the report", download)
 
 
 def table(shown: Table) -> None:
@@ -161,10 +192,10 @@ def small_print(document: Document) -> None:
 
 def show_answer(answer: Answer, name: str) -> None:
     """All that its report has, but for the rules."""
-    document = answer.document
+    document = answer.shown.document
 
     def figure(plot: Plot) -> str:
-        caption, png = escape(plot.caption), b64encode(answer.pictures[plot.name]).decode()
+        caption, png = escape(plot.caption), b64encode(answer.shown.pictures[plot.name]).decode()
         image = f'<img alt="{caption}" src="data:image/png;base64,{png}">'
         return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
 
@@ -175,7 +206,7 @@ def show_answer(answer: Answer, name: str) -> None:
     note(document.subtitle)
     with ui.column().classes("summary"):
         sentences(document.verdict)
-    report_button(answer.result, name)
+    report_button(answer.report, name)
     draw([] if document.sections else document.plots)
     for section in document.sections:
         heading(section.title, 3)
