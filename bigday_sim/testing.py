@@ -10,7 +10,7 @@ import numpy as np
 
 from bigday_sim.batch import Batch
 from bigday_sim.compiler.layout import Memory, allocate, duplicate, raw_bytes
-from bigday_sim.core.game import Game
+from bigday_sim.core.game import Game, Setup
 from bigday_sim.core.luck import Luck
 from bigday_sim.core.scalar.lift import CUT_OFF, LiftedMechanics
 from bigday_sim.core.turn import Event
@@ -56,7 +56,7 @@ def check_game(
             _check_secrets(record, seed)
         records = (_replayed(checked, players, seed, number, histories[number]).record for number in range(games))
         _require(
-            open_setup or not _may_store_a_shuffle(checked.game, records),
+            open_setup or not _may_store_a_shuffle(checked.for_players(players), records),
             "chance comes only before the first move, and nothing is secret. If a shuffled deck is kept in the state, "
             "every bot can read it: use zone() and draw(). If players do see the whole set-up, pass open_setup=True",
             batch.view(0),
@@ -107,8 +107,8 @@ def _check_secrets(record: Record, seed: int) -> None:
         _require(not leak, str(leak), step.before)
 
 
-def _may_store_a_shuffle(game: Game, records: Iterator[Record]) -> bool:
-    if not isinstance(game.mechanics, LiftedMechanics) or game.mechanics.scalar.has_secrets:
+def _may_store_a_shuffle(setup: Setup, records: Iterator[Record]) -> bool:
+    if not isinstance(setup.game.mechanics, LiftedMechanics) or setup.has_secrets:
         return False
     has_chance = False
     for by_chance in ([step.move is None for step in record.steps] for record in records):

@@ -20,6 +20,10 @@ def _unchanged(choose: Kernel) -> Kernel:
     return choose
 
 
+def _whatever_the_rules(model: Any, players: int) -> bool:
+    return True
+
+
 @dataclass(frozen=True, eq=False)
 class Mechanics:
     """The compiled rules. The state holds no seed and no deck order: chance arrives as events."""
@@ -105,6 +109,9 @@ class Game:
     notation: Notation
     observe: Callable[[Any], dict[str, Memory]]
     """Named arrays that describe many `Positions`, each from the side of its player to move."""
+    keeps_secrets: Callable[[Any, int], bool] = _whatever_the_rules
+    """`(model, players)`: for a game whose mechanics can `hide`, whether these rules leave a seat unsure of the state.
+    One face-down pile is no secret, if a seat can tell what is in it."""
     notice: str = ""
     """Shown with every result, such as that the rules are a reconstruction."""
     usual_players: int = 4
@@ -147,6 +154,11 @@ class Setup:
     @property
     def for_points(self) -> bool:
         return self.game.scoring.for_points or self.players == 1
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether a seat can be unsure of the state, under these rules and with this many players."""
+        return bool(self.game.mechanics.hide) and self.game.keeps_secrets(self.rules, self.players)
 
     def hide(self, states: Memory, seats: Iterable[int]) -> Memory:
         """Blank each block, in place, for its seat."""

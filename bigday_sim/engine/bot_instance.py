@@ -58,6 +58,10 @@ class BotInstance:
         self._kept.append(memory)
         return address(memory)
 
+    def hold(self, owner: object) -> None:
+        """Keep something that owns memory alive for as long as this bot sits."""
+        self._kept.append(owner)
+
     def helper(self, bot: Bot) -> Address:
         """The address of the mind of another compiled bot, for this one to consult."""
         self._kept.append(BotInstance(bot, self.setup, self.stop))

@@ -3,7 +3,6 @@
 import inspect
 import re
 import traceback
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -16,9 +15,11 @@ from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import Short, Struct, array, layout_of, struct_named
 from bigday_sim.core.scalar.failures import HARNESS
 from bigday_sim.core.scalar.state import State
-from bigday_sim.kit.zones import EVERYONE, MOST_ZONES, CardState, Zone
+from bigday_sim.kit.card_state import EVERYONE, MOST_ZONES, Belief, CardBelief, Zone, sees
 
 MOST_VALUES = 32_767
+BELIEFS = "kit_beliefs"
+"""The last field of the state of a game with zones that not everyone sees."""
 
 
 class Seen(Enum):
@@ -93,6 +94,25 @@ class ZonePlace(NamedTuple):
         return games[self.name] if self.seat is None else games[self.name][..., self.seat]
 
 
+class SecretPlace(NamedTuple):
+    """A number of the state that not everyone sees. Compiled code reads it as a `Secret`."""
+
+    offset: int
+    viewers: int
+    lowest: int
+    values: int
+
+
+@dataclass(frozen=True)
+class ZoneLayout:
+    """Where a game's zones and beliefs are in its state, in bytes."""
+
+    zones: int = 0
+    zone_size: int = 0
+    beliefs_offset: int = 0
+    belief_size: int = 0
+
+
 class Fields:
     """A user's subclass of State, read and checked."""
 
@@ -118,43 +138,64 @@ class Fields:
         if len(self.zones) > MOST_ZONES:
             refuse(f"the game has {len(self.zones)} zones, counting each seat's; the limit is {MOST_ZONES}.")
 
+    def keeps_secrets(self, players: int) -> bool:
+        """Whether some seat cannot see a number, or cannot tell which of two zones a card is in."""
+        for each in self.declared.values():
+            if each.values and (each.seen_by is NOBODY or (each.seen_by is OWNER and players > 1)):
+                return True
+        in_use = [zone for zone in self.zones if (zone.seat or 0) < players]
+        return any(sum(not sees(zone.viewers, seat) for zone in in_use) > 1 for seat in range(players))
+
     def struct(self, base: type[State], capacity: int) -> Any:
+        """The state as compiled code has it. The zones come first, so that they can be found by their index."""
         zone = struct_named("Zone", {"counts": list[Short]}, Zone, counts=array(capacity))
         hints: dict[str, Any] = dict.fromkeys(place.name for place in self.zones) | self._plain
         shapes = {name: getattr(self._state, name) for name in self._plain if hasattr(self._state, name)}
         for name, each in self.declared.items():
-            hints[name], lengths = (
-                zone if each.kind is Zone else each.kind,
-                (self._seats,) * each.by_seat + each.lengths,
-            )
+            hints[name] = zone if each.kind is Zone else each.kind
+            lengths = (self._seats, *each.lengths) if each.by_seat else each.lengths
             for _ in lengths:
                 hints[name] = list[hints[name]]  # type: ignore[valid-type]
-            shapes |= {name: array(*lengths)} if lengths else {}
+            if lengths:
+                shapes[name] = array(*lengths)
         for name, hint in hints.items():
-            if name in get_type_hints(base):
-                self._refuse(name, f"the harness has a field named {name!r} already; give yours another name.")
-            try:
-                layout_of(
-                    struct_named(
-                        self._state.__name__, {name: hint}, Struct, **{name: shapes[name]} if name in shapes else {}
-                    )
-                )
-            except TypeError as error:
-                self._refuse(name, str(error).replace("lanes, a Struct, or a list of them", "a bool, or a list"))
-        return struct_named(self._state.__name__, hints | {"choices": hints.get("choices", int)}, base, **shapes)
+            self._check(base, name, hint, shapes)
+        if slots := sum(zone.viewers != EVERYONE for zone in self.zones):
+            belief = struct_named("Belief", {"cards": list[CardBelief]}, Belief, cards=array(capacity))
+            hints[BELIEFS], shapes[BELIEFS] = list[list[belief]], array(self._seats, slots)  # type: ignore[valid-type]
+        return struct_named(self._state.__name__, hints, base, **shapes)
 
-    def secrets(self, struct: type[CardState]) -> Iterator[tuple[int, int, int, int]]:
-        """As `Secret` has them."""
+    def zone_layout(self, struct: type) -> ZoneLayout:
+        fields: Any = layout_of(struct).dtype.fields
+        if not self.zones:
+            return ZoneLayout()
+        zones, _ = fields[self.zones[0].name]
+        if BELIEFS not in fields:
+            return ZoneLayout(len(self.zones), zones.base.itemsize)
+        beliefs, offset = fields[BELIEFS]
+        return ZoneLayout(len(self.zones), zones.base.itemsize, offset, beliefs.base.itemsize)
+
+    def secrets(self, struct: type) -> list[SecretPlace]:
+        fields: Any = layout_of(struct).dtype.fields
+        places = []
         for name, each in self.declared.items():
-            dtype, offset = layout_of(struct).dtype.fields[name][:2]  # type: ignore[index]
-            for number, index in enumerate(np.ndindex(dtype.shape)) if each.values and each.seen_by is not ALL else ():
-                assert each.values
-                yield (
-                    offset + 8 * number,
-                    each.viewers(index[0] if each.by_seat else 0),
-                    each.values[0],
-                    len(each.values),
-                )
+            if not each.values or each.seen_by is ALL:
+                continue
+            dtype, offset = fields[name]
+            for number, index in enumerate(np.ndindex(dtype.shape)):
+                viewers = each.viewers(index[0] if each.by_seat else 0)
+                start = offset + number * dtype.base.itemsize
+                places.append(SecretPlace(start, viewers, each.values.start, len(each.values)))
+        return places
+
+    def _check(self, base: type[State], name: str, hint: Any, shapes: dict[str, Any]) -> None:
+        if name in get_type_hints(base) or name == BELIEFS:
+            self._refuse(name, f"the harness has a field named {name!r} already; give yours another name.")
+        shape = {name: shapes[name]} if name in shapes else {}
+        try:
+            layout_of(struct_named(self._state.__name__, {name: hint}, Struct, **shape))
+        except TypeError as error:
+            self._refuse(name, str(error).replace("lanes, a Struct, or a list of them", "a bool, or a list"))
 
     def _refuse(self, name: str, cause: str) -> NoReturn:
         with suppress(OSError, TypeError, StopIteration):

@@ -6,9 +6,11 @@ from typing import Any
 from bigday_sim.compiler.lanes import lowest_bit
 from bigday_sim.compiler.pointers import address_of, read_only
 from bigday_sim.core.game import Kernel
-from bigday_sim.core.scalar.rules import ScalarRules
+from bigday_sim.core.scalar.rules import ScalarRules, Secrecy
 from bigday_sim.core.scalar.state import MAX_STEPS
-from bigday_sim.kit import secrets, zones
+from bigday_sim.kit import draws, knowledge, secrets
+from bigday_sim.kit.card_state import EVERYONE, zone_at
+from bigday_sim.kit.declarations import ZoneLayout
 
 
 @dataclass(frozen=True)
@@ -21,21 +23,14 @@ def no_rolled(game: Any, rules: Any, faces: Any) -> None:
     raise ValueError("the game rolls dice, so simple_game needs its `rolled` function")
 
 
+def moves_in_use(game: Any, rules: Any) -> int:
+    return rules.kit_tables.choices
+
+
 def standing_for(users: Kernel, wrapper: Kernel) -> Kernel:
-    """So that an error names the user's function."""
+    """Mark a wrapper, so that an error names the user's function."""
     wrapper.stands_for = getattr(users, "stands_for", users)  # type: ignore[attr-defined]
     return wrapper
-
-
-def with_choices(given: ScalarRules) -> ScalarRules:
-    """A game may lower `game.choices`, to say that no later move can be legal."""
-    begin = given.start
-
-    def start(game: Any, rules: Any) -> None:
-        game.choices = rules.kit_tables.choices
-        begin(game, rules)
-
-    return replace(given, start=standing_for(begin, start), choices=lambda game, rules: game.choices)
 
 
 def with_arguments(given: ScalarRules) -> ScalarRules:
@@ -50,17 +45,56 @@ def with_arguments(given: ScalarRules) -> ScalarRules:
     return replace(given, play=standing_for(make, play), legal=standing_for(allows, legal))
 
 
-def with_cards_and_secrets(given: ScalarRules, callbacks: Callbacks, zone_count: int, zone_size: int) -> ScalarRules:
-    begin, make, points, drawn, revealed = given.start, given.play, given.score, callbacks.drawn, callbacks.revealed
+def with_cards_and_secrets(given: ScalarRules, callbacks: Callbacks, layout: ZoneLayout) -> ScalarRules:
+    points = given.score
+
+    def score(game: Any, rules: Any, seat: int) -> Any:
+        return game.final_scores[seat] if game.is_blanked and game.over else points(game, rules, seat)
+
+    def hide(game: Any, rules: Any, seat: int) -> None:
+        if game.is_blanked:
+            return
+        if game.over:
+            for each in range(game.players):
+                game.final_scores[each] = points(read_only(game), rules, each)
+        secrets.hide(game, rules, seat)
+
+    extended = replace(
+        given,
+        start=standing_for(given.start, _starting(given.start, layout)),
+        play=standing_for(given.play, _sealing(given.play, callbacks.revealed)),
+        score=standing_for(points, score),
+        settle=_settling(callbacks.drawn),
+        secrecy=Secrecy(hide, secrets.redeal, secrets.guard, given.play),
+    )
+    if not layout.zones:
+        return extended
+    return replace(extended, pick_card=draws.pick_card, take_card=draws.take_card)
+
+
+def _starting(begin: Kernel, layout: ZoneLayout) -> Kernel:
+    zones, zone_size = layout.zones, layout.zone_size
+    beliefs_offset, belief_size = layout.beliefs_offset, layout.belief_size
 
     def start(game: Any, rules: Any) -> None:
-        game.zone_count, game.zone_size = zone_count, zone_size
-        for index in range(zone_count):
-            zone = zones.zone_at(game, index)
+        shelves = game.kit_shelves
+        game.zone_count, game.zone_size = zones, zone_size
+        shelves.offset, shelves.belief_size = beliefs_offset, belief_size
+        for index in range(zones):
+            zone = zone_at(game, index)
             zone.index, zone.offset = index, address_of(zone) - address_of(game)
             zone.kinds, zone.viewers = rules.kit_tables.kinds, rules.kit_tables.viewers[index]
+            if zone.viewers != EVERYONE:
+                zone.slot = shelves.slots
+                shelves.slots += 1
         begin(game, rules)
+        for index in range(zones):  # No chance and no choice has come yet, so everyone knows where each card is.
+            knowledge.show(game, index, EVERYONE)
 
+    return start
+
+
+def _sealing(make: Kernel, revealed: Kernel) -> Kernel:
     def play(game: Any, rules: Any, move: int) -> None:
         together, mover = game.sealing_seats, game.seat
         game.sealed_moves[mover] = move
@@ -68,15 +102,23 @@ def with_cards_and_secrets(given: ScalarRules, callbacks: Callbacks, zone_count:
         if game.unsealed_seats:
             return
         game.sealing_seats = 0
-        for seat in range(0 if together else mover, game.players if together else mover + 1):
-            game.seat, move, game.sealed_moves[seat] = seat, game.sealed_moves[seat], 0
-            make(game, rules, move)
+        first, last = (0, game.players - 1) if together else (mover, mover)
+        for seat in range(first, last + 1):
+            chosen, game.sealed_moves[seat] = game.sealed_moves[seat], 0
+            game.seat = seat
+            make(game, rules, chosen)
         if together:
             revealed(game, rules)
 
+    return play
+
+
+def _settling(drawn: Kernel) -> Kernel:
     def settle(game: Any, rules: Any) -> None:
         for _ in range(MAX_STEPS):
-            zones.skip_idle_draws(game)
+            draws.skip_idle_draws(game)
+            if game.owners_must_look:
+                knowledge.let_owners_look(game)
             if game.over or game.draws_due or not game.draws_asked:
                 if game.unsealed_seats and not game.unsealed_seats >> game.seat & 1:
                     game.seat = lowest_bit(game.unsealed_seats + 0)
@@ -85,17 +127,4 @@ def with_cards_and_secrets(given: ScalarRules, callbacks: Callbacks, zone_count:
             drawn(game, rules)
         raise ValueError("`drawn` keeps drawing from an empty zone; look at its size first")
 
-    def score(game: Any, rules: Any, seat: int) -> Any:
-        return game.final_scores[seat] if game.is_blanked and game.over else points(game, rules, seat)
-
-    def hide(game: Any, rules: Any, seat: int) -> None:
-        if not game.is_blanked:
-            for each in range(game.players if game.over else 0):
-                game.final_scores[each] = points(read_only(game), rules, each)
-            secrets.hide(game, rules, seat)
-
-    cards: dict[str, Any] = {"pick_card": zones.pick_card, "take_card": zones.take_card} if zone_count else {}
-    given = replace(
-        given, start=standing_for(begin, start), play=standing_for(make, play), score=standing_for(points, score)
-    )
-    return replace(given, settle=settle, hide=hide, redeal=secrets.redeal, **cards)
+    return settle

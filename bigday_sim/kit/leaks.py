@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from bigday_sim.kit.card_state import sees
 from bigday_sim.kit.notation import cards_in, next_draw
-from bigday_sim.kit.secrets import sees
 
 OTHER_DEALS = 4
 

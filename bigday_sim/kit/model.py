@@ -8,10 +8,10 @@ from zlib import crc32
 from pydantic import AfterValidator, StrictBool, StrictStr, create_model
 
 from bigday_sim.compiler.layout import Memory, allocate, array, struct_named
-from bigday_sim.kit.declarations import Fields, refuse
+from bigday_sim.kit.card_state import MOST_IN_A_ZONE
+from bigday_sim.kit.declarations import Fields, SecretPlace, refuse
 from bigday_sim.kit.moves import MoveList
 from bigday_sim.kit.secrets import Secret
-from bigday_sim.kit.zones import MOST_IN_A_ZONE
 from bigday_sim.rules.cards import OTHER_HEADINGS, YES_OR_NO, CardName, refuse_namesakes, same_name
 from bigday_sim.rules.model import Columns, RulesModel, Section, key_name, one_of, optional, whole
 
@@ -34,7 +34,8 @@ class KitModel(RulesModel):
     def meanings(self) -> dict[str, str]:
         def meaning(card: Any) -> str:
             values = ", ".join(f"{key} {str(getattr(card, key)).lower()}" for key in (*self.column_specs, "copies"))
-            return f"{values.capitalize()}." + f" Its text: “{card.text}”" * bool(card.text)
+            sentence = f"{values.capitalize()}."
+            return f"{sentence} Its text: “{card.text}”" if card.text else sentence
 
         return {card.name: meaning(card) for card in self.deck if card.copies}
 
@@ -48,11 +49,12 @@ def rules_model(
     options: Mapping[str, Option], columns: Mapping[str, Option], capacity: int, fields: Fields, moves: MoveList
 ) -> Any:
     """`capacity` is how many different cards a deck may have, or 0 for a game without cards."""
-    section: Any = create_model(
-        "Options",
-        __base__=Section,
-        **_keys("option", options, ("kit_tables",) + ("cards",) * bool(capacity) + ("moves",) * moves.has_arguments),
-    )
+    taken = ["kit_tables"]
+    if capacity:
+        taken.append("cards")
+    if moves.has_arguments:
+        taken.append("moves")
+    section: Any = create_model("Options", __base__=Section, **_keys("option", options, taken))
     sections: dict[str, Any] = {"options": (section, section())}
     card: Any = create_model(
         "Card",
@@ -129,7 +131,7 @@ def rules_struct(model: type[KitModel], capacity: int, secrets: int) -> type:
     return struct_named("Rules", hints | {"moves": list[moves.struct]}, moves=array(len(moves)))  # type: ignore[name-defined]
 
 
-def pack(struct: type, secrets: Sequence[tuple[int, ...]], model: Any, players: int) -> Memory:
+def pack(struct: type, secrets: Sequence[SecretPlace], model: Any, players: int) -> Memory:
     memory, moves, deck = allocate(struct), model.move_list, model.deck
     for key, spec in model.option_specs.items():
         memory[key] = _number(getattr(model.options, key), spec)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import product
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from bigday_sim.compiler.layout import Memory, Short, allocate, struct_named
 from bigday_sim.core.turn import MAX_MOVES
@@ -36,6 +36,15 @@ class NamedMove(Move):
         return arguments[name]
 
 
+class Entry(NamedTuple):
+    """One move."""
+
+    kind: int
+    name: str
+    values: dict[str, int]
+    """By argument."""
+
+
 class MoveList:
     """A move keeps its number in any deck, since there are numbers for as many cards as a deck may have."""
 
@@ -58,7 +67,7 @@ class MoveList:
                 f"{advice}."
             )
         self.entries = [
-            (kind, name, dict(zip(each, values, strict=True)))
+            Entry(kind, name, dict(zip(each, values, strict=True)))
             for kind, (name, each) in enumerate(zip(self.kinds, ranges, strict=True))
             for values in product(*each.values())
         ]
@@ -110,10 +119,6 @@ def _numbers(name: str, key: str, argument: Argument, cards: int, seats: int) ->
 
 
 def _shown(argument: Argument, value: int, rules: Any) -> int | str:
-    return (
-        rules.cards[value].name
-        if argument is CARD
-        else value
-        if isinstance(argument, Wildcard | range)
-        else argument[value]
-    )
+    if argument is CARD:
+        return rules.cards[value].name
+    return value if isinstance(argument, Wildcard | range) else argument[value]

@@ -9,9 +9,8 @@ import numpy as np
 from bigday_sim.base.errors import InputError, PlayError, suggest
 from bigday_sim.core.scalar.failures import located
 from bigday_sim.core.scalar.text import ScalarNotation
+from bigday_sim.kit.card_state import Zone, sees
 from bigday_sim.kit.declarations import ZonePlace
-from bigday_sim.kit.secrets import sees
-from bigday_sim.kit.zones import Zone
 
 
 class KitNotation(ScalarNotation):

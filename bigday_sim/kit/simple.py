@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -12,7 +11,7 @@ import tomlkit
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.fingerprint import Fingerprint
-from bigday_sim.compiler.layout import layout_of, round_up
+from bigday_sim.compiler.layout import round_up
 from bigday_sim.core.game import Cast, Chance, Game, Kernel, Scoring
 from bigday_sim.core.probes import Probes
 from bigday_sim.core.scalar.lift import CARD, CUT_OFF, lift
@@ -20,13 +19,14 @@ from bigday_sim.core.scalar.rules import ScalarRules, always, nothing
 from bigday_sim.core.scalar.state import State
 from bigday_sim.core.turn import MAX_PLAYERS
 from bigday_sim.kit import flow
+from bigday_sim.kit.card_state import MOST_CARDS, CardState
 from bigday_sim.kit.declarations import Fields, refuse
 from bigday_sim.kit.model import Option, pack, rules_model, rules_struct
 from bigday_sim.kit.moves import MoveList, Moves
 from bigday_sim.kit.notation import KitNotation
 from bigday_sim.kit.probe import KitZones
 from bigday_sim.kit.view import KitView, observe
-from bigday_sim.kit.zones import EVERYONE, MOST_CARDS, CardState, choose_together
+from bigday_sim.kit.zones import choose_together
 from bigday_sim.rules.card_files import Card, Cards, read_cards
 from bigday_sim.rules.document import default_rules
 from bigday_sim.rules.model import RULES_FORMAT
@@ -52,21 +52,23 @@ def simple_game(
     aim: str = "win",
     show: Callable[[Any], str] | None = None,
 ) -> Game:
-    """`moves` are names, and move N is `moves[N]`, or else a dict that gives each name its arguments. An option is
-    True,
-    False, (default, lowest, highest) or a list of words: it becomes a key under `[options]` in the rules file, and an
-    attribute of the `rules` that functions get. `columns` are the same for `cards`, which is the default deck."""
-    options, columns = options or {}, columns or {}
+    """`moves` are names, and move N is `moves[N]`, or else a dict that gives each name its arguments.
+
+    An option is True, False, (default, lowest, highest) or a list of words. It becomes a key under `[options]` in the
+    rules file, and an attribute of the `rules` that functions get. `columns` are the same for `cards`, which is the
+    default deck.
+    """
+    options, columns, on_roll = options or {}, columns or {}, rolled or flow.no_rolled
     if not (hasattr(players, "__getitem__") and players and 1 <= players[0] <= players[-1] <= MAX_PLAYERS):
         refuse(f"players must be a range within 1 to {MAX_PLAYERS}, such as range(2, 5) for two to four.")
     if not (isinstance(state, type) and issubclass(state, State)):
         refuse("state must be a subclass of State.")
     if aim not in ("win", "points"):
         refuse(f'aim must be "win" or "points", not {aim!r}.')
-    _check_arguments("", start=start, drawn=drawn, revealed=revealed)
-    _check_arguments(", move", play=play, legal=legal)
-    _check_arguments(", seat", score=score)
-    _check_arguments(", faces", rolled=rolled or flow.no_rolled)
+    _check_arguments(("game", "rules"), start=start, drawn=drawn, revealed=revealed)
+    _check_arguments(("game", "rules", "move"), play=play, legal=legal)
+    _check_arguments(("game", "rules", "seat"), score=score)
+    _check_arguments(("game", "rules", "faces"), rolled=on_roll)
     fields = Fields(state, players[-1])
     if bool(fields.zones) != (cards is not None):
         refuse("a game with zones needs `cards`, and one with `cards` needs a zone to keep them in.")
@@ -77,19 +79,17 @@ def simple_game(
     move_list = MoveList(moves, capacity, players[-1])
     model = rules_model(options, columns, capacity, fields, move_list)
 
-    functions = [start, play, rolled or flow.no_rolled, score, legal]
-    seals = any(choose_together in Fingerprint(each).functions for each in (*functions, drawn, revealed))
+    functions = start, play, on_roll, score, legal, drawn, revealed
+    seals = any(choose_together in Fingerprint(each).functions for each in functions)
     is_extended = seals or any(each.values for each in fields.declared.values()) or bool(deck)
     struct = fields.struct(CardState if is_extended else State, capacity)
-    secrets = list(fields.secrets(struct))
-    scalar = ScalarRules(struct, rules_struct(model, capacity, len(secrets)), len(move_list), *functions)  # type: ignore[arg-type]
-    scalar = scalar if "choices" in fields.names else flow.with_choices(scalar)
-    scalar = flow.with_arguments(scalar) if move_list.has_arguments else scalar
+    secrets = fields.secrets(struct)
+    packed = rules_struct(model, capacity, len(secrets))
+    scalar = ScalarRules(struct, packed, len(move_list), start, play, on_roll, score, legal, choices=flow.moves_in_use)
+    if move_list.has_arguments:
+        scalar = flow.with_arguments(scalar)
     if is_extended:
-        unseen = [zone for zone in fields.zones if zone.viewers != EVERYONE]
-        scalar = replace(scalar, has_secrets=seals or bool(secrets or unseen[1:]))
-        zone_size = layout_of(struct).dtype[fields.zones[0].name].base.itemsize if deck else 0
-        scalar = flow.with_cards_and_secrets(scalar, flow.Callbacks(drawn, revealed), len(fields.zones), zone_size)
+        scalar = flow.with_cards_and_secrets(scalar, flow.Callbacks(drawn, revealed), fields.zone_layout(struct))
 
     values = {"game": name, "format": RULES_FORMAT, "options": model().options.model_dump()}
     game = Game(
@@ -104,6 +104,7 @@ def simple_game(
         view=KitView,
         notation=KitNotation(show),
         observe=observe,
+        keeps_secrets=partial(_keeps_secrets, fields, seals),
         bots=Cast(
             strong="adept",
             casual=("adept:noise=5",),
@@ -118,14 +119,18 @@ def simple_game(
     return game
 
 
-def _check_arguments(third: str, **functions: Kernel) -> None:
+def _keeps_secrets(fields: Fields, seals: bool, model: Any, players: int) -> bool:
+    return (seals and players > 1) or fields.keeps_secrets(players)
+
+
+def _check_arguments(arguments: tuple[str, ...], **functions: Kernel) -> None:
     for name, function in functions.items():
         try:
-            inspect.signature(function).bind(*range(2 + bool(third)))
+            inspect.signature(function).bind(*arguments)
         except (TypeError, ValueError):
             code = getattr(function, "__code__", None)
             place = f"{code.co_filename}, line {code.co_firstlineno}" if code else ""
-            refuse(f"`{name}` must be a function of (game, rules{third}).", place)
+            refuse(f"`{name}` must be a function of ({', '.join(arguments)}).", place)
 
 
 def _read_deck(cards: Cards | None, columns: Mapping[str, Option], fields: Fields) -> list[Card]:

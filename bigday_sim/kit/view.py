@@ -6,15 +6,15 @@ from typing import Any, Self
 
 import numpy as np
 
+from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import Memory, allocate, duplicate
 from bigday_sim.compiler.native import KernelError
 from bigday_sim.core.luck import Luck
 from bigday_sim.core.positions import Positions
 from bigday_sim.core.scalar.text import ScalarView
 from bigday_sim.core.view import Move
-from bigday_sim.kit.declarations import Declared
-from bigday_sim.kit.secrets import sees
-from bigday_sim.kit.zones import Zone
+from bigday_sim.kit.card_state import Zone, sees
+from bigday_sim.kit.declarations import BELIEFS, Declared, ZonePlace
 
 
 class KitView(ScalarView):
@@ -53,6 +53,35 @@ class KitView(ScalarView):
         self.game_setup.kernel("redeal")(state, self.game_setup.packed, luck)
         return type(self)(self.game_setup, state, self.block_lane)
 
+    def known_in(self, zone: str, seat: int | None = None) -> list[str]:
+        """The names of the cards that the viewer knows to be in a zone. Give the `seat` for one that is by seat."""
+        place = self._zone_named(zone, seat)
+        belief = self._belief(place)
+        return self._names(place.of(self.game_fields)["counts"] if belief is None else belief["known"])
+
+    def maybe_in(self, zone: str, seat: int | None = None) -> list[str]:
+        """The cards from which the rest of the zone's come: those that may be there, for all that the viewer knows."""
+        belief = self._belief(self._zone_named(zone, seat))
+        return [] if belief is None else self._names(belief["maybe"])
+
+    def _zone_named(self, name: str, seat: int | None) -> ZonePlace:
+        places = [place for place in self.rules.game_fields.zones if (place.seat or 0) < self.players]
+        for place in places:
+            if (place.name, place.seat) == (name, seat):
+                return place
+        wanted = ZonePlace(name, seat, 0)
+        raise InputError(f"There is no zone '{wanted}'; the zones are: {', '.join(map(str, places))}.")
+
+    def _belief(self, place: ZonePlace) -> Memory | None:
+        """None for a zone that is in sight."""
+        zone = place.of(self.game_fields)
+        if self.blanked_for is None or not zone["hidden"]:
+            return None
+        return self.game_fields[BELIEFS][max(self.blanked_for, 0), zone["slot"]]["cards"]
+
+    def _names(self, counts: Memory) -> list[str]:
+        return [card.name for card, count in zip(self.rules.deck, counts, strict=False) for _ in range(count)]
+
     def after_event(self, values: Sequence[int]) -> Self:
         if (seat := self.blanked_for) is None:
             return super().after_event(values)
@@ -82,8 +111,7 @@ class KitView(ScalarView):
         is_seen = self.blanked_for is None or sees(declared.viewers(owner), self.blanked_for)
         if declared.kind is not Zone:
             return (value if is_seen else np.full(value.shape, None)).tolist()
-        names = (card.name for card, count in zip(self.rules.deck, value["counts"], strict=False) for _ in range(count))
-        return list(names) if is_seen else [None] * int(value["size"])
+        return self._names(value["counts"]) if is_seen else [None] * int(value["size"])
 
 
 def observe(positions: Positions) -> dict[str, Memory]:

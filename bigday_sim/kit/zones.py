@@ -1,88 +1,69 @@
-"""Zones, and what a game's functions can do with them. Compiled.
-
-A zone holds how many it has of each card, and no order. Drawing is chance, so the future is never in the state.
-"""
+"""What a game's functions and its compiled bots can do with zones. Compiled."""
 
 from typing import Any
 
-from bigday_sim.compiler.layout import Int32, Short, Struct, array
-from bigday_sim.compiler.pointers import address_of, at, size_of
-from bigday_sim.core.luck import LOW_32, nth_word, scramble
-from bigday_sim.core.scalar.state import State
-from bigday_sim.core.turn import MAX_PLAYERS
-
-MOST_CARDS, MOST_ZONES, MOST_DRAWS, MOST_IN_A_ZONE = 512, 62, 32, 30_000
-EVERYONE, NONE = -1, -1
-
-
-class Zone(Struct):
-    """A game names `counts` again, with its own size."""
-
-    links: int
-    """A bit for each zone that it has given cards to or had them from."""
-    draws: Int32
-    offset: Int32
-    """In the game's state."""
-    index: Short
-    size: Short
-    kinds: Short
-    viewers: Short
-    """A bit for each seat that sees it, or EVERYONE."""
-    hidden: Short
-    """If so, `counts` are the cards that it may hold."""
-    counts: list[Short] = array(MOST_CARDS)
+from bigday_sim.kit import knowledge
+from bigday_sim.kit.card_state import (
+    EVERYONE,
+    MOST_DRAWS,
+    MOST_IN_A_ZONE,
+    MUST_NOT_BE_READ,
+    NO_ZONE,
+    CardState,
+    Zone,
+    belief_of,
+    game_of,
+)
 
 
-class Draw(Struct):
-    source: Short
-    target: Short
-    refill: Short
-    count: Short
+class UnseenZone(ValueError):
+    """A bot has read a zone that its seat cannot see."""
 
 
-class CardState(State):
-    """What the harness keeps for a game with cards or secrets. Its zones follow, and then its other fields."""
-
-    zone_count: Short
-    zone_size: Short
-    is_blanked: Short
-    blanked_for: Short
-    draws_asked: Short
-    forced_card: Short
-    """One more than the card that the next draw must give, or 0."""
-    sealing_seats: Short
-    """A bit for each seat that is choosing at the same time, as is the next for those that have yet to."""
-    unsealed_seats: Short
-    sealed_moves: list[Short] = array(MAX_PLAYERS)
-    final_scores: list[Short] = array(MAX_PLAYERS)
-    """Kept when a finished game is blanked."""
-    draw_queue: list[Draw] = array(MOST_DRAWS)
-
-
-def zone_at(game: CardState, index: int) -> Zone:
-    return at(Zone, address_of(game) + size_of(CardState) + index * game.zone_size)
+def kinds_in_sight(zone: Zone) -> int:
+    """How many of the zone's counts can be read: all of them, or none if it is blanked."""
+    if zone.hidden == MUST_NOT_BE_READ:
+        raise UnseenZone("the bot read a zone that its seat cannot see; use `known` and `maybe` for such a zone")
+    return 0 if zone.hidden else zone.kinds
 
 
 def count(zone: Zone, card: int) -> int:
     """How many of this card the zone has."""
-    return 0 if zone.hidden else zone.counts[card]
+    return zone.counts[card] if kinds_in_sight(zone) else 0
 
 
 def total(zone: Zone, column: list[int]) -> int:
     """A column of the cards, such as `rules.cards.points`, added up over the zone."""
     found = 0
-    for card in range(0 if zone.hidden else zone.kinds):
+    for card in range(kinds_in_sight(zone)):
         found += zone.counts[card] * column[card]
     return found
 
 
 def card_at(zone: Zone, place: int) -> int:
     """The zone's card that has `place` others before it, in the order of the deck's list."""
-    for card in range(0 if zone.hidden or place < 0 else zone.kinds):
-        place -= zone.counts[card]
-        if place < 0:
-            return card
+    if place >= 0:
+        for card in range(kinds_in_sight(zone)):
+            place -= zone.counts[card]
+            if place < 0:
+                return card
     raise ValueError("card_at: the zone has no card there, or is secret; a card that `draw` asks for comes later")
+
+
+def known(zone: Zone, card: int) -> int:
+    """For a bot: how many of this card its seat knows to be in the zone."""
+    if not zone.hidden:
+        return zone.counts[card]
+    game = game_of(zone)
+    return belief_of(game, max(game.blanked_for, 0), zone.index).cards[card].known if 0 <= card < zone.kinds else 0
+
+
+def maybe(zone: Zone, card: int) -> int:
+    """For a bot: how many copies of this card may be in the zone, of those whose place its seat does not know."""
+    if not zone.hidden or not 0 <= card < zone.kinds:
+        return 0
+    game = game_of(zone)
+    return belief_of(game, max(game.blanked_for, 0), zone.index).cards[card].maybe
 
 
 def add_card(zone: Zone, card: int, copies: int = 1) -> None:
@@ -91,6 +72,8 @@ def add_card(zone: Zone, card: int, copies: int = 1) -> None:
         raise ValueError("add_card: the deck has no such card, or the zone cannot hold that many")
     zone.counts[card] += copies
     zone.size += copies
+    if zone.viewers != EVERYONE:
+        knowledge.note_new_cards(game_of(zone), zone.index, card, copies)
 
 
 def fill(zone: Zone, rules: Any) -> None:
@@ -102,43 +85,68 @@ def fill(zone: Zone, rules: Any) -> None:
 def move_card(card: int, source: Zone, target: Zone) -> None:
     if not 0 <= card < source.kinds or not source.counts[card]:
         raise ValueError("move_card: that card is not in the zone that it is to leave")
+    if source.index == target.index:
+        return
+    _require_room(target, 1)
+    if source.viewers != EVERYONE or target.viewers != EVERYONE:
+        knowledge.note_card_moving(game_of(source), card, source.index, target.index)
     source.counts[card] -= 1
     source.size -= 1
-    add_card(target, card, 1)
-    link(source, target)
+    target.counts[card] += 1
+    target.size += 1
+    _link(source, target)
+    if source.viewers != EVERYONE:
+        knowledge.note_card_moved(game_of(source), source.index)
 
 
 def move_all(source: Zone, target: Zone) -> None:
-    for card in range(source.kinds if source.index != target.index else 0):
-        add_card(target, card, source.counts[card])
-        source.size -= source.counts[card]
+    _link(source, target)
+    if source.index == target.index or not source.size:
+        return
+    _require_room(target, source.size)
+    knowledge.note_all_moving(game_of(source), source.index, target.index)
+    for card in range(source.kinds):
+        target.counts[card] += source.counts[card]
         source.counts[card] = 0
-    link(source, target)
+    target.size += source.size
+    source.size = 0
+    knowledge.show(game_of(source), source.index, EVERYONE)
 
 
 def exchange(first: Zone, second: Zone) -> None:
     """Each zone gets the cards of the other."""
+    if first.index == second.index:
+        return
     for card in range(first.kinds):
         first.counts[card], second.counts[card] = second.counts[card], first.counts[card]
     first.size, second.size = second.size, first.size
-    link(first, second)
+    _link(first, second)
+    knowledge.note_exchanged(game_of(first), first.index, second.index)
 
 
-def link(first: Zone, second: Zone) -> None:
-    first.links |= 1 << second.index
-    second.links |= 1 << first.index
+def show_zone(zone: Zone, seat: int = EVERYONE) -> None:
+    """The seat looks at the zone's cards, and remembers them. With no seat, everyone does."""
+    game = game_of(zone)
+    if seat != EVERYONE and not 0 <= seat < game.players:
+        raise ValueError("show_zone: there is no such seat")
+    knowledge.show(game, zone.index, seat)
+
+
+def show_together(first: Zone, second: Zone) -> None:
+    """Everyone learns which cards the two zones hold between them, but not which of them holds each."""
+    knowledge.show_as_a_group(game_of(first), 1 << first.index | 1 << second.index)
 
 
 def draw(source: Zone, target: Zone, count: int = 1, refill: Zone | None = None) -> None:
     """Ask for cards at random. They are drawn after this function of the game returns, and then its `drawn` is called.
     An empty source first takes all the cards of `refill`, and if it is still empty, gives nothing."""
-    game = at(CardState, address_of(source) - source.offset)
+    game = game_of(source)
     if game.draws_asked == MOST_DRAWS or not 0 <= count <= MOST_IN_A_ZONE:
         raise ValueError(
             "`draw` needs a count of 0 or more, and can be called 32 times at once; do the rest in `drawn`"
         )
     asked = game.draw_queue[game.draws_asked]
-    asked.source, asked.target, asked.count, asked.refill = source.index, target.index, count, NONE
+    asked.source, asked.target, asked.count, asked.refill = source.index, target.index, count, NO_ZONE
     if refill is not None:
         asked.refill = refill.index
     game.draws_asked += 1
@@ -151,39 +159,11 @@ def choose_together(game: CardState) -> None:
     game.seat = 0
 
 
-def next_draw(game: CardState) -> Draw:
-    return game.draw_queue[game.draws_asked - game.draws_due]
+def _require_room(zone: Zone, cards: int) -> None:
+    if zone.size + cards > MOST_IN_A_ZONE:
+        raise ValueError("a zone cannot hold more than 30,000 cards")
 
 
-def pick_card(game: CardState, rules: Any, first_key: int, second_key: int) -> int:
-    """Each copy gets a random number from its name, and the lowest is drawn. So decks that differ in one card share
-    the rest of their luck."""
-    source = zone_at(game, next_draw(game).source)
-    key = scramble(nth_word(first_key, source.index << 24 | source.draws) ^ second_key)
-    picked, lowest = 0, LOW_32 + 1
-    for card in range(source.kinds):
-        for copy in range(source.counts[card]):
-            word = nth_word(key + rules.kit_tables.name_hashes[card], copy)
-            picked, lowest = card if word < lowest else picked, min(word, lowest)
-    return game.forced_card - 1 if game.forced_card else picked
-
-
-def take_card(game: CardState, rules: Any, card: int) -> None:
-    due = next_draw(game)
-    source = zone_at(game, due.source)
-    move_card(card, source, zone_at(game, due.target))
-    source.draws += 1
-    due.count -= 1
-    game.forced_card = 0
-
-
-def skip_idle_draws(game: CardState) -> None:
-    """Go on to the first draw that has a card to give."""
-    while game.draws_due:
-        due = next_draw(game)
-        source = zone_at(game, due.source)
-        if due.count and not source.size and due.refill != NONE:
-            move_all(zone_at(game, due.refill), source)
-        if due.count and source.size:
-            return
-        game.draws_due -= 1
+def _link(first: Zone, second: Zone) -> None:
+    first.links |= 1 << second.index
+    second.links |= 1 << first.index

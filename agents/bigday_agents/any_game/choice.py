@@ -1,122 +1,292 @@
-"""Reading a position, and pricing each legal move as the sum of its parts. Compiled, on lanes."""
+"""Choosing a move: try each, and take the one whose afterstate the network values most. Compiled once, for all games.
 
-from functools import cache
-from typing import Any
+Where there are many legal moves, a second network first picks a few at a glance. So a decision takes time in
+proportion to the deck, and not to its square.
+"""
 
-from bigday_agents.any_game.numbers import CONSTANT, FRACTION, LARGEST, SHORT, STEPS_IN_ONE
-from bigday_agents.learning.log import MOST_TERMS, Log, begin_decision, consider, end_decision, no_choice, term
-from bigday_agents.learning.network import find_prices, player_struct
+import os
+
+from bigday_agents.any_game.glimpses import HIGHEST_ROLL, LOWEST_ROLL, Summary, Trials
+from bigday_agents.any_game.network import Head, Row, SecondRow, add_rows, dot, logistic, output, rectify
+from bigday_agents.any_game.reading import Index, Reader, Term, add_term, note_changes
 from bigday_sim.compiler.cpu import WIDTH
-from bigday_sim.compiler.lanes import anywhere, as_floats, as_ints
-from bigday_sim.compiler.layout import Address, Ints, Short, Single, Struct, array, struct_named
-from bigday_sim.compiler.pointers import address_of, at, by_lane, call, copy_bytes
-from bigday_sim.core.bot_context import BotContext
-from bigday_sim.core.game import Kernel
-from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, MOVES_PER_WORD, Code, Event, Turn
+from bigday_sim.compiler.lanes import in_lane, lowest_bit, to_bits
+from bigday_sim.compiler.layout import Address, Int32, Single, Struct, array
+from bigday_sim.compiler.pointers import address_of, at, by_lane, call, copy_bytes, local, out_of_line, size_of
+from bigday_sim.core.bot_context import BotContext, random_words
+from bigday_sim.core.luck import nth_word, scale
+from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, MOVES_PER_WORD, Event, Turn
 
-HIDDEN, MOST_PARTS = 32, 6
-
-
-class Source(Struct):
-    """A `Read`, and the number that it adds to."""
-
-    number: int
-    kind: int
-    by_seat: list[int] = array(MAX_PLAYERS)
+MOST_TRIED, SHORT_LIST = int(os.environ.get("MOST_TRIED", 10)), int(os.environ.get("SHORT_LIST", 7))
+"""With more legal moves than the first, only as many as the second are tried."""
+NOISE_BITS = 10
+WORST = -1e30
+BY_SEAT = MAX_PLAYERS
 
 
-class Ramp(Struct):
-    number: Short
-    low: Short
-    top: Short
-    slope: Single
+class Decision(Struct):
+    """Its terms are those of the position, then those of the move that was made, then one for each legal move."""
+
+    trajectory: Int32
+    """A number for its game and its seat."""
+    position_terms: Int32
+    move_terms: Int32
+    legal_terms: Int32
+    """0 unless the moves were looked over at a glance."""
+    best_row: Int32
+    first_term: Int32
+    banked: Single
+    """The part of the move's worth that was in its score already."""
+    worth: Single
+    best_worth: Single
+    target: Single
 
 
-class Reader(Struct):
-    code: Code
-    blanked: Address
-    """Room for a copy of the block."""
+class Log(Struct):
+    """The decisions of self-play, to learn from."""
+
+    decisions: Address
+    decision_count: int
+    most_decisions: int
+    terms: Address
+    term_count: int
+    most_terms: int
+    first_block: Address
+    block_size: int
+    first_game: int
+
+
+class Work(Struct):
+    """What has been done so far. It stands in for the time taken, so that learning does not depend on the clock."""
+
+    decisions: int
+    trials: int
+    terms: int
+
+
+class Option(Struct):
+    move: int
+    row: int
+    glance: float
+    priority: float
+
+
+class Player(Struct):
+    look: Address
+    try_move: Address
+    trials: Trials
     games_offset: int
     game_size: int
-    sources: Address
-    source_count: int
-    number_count: int
-    part_counts: list[Short] = array(MAX_MOVES)
-    parts: list[list[Short]] = array(MAX_MOVES, MOST_PARTS)
-    """The prices that each move is worth."""
+    steps_offset: int
+    blank: Address
+    """A glimpse of zeros."""
+    readers: list[Reader] = array(BY_SEAT)
+    move_rows: Address
+    """By seat and then by move."""
+    move_count: int
+    rules_row: int
+    value_table: Address
+    position_table: Address
+    glance_table: Address
+    for_points: bool
+    point_worth: float
+    """0 unless the visible score is counted as banked."""
+    temperature: float
+    habit_strength: float
+    glance_weight: float
+    patience: int
+    """In a game that has taken more steps than this it moves at random, so that it cannot go round in a circle."""
+    noise: list[Single] = array(1 << NOISE_BITS)
+    """Quantiles of the Gumbel distribution: the best of noisy worths is then a draw from their softmax."""
+    log: Address
+    """0 unless it is learning."""
+    work: Work
+    terms: Address
+    """Room for the terms of a decision, which start with those of its position."""
+    spare_terms: Address
+    position_terms: int
+    zeros: Row
+    sums: Row
+    option_count: int
+    options: list[Option] = array(MAX_MOVES)
 
 
-class ShortAt(Struct):
-    value: Short
+class StepCount(Struct):
+    value: Int32
 
 
-class LongAt(Struct):
-    value: int
+def decide(player: Player, block: Turn, mind: BotContext, event: Event) -> None:
+    keys, lanes = random_words(mind), to_bits(block.moving)
+    while lanes:
+        lane = lowest_bit(lanes)
+        lanes &= lanes - 1
+        habit = by_lane(mind.habits)[0][lane] << 16 | by_lane(mind.habits)[1][lane] & 0xFFFF
+        by_lane(event.values)[0][lane] = _choose(player, block, lane, in_lane(keys, lane), habit & 0xFFFFFFFF)
 
 
-class FractionAt(Struct):
-    value: float
+def note_example(player: Player, block: Turn, event: Event) -> None:
+    """Log another bot's moves, for the glance to imitate."""
+    lanes = to_bits(block.moving)
+    while lanes:
+        lane = lowest_bit(lanes)
+        lanes &= lanes - 1
+        if _list_options(player, block, lane) > 1:
+            _read_position(player, block, lane, 0)
+            decision = local(Decision)
+            decision.move_terms, decision.legal_terms = 0, player.option_count
+            decision.best_row = _row_of(player, block.seat, by_lane(event.values)[0][lane])
+            _write_down(player, block, lane, decision)
 
 
-@cache
-def kernels_for(inputs: int, prices: int) -> tuple[type, Kernel, Kernel]:
-    """The workspace, `describe` and `decide`. They serve every game whose network has this size."""
-    hints = {"reader": Reader, "ramps": list[Ramp], "numbers": list[Ints]}
-    base = player_struct(inputs, 0, HIDDEN, prices)
-    workspace = struct_named("Workspace", hints, base, ramps=array(inputs), numbers=array(inputs))
-
-    def describe(work: Any, state: Turn, rules: Struct, seat: int) -> None:
-        read_position(work, state, seat)
-
-    def decide(work: Any, state: Turn, mind: BotContext, event: Event) -> None:
-        read_position(work, state, state.seat)
-        find_prices(work, prices)
-        event.values[0] = best_move(work, state, mind)
-
-    describe.__annotations__["work"] = decide.__annotations__["work"] = workspace
-    return workspace, describe, decide
-
-
-def read_position(work: Any, state: Turn, seat: int) -> None:
-    reader, block = work.reader, address_of(state)
-    if reader.code.hide:
-        copy_bytes(reader.blanked, block, reader.code.state_size)
-        block = reader.blanked
-        call(reader.code.hide, block, reader.code.rules, seat)
-    for number in range(reader.number_count):
-        work.numbers[number] = 0
-    for index in range(reader.source_count):
-        source = at(Source, reader.sources, index)
-        if source.kind == CONSTANT:
-            work.numbers[source.number] += source.by_seat[seat]
-            continue
-        row, first = by_lane(work.numbers)[source.number], block + reader.games_offset + source.by_seat[seat]
-        for lane in range(WIDTH):
-            row[lane] += number_at(first + lane * reader.game_size, source.kind)
-    for index in range(len(work.inputs)):
-        ramp = work.ramps[index]
-        rise = as_floats(work.numbers[ramp.number] - ramp.low) * ramp.slope
-        work.inputs[index] = as_ints(min(max(rise, 0.0), ramp.top))
+def _choose(player: Player, block: Turn, lane: int, key: int, habit: int) -> int:
+    count = _list_options(player, block, lane)
+    is_stalled = at(StepCount, address_of(block) + player.steps_offset, lane).value > player.patience
+    if count <= 1 or is_stalled:
+        return player.options[scale(key, count)].move
+    _read_position(player, block, lane, key)
+    decision = local(Decision)
+    decision.legal_terms = 0
+    if count > MOST_TRIED or player.glance_weight:
+        _glance(player)
+    if count > MOST_TRIED:
+        decision.legal_terms, count = count, SHORT_LIST
+        _short_list(player, key, habit)
+    add_rows(player.sums, player.zeros, player.value_table, player.terms, player.position_terms)
+    if player.position_table:
+        add_rows(player.sums, player.sums, player.position_table, player.terms, player.position_terms)
+    move = _best_tried(player, count, key, habit, decision)
+    if player.log:
+        if player.glance_weight:  # The glance is to keep what it learned from its teacher.
+            decision.legal_terms = 0
+        _write_down(player, block, lane, decision)
+    return move
 
 
-def number_at(place: Address, kind: int) -> int:
-    if kind == SHORT:
-        return at(ShortAt, place).value
-    if kind == FRACTION:
-        value = at(FractionAt, place).value * STEPS_IN_ONE
-        return int(value) if abs(value) < LARGEST else LARGEST if value > 0 else -LARGEST
-    return max(min(at(LongAt, place).value, LARGEST), -LARGEST)
+def _list_options(player: Player, block: Turn, lane: int) -> int:
+    count = 0
+    for word in range(block.words):
+        bits = by_lane(block.legal)[word][lane] & 0xFFFF
+        while bits:
+            option = player.options[count]
+            option.move, option.glance = word * MOVES_PER_WORD + lowest_bit(bits), 0.0
+            option.row = _row_of(player, block.seat, option.move)
+            bits &= bits - 1
+            count += 1
+    player.option_count = count
+    return count
 
 
-def best_move(work: Any, state: Turn, mind: BotContext) -> Ints:
-    log, best = at(Log, work.log), no_choice()
-    begin_decision(log, work, state, mind, state.words * MOVES_PER_WORD * MOST_PARTS // MOST_TERMS + 1)
-    for move in range(state.words * MOVES_PER_WORD):
-        legal = state.moving & (state.legal[move // MOVES_PER_WORD] >> move % MOVES_PER_WORD & 1 == 1)
-        if anywhere(legal):
-            worth = as_ints(0)
-            for part in range(work.reader.part_counts[move]):
-                worth += term(log, work, work.reader.parts[move][part], 1)
-            best = consider(log, best, worth, move, legal)
-    end_decision(log, best.move)
-    return best.move
+def _row_of(player: Player, seat: int, move: int) -> int:
+    return at(Index, player.move_rows, seat * player.move_count + move).value
+
+
+def _read_position(player: Player, block: Turn, lane: int, key: int) -> None:
+    call(player.look, player.trials, address_of(block) + player.games_offset + lane * player.game_size, key)
+    count = note_changes(player.readers[block.seat], player.blank, player.trials.before, 1.0, player.terms)
+    player.position_terms = add_term(player.terms, count, player.rules_row, 1.0)
+    player.work.decisions += 1
+    player.work.terms += count
+
+
+def _glance(player: Player) -> None:
+    add_rows(player.sums, player.zeros, player.glance_table, player.terms, player.position_terms)
+    rectify(player.sums)
+    for index in range(player.option_count):
+        option = player.options[index]
+        option.glance = dot(player.sums, at(Row, player.glance_table, option.row))
+    player.work.terms += player.position_terms + player.option_count
+
+
+def _short_list(player: Player, key: int, habit: int) -> None:
+    """Bring the likeliest options to the front. While it learns it samples them, and takes the last by chance alone."""
+    options, count = player.options, player.option_count
+    for index in range(count):
+        option = options[index]
+        option.priority = option.glance
+        if player.log:
+            option.priority += _noise(player, key, MAX_MOVES + index) + _preference(player, habit, option.move)
+    for place in range(SHORT_LIST):
+        best = place
+        for index in range(place + 1, count):
+            if options[index].priority > options[best].priority:
+                best = index
+        if player.log and place == SHORT_LIST - 1:
+            best = place + scale(nth_word(key, 2 * MAX_MOVES), count - place)
+        _swap(options[place], options[best])
+
+
+def _swap(first: Option, second: Option) -> None:
+    first.move, second.move = second.move, first.move
+    first.row, second.row = second.row, first.row
+    first.glance, second.glance = second.glance, first.glance
+    first.priority, second.priority = second.priority, first.priority
+
+
+def _best_tried(player: Player, count: int, key: int, habit: int, decision: Decision) -> int:
+    """The terms of the move that it picks are left after those of the position."""
+    chosen, highest, best_worth = 0, WORST, WORST
+    sums, second = local(Row), local(SecondRow)
+    for index in range(count):
+        option = player.options[index]
+        terms = _try(player, option)
+        add_rows(sums, player.sums, player.value_table, player.spare_terms, terms)
+        value = output(at(Head, player.value_table), sums, second)
+        banked = at(Summary, player.trials.after).scores[0] * player.point_worth
+        worth = banked + value if player.for_points else logistic(value)
+        whim = _noise(player, key, index) + _preference(player, habit, option.move)
+        appeal = worth + player.temperature * (whim + player.glance_weight * option.glance)
+        if worth > best_worth:
+            best_worth, decision.best_row = worth, option.row
+        if appeal > highest or index == 0:
+            chosen, highest = option.move, appeal
+            decision.worth, decision.banked, decision.move_terms = worth, banked, terms
+            if player.log:
+                kept = address_of(at(Term, player.terms, player.position_terms))
+                copy_bytes(kept, player.spare_terms, terms * size_of(Term))
+    decision.best_worth = best_worth
+    return chosen
+
+
+def _try(player: Player, option: Option) -> int:
+    """Write the terms that lead to the move's afterstate, and count them."""
+    trials, terms = player.trials, player.spare_terms
+    reader = player.readers[trials.seat]
+    call(player.try_move, trials, option.move, HIGHEST_ROLL)
+    rolls_dice = at(Summary, trials.after).dice_rolled != 0
+    count = note_changes(reader, trials.before, trials.after, 0.5 if rolls_dice else 1.0, terms)
+    if rolls_dice:
+        call(player.try_move, trials, option.move, LOWEST_ROLL)
+        count += note_changes(reader, trials.before, trials.after, 0.5, address_of(at(Term, terms, count)))
+    player.work.trials += 2 if rolls_dice else 1
+    player.work.terms += count
+    return add_term(terms, count, option.row, 1.0)
+
+
+def _noise(player: Player, key: int, number: int) -> float:
+    return player.noise[nth_word(key, number + 1) >> 32 - NOISE_BITS]
+
+
+def _preference(player: Player, habit: int, move: int) -> float:
+    """In some games of self-play, a seat likes or dislikes each move all game long. That finds plans of many steps,
+    which one odd move at a time would miss."""
+    if not player.habit_strength or habit & 3:
+        return 0.0
+    return player.habit_strength * (1 << (habit >> 2 & 3)) * _noise(player, habit, move)
+
+
+@out_of_line
+def _write_down(player: Player, block: Turn, lane: int, decision: Decision) -> None:
+    log = at(Log, player.log)
+    count = player.position_terms + decision.move_terms
+    if log.decision_count == log.most_decisions or log.term_count + count + decision.legal_terms > log.most_terms:
+        log.most_decisions = log.decision_count
+        return
+    game = log.first_game + (address_of(block) - log.first_block) // log.block_size * WIDTH + lane
+    decision.trajectory, decision.first_term = game * block.players + block.seat, log.term_count
+    decision.position_terms = player.position_terms
+    copy_bytes(address_of(at(Decision, log.decisions, log.decision_count)), address_of(decision), size_of(Decision))
+    copy_bytes(address_of(at(Term, log.terms, log.term_count)), player.terms, count * size_of(Term))
+    log.decision_count += 1
+    log.term_count += count
+    for index in range(decision.legal_terms):
+        log.term_count = add_term(log.terms, log.term_count, player.options[index].row, 1.0)

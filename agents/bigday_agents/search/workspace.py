@@ -10,7 +10,6 @@ from bigday_sim.core.bot import Style
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.game import Setup
 from bigday_sim.core.luck import Luck
-from bigday_sim.core.scalar.lift import LiftedMechanics
 from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, Code, Event, Outcome
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
 from bigday_sim.engine.bot_instance import BotInstance
@@ -85,7 +84,7 @@ def prepare_search(instance: BotInstance) -> Memory:
     search["trust"] = (
         values["trust"] if policy.game or policy.learner else 0
     )  # `random` has no opinion worth a head start
-    has_secrets = isinstance(game.mechanics, LiftedMechanics) and game.mechanics.scalar.has_secrets
+    has_secrets = instance.setup.has_secrets
     if has_secrets:  # a node's children would be chosen with the knowledge of what led to it
         search["patience"] = sims + 1
     search["stops_at_a_win"] = not (has_secrets or instance.setup.for_points)

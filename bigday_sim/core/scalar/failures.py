@@ -11,7 +11,7 @@ import numpy as np
 
 from bigday_sim.compiler.interpreted import Interpreted
 from bigday_sim.compiler.layout import Memory, address, allocate, duplicate, layout_of
-from bigday_sim.core.scalar.rules import MAX_SCORE, ScalarRules, all_of
+from bigday_sim.core.scalar.rules import MAX_SCORE, ScalarRules
 from bigday_sim.core.scalar.state import Faces
 
 HARNESS = Path(__file__).parents[2]
@@ -77,9 +77,8 @@ def _steps(
 def _check_turn(scalar: ScalarRules, last: Callable[..., Any], game: Any, rules: Any) -> None:
     if not 0 <= game.seat < game.players:
         raise Broken(last, f"it left game.seat at {game.seat}, but the seats are 0 to {game.players - 1}")
-    if not sum(
-        bool(scalar.legal(game, rules, move)) for move in range((scalar.choices or all_of(scalar.moves))(game, rules))
-    ):
+    legal = [move for move in range(scalar.moves_in_use(game, rules)) if scalar.legal(game, rules, move)]
+    if not legal:
         raise Broken(scalar.legal, f"seat {game.seat} has no legal move, and the game is not over; add a move to pass")
 
 

@@ -12,7 +12,7 @@ from bigday_sim.compiler.pointers import address_of, by_lane, clear, copy_bytes,
 from bigday_sim.core.game import Kernel, Mechanics
 from bigday_sim.core.luck import Luck, nth_word, scale, threefry
 from bigday_sim.core.scalar.failures import explain
-from bigday_sim.core.scalar.rules import MAX_SCORE, ScalarRules, all_of
+from bigday_sim.core.scalar.rules import MAX_SCORE, ScalarRules, Secrecy
 from bigday_sim.core.scalar.state import MAX_STEPS, Faces, State
 from bigday_sim.core.turn import CHANCE, EVENT_SIZE, MOVES_PER_WORD, OVER, Event, Outcome, Turn
 
@@ -61,7 +61,7 @@ def lift(scalar: ScalarRules) -> Mechanics:
 
 def _stepping(scalar: ScalarRules) -> dict[str, Kernel]:
     begin, play, rolled, legal = scalar.start, scalar.play, scalar.rolled, scalar.legal
-    take_card, settle, choices = scalar.take_card, scalar.settle, scalar.choices or all_of(scalar.moves)
+    take_card, settle, choices = scalar.take_card, scalar.settle, scalar.moves_in_use
     moves, cut_off = scalar.moves, scalar.endings
 
     def publish(block: Any, rules: Any, lane: int) -> None:
@@ -115,9 +115,9 @@ def _stepping(scalar: ScalarRules) -> dict[str, Kernel]:
             publish(block, read_only(rules), lane)
         _schedule(block)
 
-    if not (scalar.hide and scalar.redeal):
+    if not scalar.secrecy:
         return {"start": start, "apply": apply}
-    hide_one, redeal_one = scalar.hide, scalar.redeal
+    hide_one, redeal_one = scalar.secrecy.hide, scalar.secrecy.redeal
 
     def hide(block: Any, rules: Struct, seat: int) -> None:
         for lane in range(WIDTH):
@@ -211,16 +211,21 @@ def _judging(scalar: ScalarRules) -> Kernel:
     return judge
 
 
-def _bot_on_lanes(scalar: ScalarRules, choose: Kernel) -> Kernel:
-    state, hide, in_the_open = scalar.state, scalar.hide, choose
+def _blindfolded(state: type[State], secrecy: Secrecy, choose: Kernel) -> Kernel:
+    hide, guard = secrecy.hide, secrecy.guard
 
     def on_a_blanked_copy(game: Any, rules: Any, mind: Any) -> int:
         seen: Any = local(state)
         copy_bytes(address_of(seen), address_of(game), size_of(state))
-        hide(seen, rules, game.seat)  # type: ignore[misc]
-        return in_the_open(seen, rules, mind)
+        hide(seen, rules, game.seat)
+        guard(seen, rules)
+        return choose(seen, rules, mind)
 
-    choose = on_a_blanked_copy if hide else choose
+    return on_a_blanked_copy
+
+
+def _bot_on_lanes(scalar: ScalarRules, bot: Kernel) -> Kernel:
+    choose = _blindfolded(scalar.state, scalar.secrecy, bot) if scalar.secrecy else bot
 
     def choose_in_each(block: Any, rules: Any, mind: Any) -> Ints:
         moves, lanes = as_ints(0), to_bits(block.moving)

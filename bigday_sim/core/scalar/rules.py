@@ -1,4 +1,4 @@
-"""The functions that make up such a game."""
+"""The functions that make up a game that is written one game at a time."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -17,38 +17,48 @@ def nothing(game: Any, rules: Any, first: Any = 0, second: Any = 0) -> int:
     return 0
 
 
-def all_of(moves: int) -> Kernel:
-    return lambda game, rules: moves
+@dataclass(frozen=True)
+class Secrecy:
+    """For a game in which a seat may not see everything. Each function takes `(game, rules)` first."""
+
+    hide: Kernel
+    """Given a seat, it blanks what that seat cannot see."""
+    redeal: Kernel
+    """Given a random word, it makes up what was blanked."""
+    guard: Kernel
+    """It makes it an error to read what was blanked, before a user's bot gets the game."""
+    play_unsealed: Kernel
+    """Given a move, it makes it at once, even if the seats are choosing at the same time."""
 
 
 @dataclass(frozen=True)
 class ScalarRules:
-    """Each function takes `(game, rules)` and then what its comment says."""
+    """Each function takes `(game, rules)` first."""
 
     state: type[State]
     rules: type
     moves: int
     start: Kernel
     play: Kernel
-    """`move`."""
+    """It is given a move, and makes it."""
     rolled: Kernel
-    """`faces`, for the dice that were asked for with `roll`."""
+    """It is given the faces of the dice that were asked for with `roll`."""
     score: Kernel
-    """`seat`. The highest wins, and level players share the win."""
+    """It is given a seat. The highest score wins, and level players share the win."""
     legal: Kernel = always
-    """`move`."""
+    """It is given a move."""
     endings: int = 1
     choices: Kernel | None = None
     """Only moves below what it returns can be legal. By default, any can."""
     pick_card: Kernel = nothing
-    """Two random words. It returns the card that is drawn next, while `game.draws_due`."""
+    """Given two random words, it returns the card that is drawn next, while `game.draws_due`."""
     take_card: Kernel = nothing
-    """That card."""
+    """It is given that card, and draws it."""
     settle: Kernel = nothing
     """It is called after each of the others that may change the game, to carry out what needs no chance or choice."""
-    hide: Kernel | None = None
-    """`seat`."""
-    redeal: Kernel | None = None
-    """A random word."""
-    has_secrets: bool = False
-    """Whether a seat may be unsure of the state. One face-down pile is no secret, if it can tell what is in it."""
+    secrecy: Secrecy | None = None
+
+    @property
+    def moves_in_use(self) -> Kernel:
+        moves = self.moves
+        return self.choices or (lambda game, rules: moves)
