@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from pandas import DataFrame
 
 from bigday_sim import load_rules
+import bigday_sim
 from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.present.style import as_png
 from bigday_sim.rules.document import Rules
@@ -48,7 +49,7 @@ def table(measured: dict[Any, dict[Any, Estimate]], outer: str, inner: str, valu
 
 
 def footnote(sample: str) -> str:
-    return f"{sample}, seed {SEED}; 95% intervals.\n{BIG_DAY.notice}"
+    return f"{sample}, seed {SEED}; 95% intervals.\n{BIG_DAY.notice(bigday_sim.load_rules().model)}"
 
 
 def publish(answer: Callable[[float], Answer]) -> None:

@@ -53,6 +53,10 @@ class Mechanics:
         """The place and the cause, if `start`, or `apply` or `judge` on this state, fails."""
         return None
 
+    def failed_lane(self, state: Memory) -> int | None:
+        """Which game of a block made the rules fail, if they noted it before they did."""
+        return None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Cast:
@@ -79,6 +83,8 @@ class Scoring:
     unit: float = 1
     """The kernels count scores in multiples of this."""
     parts: tuple[str, ...] = ()
+    areas: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each area of the game, the parts of the score that come from it."""
     endings: tuple[str, ...] = ("finished",)
 
 
@@ -112,8 +118,10 @@ class Game:
     keeps_secrets: Callable[[Any, int], bool] = _whatever_the_rules
     """`(model, players)`: for a game whose mechanics can `hide`, whether these rules leave a seat unsure of the state.
     One face-down pile is no secret, if a seat can tell what is in it."""
-    notice: str = ""
-    """Shown with every result, such as that the rules are a reconstruction."""
+    notice: Callable[[Any], str] = lambda model: ""
+    """What to say with every result about these rules, such as that they are a reconstruction."""
+    definition: tuple[Any, ...] = ()
+    """For a user's game, their own functions and declarations. A stored run notices when these change."""
     usual_players: int = 4
     """How many play when the number is not given and there are enough bots."""
     bots: Cast = field(default_factory=Cast)

@@ -13,8 +13,10 @@ from bigday_sim.base.errors import InputError
 from bigday_sim.games.big_day.game import BIG_DAY
 from bigday_sim.loading.load_rules import rules_from
 from bigday_sim.rules.document import Rules
+from bigday_sim.rules.faults import RulesError
 from bigday_sim.rules.model import key_name
-from bigday_sim.rules.toml_text import parse_value
+from bigday_sim.rules.table_sizes import is_by_size, shortened
+from bigday_sim.rules.toml_text import inline, parse_value
 from bigday_sim.workbench import deck
 
 SOURCE = "These rules"
@@ -62,7 +64,7 @@ class Draft(BaseModel):
             try:
                 _with_fields(self.rules, {key: text})
             except InputError as error:
-                faults[key] = _without_source(error).removeprefix(key).lstrip(":. ")
+                faults[key] = _complaint(error, key)
         return faults
 
     @cached_property
@@ -78,7 +80,7 @@ class Draft(BaseModel):
             try:
                 self._with_rows(_with_fields(self.rules, self.typed))
             except InputError as error:
-                faults.append(_without_source(error))
+                faults.append(_complaint(error))
         return faults
 
     def edited(self, rows: list[deck.Row] | None = None, typed: Mapping[str, str] | None = None) -> "Draft":
@@ -109,7 +111,9 @@ class Draft(BaseModel):
 
 
 def _as_fields(path: str, value: Any) -> Iterator[tuple[str, str]]:
-    if isinstance(value, list) and not isinstance(value[0], dict):
+    if is_by_size(value):
+        yield path, inline(shortened(value))
+    elif isinstance(value, list) and not isinstance(value[0], dict):
         yield path, ", ".join(map(str, value))
     elif isinstance(value, dict | list):
         for key, each in value.items() if isinstance(value, dict) else enumerate(value):
@@ -122,7 +126,7 @@ def _with_fields(rules: Rules, typed: Mapping[str, str]) -> Rules:
     for key, text in typed.items():
         if text.strip():
             numbers = re.split(r"[\s,;]+", text.replace("$", "").replace(",000", "000").strip(" [],"))
-            is_list = key in LISTS or (key in rules.model.per_seat and numbers[1:])
+            is_list = key in LISTS or (key in rules.model.per_seat and numbers[1:] and "{" not in text)
             value = list(map(parse_value, numbers)) if is_list else parse_value(numbers[0] if not numbers[1:] else text)
             if (changed := rules.changed({key: value})) != rules:
                 rules = rules_in(changed.text)
@@ -146,5 +150,9 @@ def _in_words(key: str) -> str:
     return re.sub(r"\.rows\.(\d+)\.", lambda row: f" row {int(row[1]) + 1} ", key)
 
 
-def _without_source(error: InputError) -> str:
-    return re.sub(rf"^{SOURCE}(?: with changes)?(?::| has \d+ faults:)\s*", "", str(error))
+def _complaint(error: InputError, key: str = "") -> str:
+    """Without the name of the file, or that of the key beside which it is shown."""
+    if not isinstance(error, RulesError):
+        return str(error)
+    is_own = [bool(key) and f"{'.'.join(fault.path)}.".startswith(f"{key}.") for fault in error.faults]
+    return " ".join(fault.complaint if own else str(fault) for fault, own in zip(error.faults, is_own, strict=True))

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bigday_sim import InputError, load_rules, tournament
+from bigday_sim import InputError, load_rules, replay, tournament
 from bigday_sim.games.big_day.meaning import WORDS
-from bigday_sim.games.big_day.measures import LANGUAGE, MEASURES, PLAIN, SOURCES
+from bigday_sim.games.big_day.measures import LANGUAGE, MEASURES, PLAIN
 from bigday_sim.rules.formulas.bounds import bounds
 from bigday_sim.rules.formulas.parser import MAX_DEPTH, parse
 from bigday_sim.studies.common.arguments import value_list
@@ -26,6 +26,9 @@ PIECES = [
     "gained(",
     " and ",
     "not ",
+    " per ",
+    " for each ",
+    "sum(",
 ]
 
 
@@ -38,7 +41,22 @@ def with_card(**keys):
     [
         ("=MAX( Cake;Best Men )>=2", ["max(cake, best_men) >= 2"]),
         ("pink-guests + Total Money", ["pink_guests", "total_money"]),
-        ("money-rows", ["money - rows"]),
+        ("money-rows", ["money_rows"]),
+        ("2*cake-boxes - dj-boxes", ["2 * cake_boxes - dj_boxes"]),
+        ("cake - boxes", ["cake - boxes"]),
+        ("money-guests", ["money - guests"]),
+        ("=SUM(cake, food)", ["cake", "food"]),
+        ("2 * Sum (cake; dj > 1)", ["2 * sum(cake, dj > 1)"]),
+        ("guests ÷ 2", ["guests / 2"]),
+        ("2 for each best man", ["2 * best_men"]),
+        ("2 per 3 guests + 1 for every pink die", ["2 * (guests / 3) + 1 * pink_dice"]),
+        ("3 per min(cake, dj) - 1", ["3 * min(cake, dj) - 1"]),
+        ("money * 1/2", ["money * 1 / 2"]),
+        ("4/2 * money", ["4 / 2 * money"]),
+        ("20 + guests", ["20 + guests"]),
+        ("20-guests", ["20 - guests"]),
+        ("guests*3-5", ["guests * 3 - 5"]),
+        ("1+cake+dj", ["1 + cake + dj"]),
         ("cake<>007 OR NOT dj==-1", ["cake != 7 or not dj = -1"]),
         ("2 × cake − dj ≥ 3", ["2 * cake - dj >= 3"]),
     ],
@@ -60,6 +78,26 @@ def test_case_spacing_and_spelling_do_not_matter(written, stored):
         ({"measure": "cake)"}, "closes nothing"),
         ({"measure": "cake => 3"}, "write >="),
         ({"measure": "cake * 0.5"}, "write x / 2"),
+        ({"points": "1/2 * money"}, "divide last, as in money / 2"),
+        ({"points": "guests * (2 / 3)"}, "divide last, as in guests * 2 / 3"),
+        ({"points": "2 * 1/3 * money"}, "1/3 is rounded down to 0"),
+        ({"measure": "20+ guests"}, "write guests >= 20"),
+        ({"measure": "20+guests"}, "write guests >= 20"),
+        ({"measure": "dj > 3 and 2+ best men > 0"}, "write best_men >= 2"),
+        ({"measure": "20- guests"}, "for at most 20, write guests <= 20"),
+        ({"measure": "2+ gained(guests)"}, "for at least 2, write x >= 2"),
+        ({"measure": "guests = 3-5"}, "3 <= guests <= 5"),
+        ({"measure": "guests > 1/2 * money"}, "divide last, as in money / 2"),
+        ({"measure": "guests 20+"}, "guests >= 20"),
+        ({"measure": "min(score, 1,000)"}, "write a thousand as 1000"),
+        ({"cash": "2 per round"}, "set `each_round`"),
+        ({"points": "money per guest"}, "a number must come before this"),
+        ({"points": "2 per cake + dj"}, "use brackets"),
+        ({"points": "2 points per guest"}, "a number must come before this"),
+        ({"points": "2 for guests"}, "`2 for each guest`"),
+        ({"points": "2 per"}, "what is counted is missing"),
+        ({"measure": "at least 20 guests"}, "guests >= 20"),
+        ({"measure": "ROUND(money / 3)"}, "always rounds down"),
         ({"measure": "cake / 0"}, "a whole number from 1 up"),
         ({"measure": "cake and dj > 1"}, "`and` needs a condition"),
         ({"measure": "if(cake, 1, 2)"}, "`if` needs a condition"),
@@ -159,7 +197,8 @@ def test_any_text_is_parsed_or_refused_at_a_place(text):
 def test_cards_are_read_back_in_plain_english(cli):
     meanings = load_rules(cards=EXPANSION).model.meanings()
     assert meanings["Well Connected"].startswith(
-        "Whoever has the most guests gains a reroll, now and every round. Whoever has the fewest crosses out a heart."
+        "Whoever has the most guests gains a reroll, now and every round. "
+        "The amount for each round is fixed when the card is won. Whoever has the fewest crosses out a heart."
     )
     assert "passes if they have more guests than the player on their left" in meanings["Keeping Up"]
     assert meanings["Smooth Running"].startswith("When the game ends, whoever has the most")
@@ -178,5 +217,17 @@ def test_every_measure_is_listed_and_is_in_the_manual(cli):
     assert [name for name in MEASURES if f"`{name}`" not in manual] == []
 
 
-def test_the_plain_measures_are_the_first_fields_of_a_sheet():
-    assert [SOURCES[name][1] for name in PLAIN] == list(range(len(PLAIN)))
+def as_on_the_sheet(sheet, measure):
+    if measure == "guests":
+        return sheet.pink_guests + sheet.blue_guests
+    return sum(sheet.services[measure]) if measure in sheet.services else getattr(sheet, measure)
+
+
+@pytest.mark.parametrize("measure", PLAIN)
+@pytest.mark.parametrize("written", ["{}", "max({}, 0)"])
+def test_a_plain_measure_counts_what_is_on_the_sheet_alone_and_in_a_formula(measure, written):
+    rules = load_rules(changes={"cards": [{"name": "A", "measure": written.format(measure)}]})
+    game = replay(id=0, bots=["random"], players=5, rules=rules)
+    sheets = [sheet for step in game.steps if step.move for sheet in step.before.sheets]
+    counted = [sheet.standing for sheet in sheets]
+    assert counted == [as_on_the_sheet(sheet, measure) for sheet in sheets] and any(counted)

@@ -1,5 +1,6 @@
 """From weights for some rules to weights for others: how long each network learns, and how fast."""
 
+import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,24 +10,29 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from bigday_agents.learning import chances
-from bigday_agents.learning.actor_critic import GAMES_IN_A_STEP, TABLES, ActorCritic, Networks, untrained
+from bigday_agents.learning.actor_critic import TABLES, ActorCritic, Networks, Rates, untrained
 from bigday_agents.learning.features import Features, Layers
+from bigday_agents.learning.leanings import wild_cards
 from bigday_agents.learning.self_play import lead
-from bigday_agents.learning.weights import Weights, digest_of
+from bigday_agents.learning.weights import Leanings, Weights, digest_of
 from bigday_sim.core.game import Setup
 from bigday_sim.core.luck import fresh_seed
 from bigday_sim.present.progress import Advance
 from bigday_sim.store.checkpoint import Checkpoint
 
-RATE, CRITIC_RATE, CHANCE_RATE = 0.003, 0.001, 0.002
+USUAL_RATES = Rates(policy=0.003, critic=0.001, only_last_layer=False)
+LEANING_RATES = Rates(policy=0.014, critic=0.003, only_last_layer=True)
+CHANCE_RATE = 0.002
 WARM_UP, SAVE_EVERY = 10, 200
 """In steps."""
 MOST_SETUPS = 32
 USUAL_DECISIONS = 100
 """Rules whose games have more get fewer games, so that they take no longer to learn."""
-FOR_CHANCES, FOR_COMPARING = 0.12, 0.2
+FOR_CHANCES, FOR_COMPARING, FOR_A_LEANING = 0.12, 0.2, 0.5
 """Further games, as shares of those of self-play."""
-SELF_PLAY, COMPARING, CHANCES, WITH_RIVALS = range(1000, 1004)
+CLEAR_GAIN = 2.0
+"""In standard errors. A leaning that wins by less is dropped, so that luck makes no two versions differ."""
+SELF_PLAY, COMPARING, CHANCES, WITH_RIVALS, LEANING = range(1000, 1005)
 """For `fresh_seed`, so that no study plays the deals that were learned on."""
 
 
@@ -42,33 +48,37 @@ class Training:
     """It is told of `games` in all."""
     checkpoint: Checkpoint | None = None
 
-    def self_play(self, start: Weights | None) -> Weights:
+    def adapted(self, start: Weights | None) -> Weights:
+        """Only what it takes to play. The network for chances stays as it was, and is marked as stale."""
         with self._workers() as workers:
-            first = (
-                Networks(start.policy, start.critic) if start else untrained(self.features, self.setups[0], self.seed)
-            )
-            learner = ActorCritic(self.features, self._some_setups, first, fresh_seed(self.seed, SELF_PLAY))
-            judging = not self.features.encoding
-            self._improve(learner, "self-play", 1 - FOR_CHANCES * judging, workers)
-            policy, critic = learner.networks
-            is_better = workers.submit(lambda: not start or self._is_better(policy, first.policy))
-            judges = [chances.Judge(self.features, setup, policy) for setup in self._some_setups if judging]
-            network = (
-                self._learn_chances(judges, start.chances if start else None, learner.decisions_a_game)
-                if judging
-                else None
-            )
-            policy = policy if is_better.result() else first.policy
-        digests = tuple(digest_of(setup.rules) for setup in self.setups)
-        games = self.games + (start.games if start else 0)
-        return Weights(digests, games, policy, critic, network, encoding=self.features.encoding)
+            learner = self._self_player(start)
+            self._improve(learner, "self-play", 1, workers)
+            leanings = self._leanings(learner.networks, workers)
+        return replace(self._weights_of(learner, start), leanings=leanings)
+
+    def self_play(self, start: Weights | None) -> Weights:
+        """For long training, whose games are enough to tell whether it has helped."""
+        has_chances = not self.features.encoding
+        with self._workers() as workers:
+            learner = self._self_player(start)
+            self._improve(learner, "self-play", 1 - FOR_CHANCES if has_chances else 1, workers)
+        weights = self._weights_of(learner, start)
+        if start and not self._is_better(weights, start):
+            weights = replace(weights, policy=start.policy, leanings=start.leanings)
+        if not has_chances:
+            return weights
+        return self._learn_chances(weights, FOR_CHANCES, learner.decisions_a_game)
+
+    def with_chances(self, weights: Weights) -> Weights:
+        """It spends all its games on learning each seat's chance of winning."""
+        return self._learn_chances(weights, 1, self._self_player(weights).decisions_a_game)
 
     def against(self, rivals: Weights, style: str = "") -> Layers:
         """The best reply to a table of `rivals`, or with a `style`, the best that spends more dice on that area."""
         area = self.setups[0].game.probes.areas[style] if style else frozenset()
         with self._workers() as workers:
             start, seed = Networks(rivals.policy, rivals.critic), fresh_seed(self.seed, WITH_RIVALS)
-            learner = ActorCritic(self.features, self._some_setups, start, seed, rivals.policy, area)
+            learner = ActorCritic(self.features, self._some_setups, start, seed, rivals, area)
             self._improve(learner, style, 1, workers)
         return learner.networks.policy
 
@@ -85,39 +95,81 @@ class Training:
         with threadpool_limits(1, "blas"), ThreadPoolExecutor(min(self.jobs, TABLES)) as workers:
             yield workers
 
-    def _improve(self, learner: ActorCritic, stage: str, share: float, workers: ThreadPoolExecutor) -> None:
-        steps = -int(-self.games * min(USUAL_DECISIONS / learner.decisions_a_game, 1) // GAMES_IN_A_STEP)
+    def _self_player(self, start: Weights | None) -> ActorCritic:
+        if start:
+            first = Networks(start.policy, start.critic)
+        else:
+            first = untrained(self.features, self.setups[0], self.seed)
+        return ActorCritic(self.features, self._some_setups, first, fresh_seed(self.seed, SELF_PLAY))
+
+    def _weights_of(self, learner: ActorCritic, start: Weights | None) -> Weights:
+        networks = learner.networks
+        return Weights(
+            rules=tuple(digest_of(setup.rules) for setup in self.setups),
+            games=self.games + (start.games if start else 0),
+            policy=networks.policy,
+            critic=networks.critic,
+            chances=start.chances if start else None,
+            encoding=self.features.encoding,
+            has_stale_chances=not self.features.encoding,
+        )
+
+    def _leanings(self, shared: Networks, workers: ThreadPoolExecutor) -> Leanings:
+        if self.features.encoding:  # such a network has inputs for the rules and the cards
+            return {}
+        seed, games = fresh_seed(self.seed, LEANING), math.ceil(FOR_A_LEANING * self.games)
+        aside = replace(self, games=games, advance=lambda *_: self.advance(0, True))
+        leanings, gains = {}, {}
+        for card in wild_cards(self.features, self.setups, shared.policy, seed):
+            learner = ActorCritic(self.features, [card.setup], shared, seed)
+            aside._improve(learner, card.digest, 1, workers, LEANING_RATES)
+            policy, fair = learner.networks.policy, 1 / card.setup.players
+            gain = lead(self.features, card.setup, policy, shared.policy, games, fresh_seed(self.seed, COMPARING))
+            if gain > CLEAR_GAIN * math.sqrt(fair * (1 - fair) / games):
+                leanings[card.digest], gains[card.digest] = policy[1] - shared.policy[1], gain
+        return {card: leanings[card] for card in sorted(gains, key=lambda card: -gains[card])}
+
+    def _improve(
+        self, learner: ActorCritic, stage: str, share: float, workers: ThreadPoolExecutor, rates: Rates = USUAL_RATES
+    ) -> None:
+        games = self.games * min(USUAL_DECISIONS / learner.decisions_a_game, 1)
+        steps = math.ceil(games / (TABLES * self.features.games_at_a_table))
         prefix, done = f"{self.setups[0].players}.{stage}.", 0
         stored = self.checkpoint.section(prefix) if self.checkpoint else {}
-        if stored:
+        if stored and learner.can_restore(stored):
             learner.restore(stored)
             done = int(stored["done"])
             self.advance(round(share * self.games * done / steps), False)
         for step in range(done, steps):
             pace = min((step + 1) / WARM_UP, 1) * (1 - step / steps)
-            learner.step(step, RATE * self.features.pace * pace, CRITIC_RATE * max(pace, 0.2), workers)
+            now = rates._replace(policy=rates.policy * self.features.pace * pace, critic=rates.critic * max(pace, 0.2))
+            learner.step(step, now, workers)
             if self.checkpoint and (step + 1) % SAVE_EVERY in (0, steps % SAVE_EVERY):
                 self.checkpoint.save(
                     {prefix + key: each for key, each in (learner.state() | {"done": step + 1}).items()}
                 )
             self._report(step, steps, share)
 
-    def _is_better(self, policy: Layers, before: Layers) -> bool:
+    def _is_better(self, weights: Weights, before: Weights) -> bool:
         """Learning is noisy, so it may undo more than it adds to weights that suited these rules already."""
         setups, seed = self._some_setups, fresh_seed(self.seed, COMPARING)
         games = min(round(FOR_COMPARING * self.games), 200_000) // len(setups)
-        return bool(np.mean([lead(self.features, setup, policy, before, games, seed) for setup in setups]) >= 0)
+        leads = [
+            lead(self.features, setup, weights.policy_for(setup.rules), before.policy_for(setup.rules), games, seed)
+            for setup in setups
+        ]
+        return bool(np.mean(leads) >= 0)
 
-    def _learn_chances(self, judges: list[chances.Judge], network: Layers | None, decisions_a_game: float) -> Layers:
-        games = FOR_CHANCES * self.games * min(USUAL_DECISIONS / decisions_a_game, 1)
-        steps, rate = -int(-games // chances.GAMES_IN_A_STEP), CHANCE_RATE * (1 if network else 2)
-        for step, latest in enumerate(
-            chances.learn_chances(judges, network, steps, rate, fresh_seed(self.seed, CHANCES))
-        ):
-            network = latest
-            self._report(step, steps, FOR_CHANCES)
-        assert network
-        return network
+    def _learn_chances(self, weights: Weights, share: float, decisions_a_game: float) -> Weights:
+        judges = [chances.Judge(self.features, setup, weights.policy_for(setup.rules)) for setup in self._some_setups]
+        games = share * self.games * min(USUAL_DECISIONS / decisions_a_game, 1)
+        steps, rate = math.ceil(games / chances.GAMES_IN_A_STEP), CHANCE_RATE * (1 if weights.chances else 2)
+        networks = chances.learn_chances(judges, weights.chances, steps, rate, fresh_seed(self.seed, CHANCES))
+        with threadpool_limits(1, "blas"):
+            for step, network in enumerate(networks):
+                weights = replace(weights, chances=network, has_stale_chances=False)
+                self._report(step, steps, share)
+        return weights
 
     def _report(self, step: int, steps: int, share: float) -> None:
         self.advance(round(share * self.games * (step + 1) / steps) - round(share * self.games * step / steps), True)
