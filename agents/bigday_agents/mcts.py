@@ -33,7 +33,7 @@ def choose(
     `sims` is the total of playouts for a decision, and `playout` the compiled bot that finishes them (by
     default the game's own). A node grows children after `patience` playouts, up to `outcomes` of them for chance.
     `margin` weighs the final lead beside the win, and `trust` is a head start for the playout bot's move. Where
-    there are secrets, each playout deals them again, and no tree is grown.
+    there are secrets, each playout deals them again, and each seat chooses by what it alone has seen.
     """
     search = at(Search, mind.memory)
     seat_policy(search)

@@ -46,11 +46,18 @@ class Mechanics:
     """`(state, rules, seat)`: blank what that seat cannot see. None for a game that can have no secrets."""
     redeal: Kernel | None = None
     """`(state, rules, luck)`: make up whatever was blanked, and say again who moves and what is legal."""
+    recognise: Kernel | None = None
+    """`(state, rules, lanes, hashes)`, for a game that can `hide`: in each of these lanes, given as bits, write a hash of
+    what the seat to move knows, with its legal moves."""
     bytes_in_use: Callable[[Memory], int] | None = None
     """`(rules)`: how much of the state, from its start, these rules read or write. By default, all of it."""
 
     def explain_failure(self, rules: Memory, players: int, state: Memory | None, event: Memory | None) -> str | None:
         """The place and the cause, if `start`, or `apply` or `judge` on this state, fails."""
+        return None
+
+    def explain_bot(self, choose: Callable[[Any, Any], Any], rules: Memory, state: Memory, lane: int) -> str | None:
+        """The place and the cause, if a user's compiled bot fails as `choose(game, rules)`. The state is blanked."""
         return None
 
     def failed_lane(self, state: Memory) -> int | None:

@@ -1,5 +1,6 @@
 """The part of a game's memory that the harness and the bots for any game understand."""
 
+from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.lanes import as_ints, count_bits, where
 from bigday_sim.compiler.layout import Address, Ints, Mask, Struct, array
 
@@ -34,6 +35,10 @@ class Event(Struct):
     """What happens next: a move in `values[0]`, or what chance brought."""
 
     values: list[Ints] = array(EVENT_SIZE)
+
+
+class Hashes(Struct):
+    by_lane: list[int] = array(WIDTH)
 
 
 class Outcome(Struct):

@@ -222,12 +222,28 @@ class BlockRunner:
         is_rules_fault = not bot or (bot.consults and error) or (not error and not self._all_can_move(block))
         if is_rules_fault and ((cause := self._find_cause(block)) or not bot):
             return rules_fault(self.setup, cause)
+        if bot and error and (fault := self._explained_fault(bot, block)):
+            return fault
         for lane in np.flatnonzero(state["moving"]).tolist():
             view = self.view(block, lane)
             if bot and (error or moves[lane] not in [move.id for move in view.moves]):
                 what = "raised, or used an index outside an array," if error else f"chose illegal move {moves[lane]}"
                 return BotFault.at(bot, int(self.game_ids(np.array(block), np.array(lane))), view, what)
         return rules_fault(self.setup, None)
+
+    def _explained_fault(self, bot: Bot, block: int) -> BotFault | None:
+        """Compiled code cannot say where it failed, so the bot is asked again as plain Python."""
+        setup, seen = self.setup, self.states(slice(block, block + 1))
+        setup.hide(seen, seen["seat"])
+
+        def choose(game: Any, rules: Any) -> Any:
+            return bot.function(game, rules, None, **bot.values)
+
+        for lane in np.flatnonzero(seen["moving"][0]).tolist() if bot.game else ():
+            if cause := setup.game.mechanics.explain_bot(choose, setup.packed, seen, lane):
+                game = int(self.game_ids(np.array(block), np.array(lane)))
+                return BotFault.at(bot, game, self.view(block, lane), "failed", cause)
+        return None
 
     def _all_can_move(self, block: int) -> bool:
         state = self.blocks["state"][block]

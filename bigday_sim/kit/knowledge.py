@@ -104,6 +104,22 @@ def show(game: CardState, index: int, to: int) -> None:
 
 
 @out_of_line
+def show_copies(game: CardState, index: int, card: int, to: int) -> None:
+    """`to` is a seat, or EVERYONE."""
+    zone = zone_at(game, index)
+    if zone.viewers == EVERYONE:
+        return
+    for seat in range(game.players):
+        belief = belief_of(game, seat, index)
+        if to in (seat, EVERYONE) and belief.group:
+            copies = belief.cards[card]
+            belief.unknown -= zone.counts[card] - copies.known
+            copies.known, copies.maybe = zone.counts[card], 0
+            if not belief.unknown:
+                learn(game, seat, index)
+
+
+@out_of_line
 def show_as_a_group(game: CardState, zones: int) -> None:
     """Everyone learns which cards these zones hold between them."""
     for seat in range(game.players):

@@ -16,14 +16,10 @@ from bigday_sim.kit.card_state import (
 )
 
 
-class UnseenZone(ValueError):
-    """A bot has read a zone that its seat cannot see."""
-
-
 def kinds_in_sight(zone: Zone) -> int:
     """How many of the zone's counts can be read: all of them, or none if it is blanked."""
     if zone.hidden == MUST_NOT_BE_READ:
-        raise UnseenZone("the bot read a zone that its seat cannot see; use `known` and `maybe` for such a zone")
+        raise ValueError("the bot read a zone that its seat cannot see; use `known` and `maybe` for such a zone")
     return 0 if zone.hidden else zone.kinds
 
 
@@ -127,14 +123,25 @@ def exchange(first: Zone, second: Zone) -> None:
 def show_zone(zone: Zone, seat: int = EVERYONE) -> None:
     """The seat looks at the zone's cards, and remembers them. With no seat, everyone does."""
     game = game_of(zone)
-    if seat != EVERYONE and not 0 <= seat < game.players:
+    if not EVERYONE <= seat < game.players:
         raise ValueError("show_zone: there is no such seat")
     knowledge.show(game, zone.index, seat)
 
 
-def show_together(first: Zone, second: Zone) -> None:
-    """Everyone learns which cards the two zones hold between them, but not which of them holds each."""
-    knowledge.show_as_a_group(game_of(first), 1 << first.index | 1 << second.index)
+def show_count(zone: Zone, card: int, seat: int = EVERYONE) -> None:
+    """The seat learns how many of this card the zone has, even if that is none. With no seat, everyone does."""
+    game = game_of(zone)
+    if not EVERYONE <= seat < game.players or not 0 <= card < zone.kinds:
+        raise ValueError("show_count: there is no such seat, or no such card")
+    knowledge.show_copies(game, zone.index, card, seat)
+
+
+def show_together(first: Zone, second: Zone, third: Zone | None = None) -> None:
+    """Everyone learns which cards the zones hold between them, but not which of them holds each."""
+    zones = 1 << first.index | 1 << second.index
+    if third is not None:
+        zones |= 1 << third.index
+    knowledge.show_as_a_group(game_of(first), zones)
 
 
 def draw(source: Zone, target: Zone, count: int = 1, refill: Zone | None = None) -> None:

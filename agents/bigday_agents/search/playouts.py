@@ -1,6 +1,7 @@
 """Playouts: a block is filled with one position, and each lane goes down its own path. Compiled."""
 
 from bigday_agents.search.tree import NO_NODE, ROOT, expand, follow_chance, node_at, select
+from bigday_agents.search.views import choose_by_view, credit_trail
 from bigday_agents.search.workspace import WAVE, Search
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.lanes import anywhere, as_floats, as_ints, as_words, in_lane, lowest_bit, to_bits, where
@@ -16,7 +17,7 @@ UNWRITTEN = -32768
 
 def play_wave(search: Search, count: int) -> None:
     """Play the first `count` playouts of the wave, then credit the nodes that they passed."""
-    search.growing = search.tree.size + WAVE * search.most_moves <= search.tree.capacity
+    search.growing = search.tree.size + WAVE * search.most_new_nodes <= search.tree.capacity
     search.playouts += count
     for first in range(0, count, WIDTH):
         play_block(search, first, min(count - first, WIDTH))
@@ -31,7 +32,7 @@ def play_block(search: Search, first: int, count: int) -> None:
         playout = search.wave[first + min(lane, count - 1)]
         by_lane(event.values)[0][lane] = node_at(search.tree, playout.move).event
         by_lane(search.luck.key)[0][lane] = playout.sample
-        playout.leaf = playout.move
+        playout.leaf, playout.trail_length, playout.seats_in_tree = playout.move, 0, (1 << code.players) - 1
     imagine_luck(search, search.luck.key[0])
     if code.redeal:
         call(code.redeal, game, code.rules, search.luck)
@@ -46,6 +47,9 @@ def play_block(search: Search, first: int, count: int) -> None:
             ask_policy(search, game)
             outcomes, certain = as_words(0), certain & ~game.moving
         stepping = in_tree & to_bits(game.moving)
+        if search.recognise:
+            in_tree &= ~choose_by_view(search, game, first, stepping)
+            stepping = 0
         while stepping:
             lane = lowest_bit(stepping)
             stepping &= stepping - 1
@@ -141,6 +145,7 @@ def note_rewards(search: Search, game: Turn, first: int, count: int, certain: Ma
 
 def back_up(search: Search, index: int) -> None:
     playout = search.wave[index]
+    credit_trail(search.tree, playout)
     position = playout.leaf
     while position != ROOT:
         node = node_at(search.tree, position)

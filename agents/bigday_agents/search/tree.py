@@ -7,7 +7,7 @@ from bigday_sim.compiler.layout import Address, Struct
 from bigday_sim.compiler.pointers import at, by_lane, clear
 from bigday_sim.core.turn import CHANCE, MOVES_PER_WORD, Turn
 
-ROOT, NO_NODE = 0, -1
+ROOT, NO_NODE, NO_MOVE = 0, -1, -1
 POLICY_PRIOR = 0.6
 """How much of a node's exploration goes to the playout bot's own move."""
 
@@ -36,9 +36,9 @@ class Tree(Struct):
     capacity: int
     size: int
     outcomes: Address
-    """A hash table of the nodes that chance leads to."""
+    """A hash table of the nodes that chance leads to, or where there are secrets, of the seats' views."""
     outcome_slots: int
-    """A power of two, and more than twice the playouts."""
+    """A power of two, and more than twice as many as it will hold."""
 
 
 def node_at(tree: Tree, index: int) -> Node:
@@ -61,9 +61,11 @@ def add_node(tree: Tree, parent: int, mover: int, event: int) -> int:
 
 
 def expand(tree: Tree, index: int, game: Turn, lane: int, policy_move: int) -> None:
-    """Add a child for each legal move. The playout bot's move comes first."""
+    """Add a child for each legal move. The playout bot's move, if it is given, comes first."""
     node = node_at(tree, index)
-    node.first_child = add_node(tree, index, game.seat, policy_move)
+    node.first_child = tree.size
+    if policy_move != NO_MOVE:
+        add_node(tree, index, game.seat, policy_move)
     for word in range(game.words):
         bits = by_lane(game.legal)[word][lane] & 0xFFFF
         while bits:
@@ -94,17 +96,22 @@ def select(tree: Tree, index: int, exploration: float) -> int:
     return best
 
 
-def follow_chance(tree: Tree, index: int, outcome: int, may_add: bool) -> int:
-    slot = (index * 0x9E3779B1 + outcome) & (tree.outcome_slots - 1)
+def slot_for(tree: Tree, parent: int, event: int) -> Slot:
+    """The slot that holds this node, or else the empty one where it belongs, which holds ROOT."""
+    place = (parent * 0x9E3779B1 + event) & (tree.outcome_slots - 1)
     while True:
-        found = at(Slot, tree.outcomes, slot).node
-        if found == ROOT:
-            break
-        if node_at(tree, found).parent == index and node_at(tree, found).event == outcome:
-            return found
-        slot = (slot + 1) & (tree.outcome_slots - 1)
-    if not may_add:
-        return NO_NODE
-    node_at(tree, index).children += 1
-    at(Slot, tree.outcomes, slot).node = add_node(tree, index, CHANCE, outcome)
-    return tree.size - 1
+        slot = at(Slot, tree.outcomes, place)
+        node = node_at(tree, slot.node)
+        if slot.node == ROOT or (node.parent == parent and node.event == event):
+            return slot
+        place = (place + 1) & (tree.outcome_slots - 1)
+
+
+def follow_chance(tree: Tree, index: int, outcome: int, may_add: bool) -> int:
+    slot = slot_for(tree, index, outcome)
+    if slot.node == ROOT:
+        if not may_add:
+            return NO_NODE
+        node_at(tree, index).children += 1
+        slot.node = add_node(tree, index, CHANCE, outcome)
+    return slot.node

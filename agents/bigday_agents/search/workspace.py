@@ -10,7 +10,7 @@ from bigday_sim.core.bot import Style
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.game import Setup
 from bigday_sim.core.luck import Luck
-from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, Code, Event, Outcome
+from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, Code, Event, Hashes, Outcome
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
 from bigday_sim.engine.bot_instance import BotInstance
 from bigday_sim.engine.loop import SCORE
@@ -18,6 +18,8 @@ from bigday_sim.loading.registry import find_bot
 
 WAVE = 32
 """Playouts begun before any is counted. It is fixed, so that the search is the same at any lane width."""
+LONGEST_TRAIL = 64
+NODES_FOR_A_VIEW, MOST_NODES = 8, 2_000_000
 SAMPLED_GAMES = 512
 EVEN_MARGIN = 10
 """A lead of this many points gets half of the reward for margins."""
@@ -30,6 +32,11 @@ class Playout(Struct):
     """Playouts with one sample number have the same dice, so that moves are compared on equal luck."""
     leaf: int
     certain_win: bool
+    seats_in_tree: int
+    """Where there are secrets: a bit for each seat whose moves still come from the tree."""
+    trail: list[int] = array(LONGEST_TRAIL)
+    """There too: the nodes that it passed after its first move."""
+    trail_length: int
     rewards: list[float] = array(MAX_PLAYERS)
 
 
@@ -37,10 +44,14 @@ class Search(Struct):
     code: Code
     policy: Address
     """The mind of the bot that plays games out."""
+    recognise: Address
+    """The game's kernel of that name, or 0 if there are no secrets."""
+    hashes: Hashes
     root: Address
     block: Address
     tree: Tree
-    most_moves: int
+    most_new_nodes: int
+    """For one playout."""
     exploration: float
     patience: int
     outcomes: int
@@ -73,23 +84,31 @@ def prepare_search(instance: BotInstance) -> Memory:
     search["code"], search["policy"] = instance.setup.code, instance.helper(policy)
     for block in "root", "block":
         search[block] = instance.keep(allocate(game.mechanics.state))
-    tree = search["tree"]
-    tree["capacity"] = 2 * sims + (WAVE + 2) * game.mechanics.moves
-    tree["nodes"] = instance.keep(allocate(Node, int(tree["capacity"][0])))
-    tree["outcome_slots"] = 2 << sims.bit_length()
-    tree["outcomes"] = instance.keep(allocate(Slot, int(tree["outcome_slots"][0])))
-    search["most_moves"], search["even_margin"] = game.mechanics.moves, EVEN_MARGIN / game.scoring.unit
+    _make_room_for_the_tree(search, instance, sims)
+    search["even_margin"] = EVEN_MARGIN / game.scoring.unit
     for name in "exploration", "patience", "outcomes", "margin":
         search[name] = values[name]
     search["trust"] = (
         values["trust"] if policy.game or policy.learner else 0
     )  # `random` has no opinion worth a head start
     has_secrets = instance.setup.has_secrets
-    if has_secrets:  # a node's children would be chosen with the knowledge of what led to it
-        search["patience"] = sims + 1
+    if has_secrets:
+        search["recognise"] = instance.setup.kernel("recognise").address
     search["stops_at_a_win"] = not (has_secrets or instance.setup.for_points)
     search["point_worth"] = 1 / (2 * _score_spread(instance.setup)) if instance.setup.for_points else 0
     return search
+
+
+def _make_room_for_the_tree(search: Memory, instance: BotInstance, sims: int) -> None:
+    setup, tree, moves = instance.setup, search["tree"], instance.setup.game.mechanics.moves
+    if setup.has_secrets:  # Each playout may add a view for each seat, with all its moves.
+        looked_up, most_new_nodes = sims * setup.players, setup.players * (1 + moves)
+        usual = min(NODES_FOR_A_VIEW * looked_up, MOST_NODES)
+    else:
+        looked_up, most_new_nodes, usual = sims, moves, 2 * sims
+    capacity, slots = usual + (WAVE + 2) * most_new_nodes, 2 << looked_up.bit_length()
+    search["most_new_nodes"], tree["capacity"], tree["outcome_slots"] = most_new_nodes, capacity, slots
+    tree["nodes"], tree["outcomes"] = instance.keep(allocate(Node, capacity)), instance.keep(allocate(Slot, slots))
 
 
 @lru_cache(maxsize=8)

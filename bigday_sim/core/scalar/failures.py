@@ -42,6 +42,22 @@ def explain(scalar: ScalarRules, rules: Memory, players: int, block: Memory | No
     return None
 
 
+def explain_bot(
+    scalar: ScalarRules, choose: Callable[[Any, Any], Any], rules: Memory, block: Memory, lane: int
+) -> str | None:
+    """Other errors than these may come only from running the bot as plain Python."""
+    packed = Interpreted(layout_of(scalar.rules), address(rules), "rules")
+    game = Interpreted(layout_of(scalar.state), address(block["games"][0, lane:]), "game")
+    if scalar.secrecy:
+        scalar.secrecy.guard(game, packed)
+    with suppress(Exception):
+        try:
+            choose(game, packed)
+        except (ValueError, IndexError) as error:
+            return located(error)
+    return None
+
+
 def located(error: BaseException) -> str:
     """The last line of the user's own that led to an error, and its cause."""
     frames, cause = traceback.extract_tb(error.__traceback__), str(error).rstrip(".") or type(error).__name__

@@ -1,20 +1,21 @@
 """Lifts one game's rules to a block. Each step serves the games that wait for dice, or else those that
 wait for the most wanted seat. The others wait, and none can tell."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.lanes import anywhere, as_ints, as_words, count_bits, lane_numbers, lowest_bit, to_bits, where
-from bigday_sim.compiler.layout import Ints, Memory, Struct, Words, array, one_per_lane, struct_named
-from bigday_sim.compiler.pointers import address_of, by_lane, clear, copy_bytes, local, read_only, size_of
+from bigday_sim.compiler.layout import Int32, Ints, Memory, Struct, Words, array, one_per_lane, struct_named
+from bigday_sim.compiler.pointers import address_of, at, by_lane, clear, copy_bytes, local, read_only, size_of
 from bigday_sim.core.game import Kernel, Mechanics
-from bigday_sim.core.luck import Luck, nth_word, scale, threefry
-from bigday_sim.core.scalar.failures import explain
+from bigday_sim.core.luck import LOW_32, Luck, nth_word, scale, threefry
+from bigday_sim.core.scalar.failures import explain, explain_bot
 from bigday_sim.core.scalar.rules import MAX_SCORE, ScalarRules, Secrecy
 from bigday_sim.core.scalar.state import MAX_STEPS, Faces, State
-from bigday_sim.core.turn import CHANCE, EVENT_SIZE, MOVES_PER_WORD, OVER, Event, Outcome, Turn
+from bigday_sim.core.turn import CHANCE, EVENT_SIZE, MOVES_PER_WORD, OVER, Event, Hashes, Outcome, Turn
 
 OCCASION, ROLLS, STEPS = range(3)
 DICE, CARD = range(2)
@@ -45,12 +46,17 @@ class LiftedMechanics(Mechanics):
     def explain_failure(self, rules: Memory, players: int, state: Memory | None, event: Memory | None) -> str | None:
         return explain(self.scalar, rules, players, state, event)
 
+    def explain_bot(self, choose: Callable[[Any, Any], Any], rules: Memory, state: Memory, lane: int) -> str | None:
+        return explain_bot(self.scalar, choose, rules, state, lane)
+
 
 def lift(scalar: ScalarRules) -> Mechanics:
     words = -(-scalar.moves // MOVES_PER_WORD)
     fields = {"legal": list[Ints], "games": list[scalar.state]}  # type: ignore[name-defined]
     block = struct_named("LiftedState", fields, base=LiftedState, legal=array(words), games=one_per_lane())
     kernels = {**_stepping(scalar), "draw": _drawing(scalar), "judge": _judging(scalar)}
+    if scalar.secrecy:
+        kernels["recognise"] = _recognising(scalar.state, scalar.secrecy)
     for kernel in kernels.values():
         kernel.__annotations__.update(block=block, rules=scalar.rules)
     on_lanes = partial(_bot_on_lanes, scalar)
@@ -209,6 +215,38 @@ def _judging(scalar: ScalarRules) -> Kernel:
                 outcome.rank[seat] += outcome.score[rival] > outcome.score[seat]
 
     return judge
+
+
+class Half(Struct):
+    value: Int32
+
+
+def _recognising(state: type[State], secrecy: Secrecy) -> Kernel:
+    hide = secrecy.hide
+
+    def recognise(block: Any, rules: Struct, lanes: int, hashes: Hashes) -> None:
+        seen: Any = local(state)
+        while lanes:
+            lane = lowest_bit(lanes)
+            lanes &= lanes - 1
+            copy_bytes(address_of(seen), address_of(block.games[lane]), size_of(state))
+            hide(seen, read_only(rules), block.seat)
+            mixed = 0
+            for place in range(size_of(state) // size_of(Half)):
+                mixed = _mixed_in(mixed, place, at(Half, address_of(seen), place).value)
+            for word in range(block.words):
+                mixed = _mixed_in(mixed, -1 - word, by_lane(block.legal)[word][lane])
+            hashes.by_lane[lane] = mixed
+
+    return recognise
+
+
+def _mixed_in(mixed: int, place: int, value: int) -> int:
+    """Most of a state is zeros, which are skipped."""
+    if not value:
+        return mixed
+    product = (mixed ^ (place << 32) + value) * 0x2545F4914F6CDD1D
+    return product ^ (product >> 32 & LOW_32)
 
 
 def _blindfolded(state: type[State], secrecy: Secrecy, choose: Kernel) -> Kernel:

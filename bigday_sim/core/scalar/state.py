@@ -42,5 +42,7 @@ def roll(game: State, sides: int) -> None:
 
 def pick(mind: BotContext, count: int) -> int:
     """For a bot: a number from 0 to `count` - 1, from its own seeded stream."""
+    if mind is None:  # The bot is being run as plain Python, to find where it fails.
+        return 0
     mind.choosing = lane_numbers() == mind.lane
     return in_lane(random_below(mind, as_ints(count)), mind.lane)

@@ -3,8 +3,8 @@
 from functools import lru_cache, partial
 from typing import Annotated, Any
 
-from bigday_agents.any_game.choice import MOST_PARTS, Source, kernels_for
-from bigday_agents.any_game.numbers import find_encoding, numbers_of
+from bigday_agents.any_game.format_1.choice import MOST_PARTS, Source, kernels_for
+from bigday_agents.any_game.format_1.numbers import find_encoding, numbers_of
 from bigday_agents.learning.features import Encoding, Features
 from bigday_agents.learning.learning_bot import LearningBot
 from bigday_agents.learning.network import LARGEST, UNIT, Player
@@ -61,7 +61,7 @@ def features_of(game: Game, encoding: Encoding) -> Features:
         [1] * prices,
         {},
         encoding=encoding,
-        **WITH_SECRETS if scalar.has_secrets else IN_THE_OPEN,
+        **WITH_SECRETS if scalar.secrecy else IN_THE_OPEN,
         code=Fingerprint(game.mechanics.apply).digest + Fingerprint(game.mechanics.judge).digest,
     )
 

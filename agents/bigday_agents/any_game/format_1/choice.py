@@ -3,16 +3,19 @@
 from functools import cache
 from typing import Any
 
-from bigday_agents.any_game.numbers import CONSTANT, FRACTION, LARGEST, SHORT, STEPS_IN_ONE
+from bigday_agents.any_game.format_1.numbers import CONSTANT, FRACTION, LARGEST, SHORT, STEPS_IN_ONE
 from bigday_agents.learning.log import MOST_TERMS, Log, begin_decision, consider, end_decision, no_choice, term
 from bigday_agents.learning.network import find_prices, player_struct
 from bigday_sim.compiler.cpu import WIDTH
-from bigday_sim.compiler.lanes import anywhere, as_floats, as_ints
+from bigday_sim.compiler.lanes import anywhere, as_floats, as_ints, lowest_bit
 from bigday_sim.compiler.layout import Address, Ints, Short, Single, Struct, array, struct_named
-from bigday_sim.compiler.pointers import address_of, at, by_lane, call, copy_bytes
+from bigday_sim.compiler.pointers import address_of, at, by_lane, call, copy_bytes, out_of_line
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.game import Kernel
 from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, MOVES_PER_WORD, Code, Event, Turn
+from bigday_sim.kit.card_state import CardState, has, zone_at
+from bigday_sim.kit.knowledge import linked_zones
+from bigday_sim.kit.secrets import unseen_zones
 
 HIDDEN, MOST_PARTS = 32, 6
 
@@ -83,6 +86,9 @@ def read_position(work: Any, state: Turn, seat: int) -> None:
         copy_bytes(reader.blanked, block, reader.code.state_size)
         block = reader.blanked
         call(reader.code.hide, block, reader.code.rules, seat)
+        for lane in range(WIDTH):
+            offset = reader.games_offset + lane * reader.game_size
+            pool_linked_zones(at(CardState, address_of(state) + offset), at(CardState, block + offset), seat)
     for number in range(reader.number_count):
         work.numbers[number] = 0
     for index in range(reader.source_count):
@@ -97,6 +103,23 @@ def read_position(work: Any, state: Turn, seat: int) -> None:
         ramp = work.ramps[index]
         rise = as_floats(work.numbers[ramp.number] - ramp.low) * ramp.slope
         work.inputs[index] = as_ints(min(max(rise, 0.0), ramp.top))
+
+
+@out_of_line
+def pool_linked_zones(real: CardState, blanked: CardState, seat: int) -> None:
+    """These networks read an unseen zone as the cards of all the unseen zones that have passed cards to and fro."""
+    unseen = waiting = unseen_zones(real, seat)
+    while waiting:
+        group = linked_zones(real, lowest_bit(waiting), unseen)
+        waiting &= ~group
+        for card in range(zone_at(real, 0).kinds):
+            pooled = 0
+            for index in range(real.zone_count):
+                if has(group, index):
+                    pooled += zone_at(real, index).counts[card]
+            for index in range(real.zone_count):
+                if has(group, index):
+                    zone_at(blanked, index).counts[card] = pooled
 
 
 def number_at(place: Address, kind: int) -> int:

@@ -16,7 +16,7 @@ from bigday_sim.core.turn import MAX_PLAYERS
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
 from bigday_sim.kit.model import KitModel
-from bigday_sim.kit.zones import CardState
+from bigday_sim.kit.card_state import CardState
 
 CONSTANT, SHORT, LONG, FRACTION = range(4)
 KINDS = {"int16": SHORT, "int64": LONG, "float64": FRACTION}
@@ -24,7 +24,7 @@ STEPS_IN_ONE, LARGEST = 16, 16_000
 """A fraction is counted in sixteenths."""
 SAMPLED_GAMES, SAMPLED_STEPS, SAMPLED_SETUPS = 256, 3000, 8
 USUAL_INPUTS, MOST_RAMPS = 128, 8
-NOT_SEEN = {*layout_of(CardState).dtype.fields, "choices", "kit_tables", "moves", "copies", "kinds"} - {"rounds"}  # type: ignore[misc]
+NOT_SEEN = {*layout_of(CardState).dtype.fields, "choices", "kit_beliefs", "kit_tables", "moves", "copies", "kinds"} - {"rounds"}  # type: ignore[misc]
 
 
 class Read(NamedTuple):
