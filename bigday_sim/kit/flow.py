@@ -65,7 +65,7 @@ def with_cards_and_secrets(given: ScalarRules, callbacks: Callbacks, layout: Zon
         play=standing_for(given.play, _sealing(given.play, callbacks.revealed)),
         score=standing_for(points, score),
         settle=_settling(callbacks.drawn),
-        secrecy=Secrecy(hide, secrets.redeal, secrets.guard, given.play),
+        secrecy=Secrecy(hide, secrets.redeal, secrets.guard, secrets.guard_guesses, given.play),
     )
     if not layout.zones:
         return extended

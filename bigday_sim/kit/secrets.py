@@ -69,6 +69,14 @@ def guard(game: CardState, rules: Any) -> None:
             zone.hidden = MUST_NOT_BE_READ
 
 
+def guard_guesses(game: CardState, rules: Any, seat: int) -> None:
+    """After a new deal, make it an error to read a zone whose cards the seat does not all know."""
+    for index in range(game.zone_count):
+        zone = zone_at(game, index)
+        if not sees(zone.viewers, seat) and belief_of(game, seat, index).group:
+            zone.hidden = MUST_NOT_BE_READ
+
+
 def redeal(game: CardState, rules: Any, key: int) -> None:
     """What the other seats remember is a secret too, so they are imagined to remember nothing."""
     if not game.is_blanked:

@@ -4,8 +4,6 @@ Where there are many legal moves, a second network first picks a few at a glance
 proportion to the deck, and not to its square.
 """
 
-import os
-
 from bigday_agents.any_game.glimpses import HIGHEST_ROLL, LOWEST_ROLL, Summary, Trials
 from bigday_agents.any_game.network import Head, Row, SecondRow, add_rows, dot, logistic, output, rectify
 from bigday_agents.any_game.reading import Index, Reader, Term, add_term, note_changes
@@ -17,8 +15,10 @@ from bigday_sim.core.bot_context import BotContext, random_words
 from bigday_sim.core.luck import nth_word, scale
 from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, MOVES_PER_WORD, Event, Turn
 
-MOST_TRIED, SHORT_LIST = int(os.environ.get("MOST_TRIED", 10)), int(os.environ.get("SHORT_LIST", 7))
-"""With more legal moves than the first, only as many as the second are tried."""
+MOST_TRIED, SHORT_LIST = 12, 7
+"""While it learns: with more legal moves than the first, only as many as the second are tried."""
+MOST_TRIED_IN_PLAY = 16
+SLIP_ODDS = 8
 NOISE_BITS = 10
 WORST = -1e30
 BY_SEAT = MAX_PLAYERS
@@ -86,8 +86,8 @@ class Player(Struct):
     move_count: int
     rules_row: int
     value_table: Address
-    position_table: Address
     glance_table: Address
+    """0 if every move is to be tried."""
     for_points: bool
     point_worth: float
     """0 unless the visible score is counted as banked."""
@@ -95,7 +95,7 @@ class Player(Struct):
     habit_strength: float
     glance_weight: float
     patience: int
-    """In a game that has taken more steps than this it moves at random, so that it cannot go round in a circle."""
+    """After this many steps of a game, one move in SLIP_ODDS is random, so that it cannot go round in a circle."""
     noise: list[Single] = array(1 << NOISE_BITS)
     """Quantiles of the Gumbel distribution: the best of noisy worths is then a draw from their softmax."""
     log: Address
@@ -141,19 +141,18 @@ def note_example(player: Player, block: Turn, event: Event) -> None:
 def _choose(player: Player, block: Turn, lane: int, key: int, habit: int) -> int:
     count = _list_options(player, block, lane)
     is_stalled = at(StepCount, address_of(block) + player.steps_offset, lane).value > player.patience
-    if count <= 1 or is_stalled:
+    if count <= 1 or (is_stalled and key % SLIP_ODDS == 0):
         return player.options[scale(key, count)].move
     _read_position(player, block, lane, key)
     decision = local(Decision)
     decision.legal_terms = 0
-    if count > MOST_TRIED or player.glance_weight:
+    has_too_many = player.glance_table != 0 and count > (MOST_TRIED if player.log else MOST_TRIED_IN_PLAY)
+    if has_too_many or player.glance_weight:
         _glance(player)
-    if count > MOST_TRIED:
-        decision.legal_terms, count = count, SHORT_LIST
-        _short_list(player, key, habit)
+    if has_too_many:
+        decision.legal_terms, count = count, SHORT_LIST if player.log else MOST_TRIED_IN_PLAY
+        _short_list(player, count, key, habit)
     add_rows(player.sums, player.zeros, player.value_table, player.terms, player.position_terms)
-    if player.position_table:
-        add_rows(player.sums, player.sums, player.position_table, player.terms, player.position_terms)
     move = _best_tried(player, count, key, habit, decision)
     if player.log:
         if player.glance_weight:  # The glance is to keep what it learned from its teacher.
@@ -180,6 +179,7 @@ def _row_of(player: Player, seat: int, move: int) -> int:
     return at(Index, player.move_rows, seat * player.move_count + move).value
 
 
+@out_of_line
 def _read_position(player: Player, block: Turn, lane: int, key: int) -> None:
     call(player.look, player.trials, address_of(block) + player.games_offset + lane * player.game_size, key)
     count = note_changes(player.readers[block.seat], player.blank, player.trials.before, 1.0, player.terms)
@@ -197,7 +197,7 @@ def _glance(player: Player) -> None:
     player.work.terms += player.position_terms + player.option_count
 
 
-def _short_list(player: Player, key: int, habit: int) -> None:
+def _short_list(player: Player, length: int, key: int, habit: int) -> None:
     """Bring the likeliest options to the front. While it learns it samples them, and takes the last by chance alone."""
     options, count = player.options, player.option_count
     for index in range(count):
@@ -205,12 +205,12 @@ def _short_list(player: Player, key: int, habit: int) -> None:
         option.priority = option.glance
         if player.log:
             option.priority += _noise(player, key, MAX_MOVES + index) + _preference(player, habit, option.move)
-    for place in range(SHORT_LIST):
+    for place in range(length):
         best = place
         for index in range(place + 1, count):
             if options[index].priority > options[best].priority:
                 best = index
-        if player.log and place == SHORT_LIST - 1:
+        if player.log and place == length - 1:
             best = place + scale(nth_word(key, 2 * MAX_MOVES), count - place)
         _swap(options[place], options[best])
 

@@ -58,7 +58,6 @@ class Pace(Struct):
 
 class Network(Struct):
     table: Address
-    """0 for a network that is not used."""
     gradients: Address
     """By row of the table. The rest are by weight."""
     weights: Address
@@ -68,6 +67,7 @@ class Network(Struct):
     rate: float
     examples: int
     """Since the last step."""
+    steps: int
 
 
 class Descent(Struct):
@@ -83,9 +83,7 @@ class Descent(Struct):
     by_row: Sparse
     by_weight: Sparse
     value: Network
-    position: Network
     glance: Network
-    steps: int
     zeros: Row
     transposed: Transposed
     odds: list[float] = array(MAX_MOVES)
@@ -120,7 +118,6 @@ def descend(descent: Descent) -> None:
         is_last = place == log.decision_count - 1
         if descent.value.examples >= (1 if is_last else descent.batch):
             _step(descent, descent.value)
-            _step(descent, descent.position)
             transpose(head, descent.transposed)
         if descent.glance.examples >= (1 if is_last else descent.batch):
             _step(descent, descent.glance)
@@ -128,24 +125,19 @@ def descend(descent: Descent) -> None:
 
 def fill_tables(descent: Descent) -> None:
     _fill_table(descent, descent.value)
-    _fill_table(descent, descent.position)
     _fill_table(descent, descent.glance)
 
 
 def _learn_value(descent: Descent, decision: Decision, terms: Address) -> None:
-    value, position = descent.value, descent.position
+    value = descent.value
     sums, back, second = local(Row), local(Row), local(SecondRow)
     head, count = at(Head, value.table), decision.position_terms + decision.move_terms
     add_rows(sums, descent.zeros, value.table, terms, count)
-    if position.table:
-        add_rows(sums, sums, position.table, terms, decision.position_terms)
     found = output(head, sums, second)
     worth = decision.banked + found if descent.for_points else logistic(found)
     target = decision.target if descent.for_points else max(min(decision.target, 1.0), 0.0)
     back_through_head(head, descent.transposed, at(Head, value.gradients), sums, second, target - worth, back)
     add_to_rows(value.gradients, terms, count, back)
-    if position.table:
-        add_to_rows(position.gradients, terms, decision.position_terms, back)
     value.examples += 1
 
 
@@ -177,8 +169,6 @@ def _learn_move(glance: Network, row: int, sums: Row, error: float, back: Row) -
 
 @out_of_line
 def _step(descent: Descent, network: Network) -> None:
-    if not network.table:
-        return
     gradient, of_bias, drift = local(Row), local(Row), local(Row)
     _product(descent, descent.by_weight, BIAS, network.gradients, of_bias)
     clear(drift)
@@ -197,15 +187,14 @@ def _step(descent: Descent, network: Network) -> None:
     add_row(at(Row, network.weights, BIAS), drift, -1.0)
     _fill_table(descent, network)
     network.examples = 0
-    descent.steps += 1
+    network.steps += 1
 
 
 @out_of_line
 def _fill_table(descent: Descent, network: Network) -> None:
-    if network.table:
-        for row in range(descent.by_row.rows):
-            _product(descent, descent.by_row, row, network.weights, at(Row, network.table, row))
-            clear(at(Row, network.gradients, row))
+    for row in range(descent.by_row.rows):
+        _product(descent, descent.by_row, row, network.weights, at(Row, network.table, row))
+        clear(at(Row, network.gradients, row))
 
 
 def _product(descent: Descent, matrix: Sparse, row: int, rows: Address, result: Row) -> None:

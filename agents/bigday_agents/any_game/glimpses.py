@@ -1,7 +1,8 @@
 """What a seat sees of a position, and of the position that a move would lead to. Compiled for each game.
 
-A move is tried on a copy whose secrets have been made up from what the seat sees, so it gives nothing away. The trial
-stops before any card is drawn. If the move rolls dice, it is tried with the lowest faces and again with the highest,
+A move is tried on a copy whose secrets have been made up from what the seat sees, so it gives nothing away. A trial
+is given up if the rules read a zone of made-up cards, since that would show only one of many outcomes. It stops before
+any card is drawn. If the move rolls dice, it is tried with the lowest faces and again with the highest,
 which between them show what the move keeps and what it risks.
 """
 
@@ -18,7 +19,7 @@ from bigday_sim.core.turn import MAX_PLAYERS
 
 MOST_SEAT_FIELDS = 16
 LOWEST_ROLL, HIGHEST_ROLL = range(2)
-NO_SECRECY = Secrecy(nothing, nothing, nothing, nothing)
+NO_SECRECY = Secrecy(nothing, nothing, nothing, nothing, nothing)
 
 
 class Summary(Struct):
@@ -33,7 +34,7 @@ class Summary(Struct):
     dice_rolled: Short
     draws_due: Short
     is_untried: Short
-    """Whether the rules failed in the trial, which made-up secrets can cause."""
+    """Whether the trial was given up, or the rules failed in it, which made-up secrets can cause."""
     scores: list[Short] = array(MAX_PLAYERS)
     seats_named: list[Short] = array(MOST_SEAT_FIELDS)
     """For each of the game's fields that may hold a seat: one more than that seat, or 0."""
@@ -73,7 +74,7 @@ def glimpse_kernels(scalar: ScalarRules) -> GlimpseKernels:
     glimpse = struct_named("Glimpse", {"summary": Summary, "game": state})
     play = scalar.secrecy.play_unsealed if scalar.secrecy else scalar.play
     secrecy = scalar.secrecy or NO_SECRECY
-    redeal, conceal = secrecy.redeal, _concealing(scalar, secrecy.hide)
+    redeal, guard_guesses, conceal = secrecy.redeal, secrecy.guard_guesses, _concealing(scalar, secrecy.hide)
 
     def look(trials: Trials, game: Address, key: int) -> None:
         before: Any = at(glimpse, trials.before)
@@ -85,7 +86,9 @@ def glimpse_kernels(scalar: ScalarRules) -> GlimpseKernels:
             conceal(trials, before, rules)
         copy_bytes(trials.imagined, address_of(before.game), size_of(state))
         redeal(at(state, trials.imagined), rules, key)
-        if not trials.has_secrets:  # A search may have blanked a pile whose cards the seat can work out.
+        if trials.has_secrets:
+            guard_guesses(at(state, trials.imagined), rules, trials.seat)
+        else:  # A search may have blanked a pile whose cards the seat can work out.
             copy_bytes(address_of(before.game), trials.imagined, size_of(state))
             conceal(trials, before, rules)
 

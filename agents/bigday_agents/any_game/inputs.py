@@ -54,6 +54,8 @@ class Seating(NamedTuple):
 
 
 class Inputs:
+    """The setups have one number of players."""
+
     def __init__(self, encoding: Encoding, setups: Sequence[Setup]) -> None:
         self.encoding = encoding
         self.cards: dict[str, Identity] = {}
@@ -64,12 +66,15 @@ class Inputs:
         self.slope_rows: dict[str, int] = {}
         """By the label of a number."""
         self._row({"bias": 1})
-        self.seatings = {setup: self._seating(setup) for setup in setups}
+        self._seatings = {setup.rules: self._seating(setup) for setup in setups}
         self.readings = allocate(Reading, len(self._readings))
         self.readings[:] = self._readings
         self.names = list(dict.fromkeys(name for row in self._rows for name in row))
         self.matrix = self._matrix()
         """(row, weight)."""
+
+    def seating_for(self, setup: Setup) -> Seating:
+        return self._seatings[setup.rules]
 
     def _matrix(self) -> csr_array:
         columns = {name: column for column, name in enumerate(self.names)}

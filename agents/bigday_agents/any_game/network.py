@@ -4,15 +4,15 @@ The first layer is a table, and its sums are the rows that some terms name. Lane
 sum is made in one order whatever the number of lanes, so every processor makes the same moves.
 """
 
-import os
+import numpy as np
 
 from bigday_agents.any_game.reading import Term
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.lanes import as_floats, lowest_bit, to_bits, where
-from bigday_sim.compiler.layout import Address, Floats, Single, Struct, array, layout_of
+from bigday_sim.compiler.layout import Address, Floats, Memory, Single, Struct, allocate, array, layout_of
 from bigday_sim.compiler.pointers import address_of, at, by_lane, clear, local, out_of_line
 
-UNITS, SECOND_UNITS = int(os.environ.get("UNITS", 128)), 32
+UNITS, SECOND_UNITS = 128, 32
 PIECES, SECOND_PIECES = UNITS // WIDTH, SECOND_UNITS // WIDTH
 
 
@@ -169,3 +169,8 @@ def exponential(power: float) -> float:
 
 def logistic(value: float) -> float:
     return 1 / (1 + exponential(-value))
+
+
+def new_rows(count: int) -> Memory:
+    """(row, unit), aligned for vector loads. This is not compiled."""
+    return allocate(Row, count).view(np.float32).reshape(count, UNITS)

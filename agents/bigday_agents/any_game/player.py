@@ -9,6 +9,7 @@ from bigday_agents.any_game.choice import NOISE_BITS, Player, decide
 from bigday_agents.any_game.inputs import Inputs
 from bigday_agents.any_game.numbers import kernels_of, own_fields
 from bigday_agents.any_game.reading import MOST_TERMS_OF_A_NUMBER, Term
+from bigday_agents.any_game.tune import T
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.layout import Address, Ints, Memory, Struct, address, allocate, layout_of
 from bigday_sim.compiler.native import native
@@ -21,7 +22,7 @@ from bigday_sim.core.scalar.lift import STEPS
 from bigday_sim.core.turn import Event, Turn
 from bigday_sim.engine.bot_instance import BotInstance
 
-MOST_GAMES = 100_000_000
+MOST_GAMES = UNTIL_IT_STOPS_GAINING = 100_000_000
 GUMBEL = -np.log(-np.log((np.arange(1 << NOISE_BITS) + 0.5) / (1 << NOISE_BITS)))
 
 
@@ -37,13 +38,13 @@ def choose(
     rules: Struct,
     mind: BotContext,
     noise: Annotated[int, Range(0, 100, tuned=False)] = 0,
-    learn: Annotated[int, Range(0, MOST_GAMES, tuned=False)] = MOST_GAMES,
+    learn: Annotated[int, Range(0, MOST_GAMES, tuned=False)] = UNTIL_IT_STOPS_GAINING,
     weights: str = "",
-    teacher: Annotated[str, Range(0, 0, tuned=False)] = "",
+    teacher: str = "",
 ) -> Ints:
     """Learns the game by self-play until it stops gaining, and then tries each move and takes the best.
 
-    `noise` makes seeded mistakes. `learn` is the most games that it may play to learn. `weights` is a file from
+    `noise` makes seeded mistakes. With a lower `learn`, it learns from just that many games. `weights` is a file from
     `bigday-sim train`. `teacher` is a bot that it imitates at first.
     """
     decider, event = at(Decider, mind.memory), local(Event)
@@ -54,8 +55,7 @@ def choose(
 @dataclass(frozen=True)
 class Tables:
     value: Memory
-    position: Memory | None
-    glance: Memory
+    glance: Memory | None
 
 
 @dataclass(frozen=True)
@@ -64,24 +64,25 @@ class Manner:
 
     point_worth: float
     """A point, on the scale of the value network. On that scale a win is 1."""
-    temperature: float
+    surprise: float
+    """How far a position's worth usually moves from one decision to the next. Temperatures are multiples of it."""
     patience: int
 
 
 class SeatedPlayer:
     """It owns a `Player` and all that this points to, and serves one thread."""
 
-    def __init__(self, setup: Setup, inputs: Inputs, tables: Tables, manner: Manner) -> None:
+    def __init__(self, setup: Setup, inputs: Inputs, tables: Tables, manner: Manner, warmth: float) -> None:
         self.memory, self._setup = allocate(Player), setup
         self._kept: list[Any] = [inputs, tables]
         self._point_at_the_game(inputs)
         self._point_at_the_inputs(inputs)
         player = self.memory
-        player["value_table"], player["glance_table"] = address(tables.value), address(tables.glance)
-        player["position_table"] = 0 if tables.position is None else address(tables.position)
+        player["value_table"] = address(tables.value)
+        player["glance_table"] = 0 if tables.glance is None else address(tables.glance)
         player["for_points"], player["noise"] = setup.for_points, GUMBEL.round(3)
         player["point_worth"] = manner.point_worth if setup.for_points and not setup.has_secrets else 0
-        player["temperature"], player["patience"] = manner.temperature, manner.patience
+        player["temperature"], player["patience"] = warmth * manner.surprise, manner.patience
 
     def decider(self, instance: BotInstance) -> Memory:
         instance.hold(self)
@@ -112,7 +113,7 @@ class SeatedPlayer:
         trials["seat_field_count"] = len(inputs.encoding.seat_fields)
 
     def _point_at_the_inputs(self, inputs: Inputs) -> None:
-        player, seating = self.memory, inputs.seatings[self._setup]
+        player, seating = self.memory, inputs.seating_for(self._setup)
         for reader, reading_of in zip(player["readers"][0], seating.reading_of, strict=False):
             reader["stretches"], reader["readings"] = len(reading_of) // WIDTH, address(inputs.readings)
             reader["watched"] = self._keep(np.where(reading_of >= 0, -1, 0).astype(np.int16))
@@ -128,3 +129,8 @@ def decider(kernel: Address, memory: Address) -> Memory:
     made = allocate(Decider)
     made["decide"], made["memory"] = kernel, memory
     return made
+
+
+def best_warmth(setup: Setup) -> float:
+    """A player who always made the same move would give its secrets away. Without secrets, this only breaks ties."""
+    return T.ts if setup.has_secrets else 0.001

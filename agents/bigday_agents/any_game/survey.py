@@ -12,11 +12,10 @@ from bigday_agents.any_game.player import Manner
 from bigday_agents.any_game.student import Exploring, Student
 from bigday_sim.compiler.layout import Number
 from bigday_sim.core.game import Setup
-from bigday_sim.engine.python_bots import Watch
 
-GAMES, MOST_SETUPS, SAMPLED_DECISIONS = 256, 4, 16_384
+GAMES, MOST_SETUPS, SAMPLED_DECISIONS = 128, 4, 8192
 LONGEST_WATCHED = 2000
-"""In steps. The rest of a longer game is played without looking."""
+"""In steps. After this many, a game is hurried along."""
 MOST_VALUES, FEWEST_VALUES, ROWS_FOR_VALUES = 64, 2, 1024
 """The rows that one number may have, and those that all of them should share."""
 FURTHER = 1.6
@@ -32,15 +31,14 @@ class Survey(NamedTuple):
     decisions_a_game: float
 
 
-def survey(setups: Sequence[Setup], watch: Watch) -> Survey:
+def survey(setups: Sequence[Setup]) -> Survey:
     some = setups[:: -(-len(setups) // MOST_SETUPS)]
     inputs = Inputs(Encoding(), some)
-    student = Student(inputs, ("value", "glance"), Manner(0, 0, LONGEST_WATCHED), 0, watch)
-    lows, highs, played, decisions = [], [], [], 0
+    student = Student(inputs, Manner(0, 0, LONGEST_WATCHED), some[0].for_points, 0)
+    lows, highs, played = [], [], []
     for setup in some:
         student.clear_log()
         played.append(student.play(setup, range(GAMES), Exploring(temperature=1, habit_strength=1)))
-        decisions += int(student.players[setup].memory["work"]["decisions"][0])
         if len(student.decisions):
             for rows in student.sample(SAMPLED_DECISIONS, np.random.default_rng(0)):
                 lows.append(rows.min(axis=0).toarray())
@@ -53,7 +51,7 @@ def survey(setups: Sequence[Setup], watch: Watch) -> Survey:
     scores = np.hstack([each.scores for each in played])
     longest = max(int(each.steps.max()) for each in played)
     encoding = Encoding(_spans(ranges), seat_fields)
-    return Survey(encoding, float(scores.mean()), float(scores.std()), longest, decisions / scores.shape[1])
+    return Survey(encoding, float(scores.mean()), float(scores.std()), longest, student.work.decisions / scores.shape[1])
 
 
 def _seat_fields(setup: Setup, ranges: dict[str, range]) -> list[str]:

@@ -27,6 +27,8 @@ class Secrecy:
     """Given a random word, it makes up what was blanked."""
     guard: Kernel
     """It makes it an error to read what was blanked, before a user's bot gets the game."""
+    guard_guesses: Kernel
+    """Given a seat, it makes it an error to read the cards that were made up for it."""
     play_unsealed: Kernel
     """Given a move, it makes it at once, even if the seats are choosing at the same time."""
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from bigday_sim.rules.toml_text import inline
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.studies.mending.findings import Mending
 from bigday_sim.studies.verdict.findings import Flag, Verdict
@@ -18,6 +19,10 @@ class Fix:
     flag: Flag
     changes: dict[str, Any]
     confirmed: bool
+
+    @property
+    def set_flags(self) -> list[str]:
+        return [f"{key}={inline(value)}" for key, value in self.changes.items()]
 
 
 @dataclass(frozen=True)

@@ -1,69 +1,45 @@
-"""The bot, and its memory for one game and one encoding."""
+"""Reads such weights, and prepares the memory with which they play."""
 
 from functools import lru_cache, partial
-from typing import Annotated, Any
+from typing import Any
 
 from bigday_agents.any_game.format_1.choice import MOST_PARTS, Source, kernels_for
-from bigday_agents.any_game.format_1.numbers import find_encoding, numbers_of
-from bigday_agents.learning.features import Encoding, Features
-from bigday_agents.learning.learning_bot import LearningBot
-from bigday_agents.learning.network import LARGEST, UNIT, Player
-from bigday_sim.compiler.fingerprint import Fingerprint
-from bigday_sim.compiler.layout import Ints, Memory, Struct, allocate, layout_of
+from bigday_agents.any_game.format_1.numbers import numbers_of
+from bigday_agents.any_game.player import choose, decider
+from bigday_agents.learning.features import Encoding, Features, new_log
+from bigday_agents.learning.network import LARGEST, UNIT
+from bigday_agents.learning.weights import Weights, decode, encoding_in
+from bigday_sim.compiler.layout import Memory, allocate, layout_of
 from bigday_sim.compiler.native import native
-from bigday_sim.compiler.pointers import at, call, local
-from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.game import Game, Kernel, Setup
-from bigday_sim.core.parameters import Range
-from bigday_sim.core.turn import Event, Turn
 from bigday_sim.engine.bot_instance import BotInstance
 from bigday_sim.kit.model import KitModel
 from bigday_sim.kit.moves import CARD
 
-LEARNING_GAMES = 200_000
 MOST_PRICES, MOST_WHOLE_MOVES = 256, 128
-IN_THE_OPEN: dict[str, Any] = {"temperature": 0.02, "entropy": 0.02, "trace_decay": 0.5, "win_weight": 0.95}
-"""The temperature only breaks ties."""
-WITH_SECRETS: dict[str, Any] = {"temperature": 0.7, "entropy": 0.15, "pace": 0.25, "win_weight": 0.7}
-"""A player who always made the same move would give them away. Self-play circles round the right mixture of moves,
-unless it goes slowly and is paid to mix."""
+IN_THE_OPEN, WITH_SECRETS, NOISE_IN_A_LOGIT = 0.02, 0.7, 5
+"""The first two are temperatures."""
 
 
-def choose(
-    game: Turn,
-    rules: Struct,
-    mind: BotContext,
-    noise: Annotated[int, Range(0, 100, tuned=False)] = 0,
-    learn: Annotated[int, Range(0, 100_000_000, tuned=False)] = LEARNING_GAMES,
-    weights: str = "",
-) -> Ints:
-    """Learns the game by self-play, from what its seat can see, and then plays it quickly.
+def weights_in(content: bytes, setup: Setup) -> Weights | None:
+    """None if it has none for this many players. Raises ValueError for anything but weights for this game."""
+    return decode(_features(setup.game, encoding_in(content, setup.players)), content).get(setup.players)
 
-    `noise` makes seeded mistakes. `learn` is how many games it plays to learn. `weights` is a file from
-    `bigday-sim train`.
-    """
-    event = local(Event)
-    call(at(Player, mind.memory).decide, mind.memory, game, mind, event)
-    return event.values[0]
+
+def seat(instance: BotInstance, weights: Weights) -> Memory:
+    """The bot's memory, as a `Decider`."""
+    features, noise = _features(instance.setup.game, weights.encoding), int(instance.bot.values["noise"])
+    work = features.player(instance, weights.policy, new_log(features.temperature + noise / NOISE_IN_A_LOGIT))
+    return decider(int(work["decide"][0]), instance.keep(work))
 
 
 @lru_cache(maxsize=32)
-def features_of(game: Game, encoding: Encoding) -> Features:
+def _features(game: Game, encoding: Encoding) -> Features:
     prices = _power_of_two(min(len(_price_names(game)), MOST_PRICES), 8)
     workspace, describe, decide = kernels_for(_power_of_two(len(encoding), 32), prices)
-    scalar = game.mechanics.scalar  # type: ignore[attr-defined]
-    return Features(
-        game.name,
-        workspace,
-        partial(_new_workspace, workspace, decide, encoding),
-        describe,
-        choose,
-        [1] * prices,
-        {},
-        encoding=encoding,
-        **WITH_SECRETS if scalar.secrecy else IN_THE_OPEN,
-        code=Fingerprint(game.mechanics.apply).digest + Fingerprint(game.mechanics.judge).digest,
-    )
+    new_workspace = partial(_new_workspace, workspace, decide, encoding)
+    temperature = WITH_SECRETS if game.mechanics.hide else IN_THE_OPEN
+    return Features(game.name, workspace, new_workspace, describe, choose, [1] * prices, {}, encoding, temperature)
 
 
 def _power_of_two(count: int, least: int) -> int:
@@ -87,7 +63,7 @@ def _parts(game: Game, move: int, alike: list[int]) -> list[Any]:
 @lru_cache(maxsize=8)
 def _price_names(game: Game) -> dict[Any, int]:
     names = dict.fromkeys(part for move in range(game.mechanics.moves) for part in _parts(game, move, []))
-    return {name: price % MOST_PRICES for price, name in enumerate(names)}
+    return {name: price for price, name in enumerate(names)}
 
 
 def _new_workspace(
@@ -130,6 +106,3 @@ def _tables(setup: Setup, encoding: Encoding) -> tuple[Memory, list[list[int]]]:
         source["number"], source["kind"], source["by_seat"][: setup.players] = number, *read
     prices = _price_names(game)
     return sources, [[prices[part] for part in _parts(game, move, alike)] for move in range(game.mechanics.moves)]
-
-
-adept = LearningBot(features_of, find_encoding).as_bot(choose, "adept", None)
