@@ -16,6 +16,7 @@ from bigday_sim.core.scalar.lift import CUT_OFF, LiftedMechanics
 from bigday_sim.core.turn import Event
 from bigday_sim.core.view import View
 from bigday_sim.kit.leaks import leak_in
+from bigday_sim.kit.recall import impossible_deal
 from bigday_sim.loading.load_rules import RulesLike, load_rules
 from bigday_sim.records.match import Match
 from bigday_sim.records.record import Record, read_record
@@ -41,8 +42,9 @@ def check_game(
 
     Masks must match the moves. Games must end, with one whole win. A game must be the same alone as among
     others, and as its record reads back. Nothing that a bot sees may depend on dice not yet rolled, or on
-    another seat's secrets. A game with no secrets and no chance after its set-up may be keeping a shuffled deck in its
-    state, so it passes only with `open_setup`.
+    another seat's secrets, and a search must not deal the secrets in a way that its seat could rule out. A game with no
+    secrets and no chance after its set-up may be keeping a shuffled deck in its state, so it passes only with
+    `open_setup`.
     """
     checked = load_rules(rules, game, changes)
     for players in checked.game.players:
@@ -105,6 +107,9 @@ def _check_secrets(record: Record, seed: int) -> None:
         values = None if step.move else notation.read_chance(step.before, step.text.casefold().split())
         leak = leak_in(step.before, values, rng)
         _require(not leak, str(leak), step.before)
+        if step.before.game_setup.has_secrets:
+            slip = impossible_deal(step.before, [step.move.id] if step.move else values or [], rng)
+            _require(not slip, str(slip), step.before)
 
 
 def _may_store_a_shuffle(setup: Setup, records: Iterator[Record]) -> bool:

@@ -18,6 +18,7 @@ from bigday_sim.cli import (
     bots,
     compare,
     new_bot,
+    new_game,
     play,
     rebalance,
     replay,
@@ -49,6 +50,7 @@ COMMANDS = (
     rules.rules,
     bots.bots,
     new_bot.new_bot,
+    new_game.new_game,
     tune.tune,
     train.train,
 )

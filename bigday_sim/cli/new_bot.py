@@ -1,19 +1,15 @@
 """`bigday-sim new-bot`."""
 
-import keyword
-import sys
 from enum import StrEnum
-from importlib.metadata import packages_distributions
-from importlib.resources import files
-from string import Template
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from bigday_sim.base.errors import InputError
-from bigday_sim.base.files import user_path, write_atomically, writing
+from bigday_sim.base.files import user_path
 from bigday_sim.base.shell import command_line
 from bigday_sim.cli.flags import Json, print_json, rules_of, with_options
+from bigday_sim.cli.starters import TEMPLATES, name_in_python, write_from
 
 
 class Kind(StrEnum):
@@ -31,20 +27,12 @@ def new_bot(
 ) -> None:
     """Write a working bot to start from."""
     game, path = rules_of(options).game, user_path(name.removesuffix(".py") + ".py")
-    function = "_".join(path.stem.replace("-", " ").split())
-    if not function.isidentifier() or keyword.iskeyword(function):
-        raise InputError(f"{path.stem!r} cannot name a function; use letters, digits and _, as in my_bot.")
-    if path.stem in sys.stdlib_module_names | packages_distributions().keys():
-        raise InputError(f"{path} would hide the installed module {path.stem}; choose another name.")
-    folder = files("bigday_sim.cli") / "templates"
-    choices = (folder / f"{prefix}{style}.txt" for prefix in (f"{game.name}-", ""))
+    function = name_in_python(path, "my_bot")
+    choices = (TEMPLATES / f"{prefix}{style}.txt" for prefix in (f"{game.name}-", ""))
     template = next((each for each in choices if each.is_file()), None)
     if template is None:
         raise InputError(f"There is no {style} start for {game.title}; use --style python or --style numpy.")
-    if path.exists():
-        raise InputError(f"{path} exists already; choose another name.")
-    with writing(path):
-        write_atomically(path, Template(template.read_text(encoding="utf-8")).substitute(name=function).encode())
+    write_from({path: template}, name=function)
     if as_json:
         print_json({"file": str(path), "bot": f"{path}:{function}"})
     else:

@@ -100,7 +100,7 @@ class SeatedPlayer:
         kernels = kernels_of(setup)
         player["look"], player["try_move"] = native(kernels.look).address, native(kernels.try_move).address
         block: Any = layout_of(setup.game.mechanics.state).dtype.fields
-        (games, player["games_offset"]), (counters, counters_offset) = block["games"], block["counters"]
+        (games, player["games_offset"]), (_, counters_offset) = block["games"], block["counters"]
         player["game_size"], player["steps_offset"] = games.base.itemsize, counters_offset + STEPS * WIDTH * 4
         trials["rules"], trials["has_secrets"] = address(setup.packed), setup.has_secrets
         for name in "imagined", "before", "after":

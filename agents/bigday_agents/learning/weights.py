@@ -16,8 +16,6 @@ from bigday_sim.compiler.layout import Memory
 FORMAT, BOT = 1, "adept"
 OPTIONAL = ("encoding", "has_stale_chances", "leanings")
 """A file leaves these keys out where they are empty or false."""
-SHARED_PRICES = 256
-"""A stored policy with just this many prices may serve a game with more, which take its prices in turn."""
 NO_EFFECT = ("name", "text")
 Leanings = Mapping[str, Memory]
 """By a card's digest, with the card that matters most first: what is added to the last layer of the policy."""
@@ -121,10 +119,7 @@ def decode(features: Features, content: bytes) -> dict[int, Weights]:
         return first.astype(np.float32), second.astype(np.float32)
 
     def policy(stored: Any) -> Layers:
-        prices = len(features.sizes)
-        stored_prices = SHARED_PRICES if prices > SHARED_PRICES == len(stored[1][0]) else prices
-        first, second = layers(stored, features.inputs, features.hidden, stored_prices)
-        return first, np.tile(second, prices // stored_prices)
+        return layers(stored, features.inputs, features.hidden, len(features.sizes))
 
     def last_layer(stored: Any) -> Memory:
         values = np.array(stored, np.float64)

@@ -63,7 +63,7 @@ def _parts(game: Game, move: int, alike: list[int]) -> list[Any]:
 @lru_cache(maxsize=8)
 def _price_names(game: Game) -> dict[Any, int]:
     names = dict.fromkeys(part for move in range(game.mechanics.moves) for part in _parts(game, move, []))
-    return {name: price for price, name in enumerate(names)}
+    return {name: price % MOST_PRICES for price, name in enumerate(names)}
 
 
 def _new_workspace(
