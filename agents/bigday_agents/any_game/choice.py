@@ -5,7 +5,7 @@ proportion to the deck, and not to its square.
 """
 
 from bigday_agents.any_game.glimpses import HIGHEST_ROLL, LOWEST_ROLL, Summary, Trials
-from bigday_agents.any_game.network import Head, Row, SecondRow, add_rows, dot, logistic, output, rectify
+from bigday_agents.any_game.network import Head, Row, SecondRow, add_rows, dot, exponential, logistic, output, rectify
 from bigday_agents.any_game.reading import Index, Reader, Term, add_term, note_changes
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.lanes import in_lane, lowest_bit, to_bits
@@ -25,7 +25,8 @@ BY_SEAT = MAX_PLAYERS
 
 
 class Decision(Struct):
-    """Its terms are those of the position, then those of the move that was made, then one for each legal move."""
+    """Its terms are those of the position, then those of the move that was made, then one for each legal move,
+    whose amount is how likely that move was."""
 
     trajectory: Int32
     """A number for its game and its seat."""
@@ -33,12 +34,12 @@ class Decision(Struct):
     move_terms: Int32
     legal_terms: Int32
     """0 unless the moves were looked over at a glance."""
-    best_row: Int32
     first_term: Int32
     banked: Single
     """The part of the move's worth that was in its score already."""
     worth: Single
-    best_worth: Single
+    usual_worth: Single
+    """The mean over the moves that it might have made, when it follows no habit."""
     target: Single
 
 
@@ -69,6 +70,8 @@ class Option(Struct):
     row: int
     glance: float
     priority: float
+    worth: float
+    share: float
 
 
 class Player(Struct):
@@ -134,7 +137,8 @@ def note_example(player: Player, block: Turn, event: Event) -> None:
             _read_position(player, block, lane, 0)
             decision = local(Decision)
             decision.move_terms, decision.legal_terms = 0, player.option_count
-            decision.best_row = _row_of(player, block.seat, by_lane(event.values)[0][lane])
+            for index in range(player.option_count):
+                player.options[index].share = player.options[index].move == by_lane(event.values)[0][lane]
             _write_down(player, block, lane, decision)
 
 
@@ -148,15 +152,15 @@ def _choose(player: Player, block: Turn, lane: int, key: int, habit: int) -> int
     decision.legal_terms = 0
     has_too_many = player.glance_table != 0 and count > (MOST_TRIED if player.log else MOST_TRIED_IN_PLAY)
     if has_too_many or player.glance_weight:
+        decision.legal_terms = count
         _glance(player)
     if has_too_many:
-        decision.legal_terms, count = count, SHORT_LIST if player.log else MOST_TRIED_IN_PLAY
+        count = SHORT_LIST if player.log else MOST_TRIED_IN_PLAY
         _short_list(player, count, key, habit)
     add_rows(player.sums, player.zeros, player.value_table, player.terms, player.position_terms)
     move = _best_tried(player, count, key, habit, decision)
     if player.log:
-        if player.glance_weight:  # The glance is to keep what it learned from its teacher.
-            decision.legal_terms = 0
+        decision.usual_worth = _share_out(player, count)
         _write_down(player, block, lane, decision)
     return move
 
@@ -167,7 +171,7 @@ def _list_options(player: Player, block: Turn, lane: int) -> int:
         bits = by_lane(block.legal)[word][lane] & 0xFFFF
         while bits:
             option = player.options[count]
-            option.move, option.glance = word * MOVES_PER_WORD + lowest_bit(bits), 0.0
+            option.move, option.glance, option.share = word * MOVES_PER_WORD + lowest_bit(bits), 0.0, 0.0
             option.row = _row_of(player, block.seat, option.move)
             bits &= bits - 1
             count += 1
@@ -224,7 +228,7 @@ def _swap(first: Option, second: Option) -> None:
 
 def _best_tried(player: Player, count: int, key: int, habit: int, decision: Decision) -> int:
     """The terms of the move that it picks are left after those of the position."""
-    chosen, highest, best_worth = 0, WORST, WORST
+    chosen, highest = 0, WORST
     sums, second = local(Row), local(SecondRow)
     for index in range(count):
         option = player.options[index]
@@ -235,16 +239,29 @@ def _best_tried(player: Player, count: int, key: int, habit: int, decision: Deci
         worth = banked + value if player.for_points else logistic(value)
         whim = _noise(player, key, index) + _preference(player, habit, option.move)
         appeal = worth + player.temperature * (whim + player.glance_weight * option.glance)
-        if worth > best_worth:
-            best_worth, decision.best_row = worth, option.row
+        option.worth = worth
         if appeal > highest or index == 0:
             chosen, highest = option.move, appeal
             decision.worth, decision.banked, decision.move_terms = worth, banked, terms
             if player.log:
                 kept = address_of(at(Term, player.terms, player.position_terms))
                 copy_bytes(kept, player.spare_terms, terms * size_of(Term))
-    decision.best_worth = best_worth
     return chosen
+
+
+def _share_out(player: Player, count: int) -> float:
+    """Note how likely each move that was tried is, and return their mean worth."""
+    options, highest, total, mean = player.options, WORST, 0.0, 0.0
+    for index in range(count):
+        options[index].share = options[index].worth / player.temperature + player.glance_weight * options[index].glance
+        highest = max(highest, options[index].share)
+    for index in range(count):
+        options[index].share = exponential(options[index].share - highest)
+        total += options[index].share
+    for index in range(count):
+        options[index].share /= total
+        mean += options[index].share * options[index].worth
+    return mean
 
 
 def _try(player: Player, option: Option) -> int:
@@ -289,4 +306,4 @@ def _write_down(player: Player, block: Turn, lane: int, decision: Decision) -> N
     log.decision_count += 1
     log.term_count += count
     for index in range(decision.legal_terms):
-        log.term_count = add_term(log.terms, log.term_count, player.options[index].row, 1.0)
+        log.term_count = add_term(log.terms, log.term_count, player.options[index].row, player.options[index].share)

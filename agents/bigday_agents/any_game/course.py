@@ -157,10 +157,9 @@ class Course:
         student, progress, rng = self._student, self.progress, self._rng()
         cooled = max(self.share_done / progress.cooling_from - 1, 0)
         youth = 1 / (1 + progress.rounds / T.youth)
-        last_warmth = best_warmth(self._setups[0]) if self._setups[0].has_secrets else T.t1
-        warmth = last_warmth + (T.t0 - last_warmth) * (1 - cooled) ** 2
+        warmth = T.ts if T.w else T.t1 + (T.t0 - T.t1) * (1 - cooled) ** 2
         guidance = max(1 - self.share_done / GUIDED, 0) if self._is_guided else 0
-        exploring = Exploring(warmth * progress.surprise, T.habit * (1 - cooled), guidance)
+        exploring = Exploring(warmth * progress.surprise, T.habit * (1 - cooled) ** 2, max(guidance, T.w))
 
         work, steps = student.work, student.value.steps + student.glance.steps
         student.clear_log()
@@ -174,7 +173,7 @@ class Course:
                 adjust_paces(student, rng, memory=0.5)
             pace = min((progress.rounds + 1) / WARM_UP, 1) * (1 - cooled)
             batch = max(min(T.batch, len(student.decisions) // 8), len(self._inputs.names) // 16, 32)
-            student.descend(T.rate * pace, T.grate * pace, int(batch), rng)
+            student.descend(T.rate * pace, 0 if guidance else T.grate * pace, int(batch), rng)
             self._average += (student.value.weights - self._average) * min(20 / (progress.rounds + 1), 1)
 
         games, done = sum(len(each.steps) for each in played), np.subtract(student.work, work)

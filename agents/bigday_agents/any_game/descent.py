@@ -1,7 +1,7 @@
 """Learning from a log of decisions, by gradient descent. Compiled.
 
 The value network learns by TD(λ) (Sutton, 1988) what the moves that were made turned out to be worth. The glance learns
-which move the value network, or a teacher, liked best.
+how likely each move was, for this bot or for a teacher.
 
 A row of a table is a sum of weights, and one weight may serve many rows: a card's row has a weight for that card, and
 one for each of its columns. So each step gathers the rows' gradients by weight, and then adds the rows up again.
@@ -94,14 +94,14 @@ class Return(Struct):
 
 
 def set_targets(descent: Descent) -> None:
-    """What a move that was made only to explore cost is put back, so that the targets are those of best play."""
+    """What a move that was made only to explore cost is put back, so that the targets are those of its usual play."""
     log = descent.log
     for index in range(log.decision_count - 1, -1, -1):
         decision = at(Decision, log.decisions, index)
         later = at(Return, descent.returns, decision.trajectory)
         decision.target = later.value
         surprise = later.value - decision.worth
-        later.value = decision.best_worth + descent.trace_decay * surprise - descent.decision_cost
+        later.value = decision.usual_worth + descent.trace_decay * surprise - descent.decision_cost
 
 
 def descend(descent: Descent) -> None:
@@ -155,8 +155,8 @@ def _learn_glance(descent: Descent, decision: Decision, terms: Address) -> None:
         total += odds[index]
     clear(back)
     for index in range(decision.legal_terms):
-        _learn_move(glance, at(Term, moves, index).row, sums, -odds[index] / total, back)
-    _learn_move(glance, decision.best_row, sums, 1.0, back)
+        move = at(Term, moves, index)
+        _learn_move(glance, move.row, sums, move.amount - odds[index] / total, back)
     back_through_rectifier(back, sums)
     add_to_rows(glance.gradients, terms, decision.position_terms, back)
     glance.examples += 1

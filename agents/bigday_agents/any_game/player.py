@@ -82,6 +82,7 @@ class SeatedPlayer:
         player["glance_table"] = 0 if tables.glance is None else address(tables.glance)
         player["for_points"], player["noise"] = setup.for_points, GUMBEL.round(3)
         player["point_worth"] = manner.point_worth if setup.for_points and not setup.has_secrets else 0
+        player["glance_weight"] = T.w
         player["temperature"], player["patience"] = warmth * manner.surprise, manner.patience
 
     def decider(self, instance: BotInstance) -> Memory:
@@ -133,4 +134,4 @@ def decider(kernel: Address, memory: Address) -> Memory:
 
 def best_warmth(setup: Setup) -> float:
     """A player who always made the same move would give its secrets away. Without secrets, this only breaks ties."""
-    return T.ts if setup.has_secrets else 0.001
+    return T.ts if T.w else 0.001

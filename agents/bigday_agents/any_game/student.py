@@ -140,7 +140,7 @@ class Student:
         decisions, and the last that was logged stands in for the end."""
         returns, decisions = np.ascontiguousarray(worths.T, np.float32).ravel(), self.decisions
         if self._log["most_decisions"][0] == len(decisions):
-            returns[decisions["trajectory"]] = decisions["best_worth"]
+            returns[decisions["trajectory"]] = decisions["usual_worth"]
         self._descent["returns"], self._descent["trace_decay"] = address(returns), trace_decay
         self._descent["decision_cost"] = decision_cost
         native(descent.set_targets)(self._descent)
