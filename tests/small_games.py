@@ -85,3 +85,91 @@ digging = kit.simple_game(
         kit.total(game.found, rules.cards.points) * (kit.total(game.found, rules.cards.caves_in) == 0)
     ),
 )
+
+
+LOOK, SETTLE, NAME, SHIFT = range(4)
+NOTHING, ZONE, FIELD, COUNT, TOGETHER, CHAOS = range(6)
+
+
+class Spy(kit.State):
+    """Seat 0 may settle for 2 points, or else look at seat 1's card, and then name it for 6.
+
+    The option `shows` says what looking shows. With "chaos", the players move cards about for a while instead.
+    """
+
+    pile = kit.zone(seen_by=kit.NOBODY)
+    vault = kit.zone(seen_by=kit.NOBODY)
+    table = kit.zone()
+    hand = kit.per_seat(kit.zone(seen_by=kit.OWNER))
+    seen = kit.per_seat(kit.field(range(7), seen_by=kit.OWNER))
+    points: int
+
+
+def deal_to_spies(game, rules):
+    kit.fill(game.pile, rules)
+    kit.draw(game.pile, game.hand[1])
+    kit.draw(game.pile, game.vault)
+
+
+def spy_may(game, rules, move):
+    if rules.shows == CHAOS:
+        return move.kind == SHIFT
+    return move.kind == NAME if game.rounds else move.kind < NAME
+
+
+def spy(game, rules, move):
+    game.rounds += 1
+    if move.kind == SHIFT:
+        shift(game, move.how, place(game, move.source), place(game, move.target))
+        game.seat, game.over = (game.seat + 1) % game.players, game.rounds == 40
+    elif move.kind != LOOK:
+        game.over, game.points = True, 2 if move.kind == SETTLE else 6 * kit.count(game.hand[1], move.card)
+    elif rules.shows == ZONE:
+        kit.show_zone(game.hand[1], 0)
+    elif rules.shows == COUNT:
+        kit.show_count(game.hand[1], 0)
+    elif rules.shows == TOGETHER:
+        kit.show_together(game.hand[1], game.vault)
+    if move.kind == LOOK and rules.shows in (ZONE, FIELD):
+        game.seen[0] = 1 + kit.card_at(game.hand[1], 0)
+
+
+def place(game, number):
+    if number < 3:
+        return game.hand[number]
+    return game.pile if number == 3 else game.vault if number == 4 else game.table
+
+
+def shift(game, how, source, target):
+    if how < 4:
+        kit.draw(source, target, 1 + how % 2)
+    elif how == 4:
+        kit.move_all(source, target)
+    elif how == 5:
+        kit.exchange(source, target)
+    elif how == 6:
+        kit.show_zone(source, game.seat)
+    elif how == 7:
+        kit.show_count(source, 1, game.seat)
+    else:
+        kit.show_together(source, target)
+
+
+spying = kit.simple_game(
+    "spying",
+    players=range(3, 4),
+    aim="points",
+    cards=[{"name": name} for name in "ABCDEF"],
+    options={"shows": ["nothing", "zone", "field", "count", "together", "chaos"]},
+    moves={
+        "look": {},
+        "settle": {},
+        "name": {"card": kit.CARD},
+        "shift": {"how": range(9), "source": range(6), "target": range(6)},
+    },
+    state=Spy,
+    start=deal_to_spies,
+    legal=spy_may,
+    play=spy,
+    score=lambda game, rules, seat: game.points * (seat == 0),
+)

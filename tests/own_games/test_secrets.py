@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from bouquet import bouquet
+from caravan import caravan
 from goofspiel import goofspiel
 from kuhn import kuhn
 from leduc import leduc
@@ -53,7 +54,7 @@ def peeks_in_numpy(positions, rng):
 @compiled_bot("guessing")
 def peeks_compiled(game, rules, mind):
     for card in range(5):
-        if kit.count(game.hand[1], card) and not rules.asks:
+        if (game.hand[1].counts[card] or kit.known(game.hand[1], card)) and not rules.asks:
             return card
     return (15 + max(game.die[1], 1)) * rules.asks
 
@@ -160,7 +161,7 @@ def test_a_copy_of_a_card_game_goes_on_alike():
     assert batch.scores.tolist() == copy.scores.tolist()
 
 
-@pytest.mark.parametrize("game", [kuhn, leduc, goofspiel, bouquet, guessing, digging], ids=lambda game: game.name)
+@pytest.mark.parametrize("game", [kuhn, leduc, goofspiel, bouquet, caravan, guessing, digging], ids=lambda game: game.name)
 def test_an_honest_game_passes_its_check(game):
     assert check_game(game, games=12) is None
 
@@ -173,6 +174,6 @@ def test_the_check_finds_a_leak(leak, told):
         check_game(guessing, changes={"options.leak": leak}, games=12)
 
 
-@pytest.mark.parametrize("name", ["pig", "kuhn", "leduc", "goofspiel", "bouquet"])
+@pytest.mark.parametrize("name", ["pig", "kuhn", "leduc", "goofspiel", "bouquet", "caravan"])
 def test_an_example_is_under_100_lines(name):
     assert len((ROOT / f"docs/examples/{name}.py").read_text().splitlines()) < 100

@@ -1,6 +1,5 @@
 """`adept` for users' games: which weights it plays with, and what it has yet to learn."""
 
-import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -9,7 +8,7 @@ from typing import Any, NoReturn, TypeAlias
 
 from bigday_agents.any_game.format_1 import player as format_1
 from bigday_agents.any_game.inputs import Inputs
-from bigday_agents.any_game.player import SeatedPlayer, Tables, best_warmth, choose
+from bigday_agents.any_game.player import SeatedPlayer, Tables, choose
 from bigday_agents.any_game.weights import Weights, decode, encode, format_of
 from bigday_agents.learning.learning_bot import FOR_SEARCH, LARGEST_FILE
 from bigday_agents.learning.weights import Weights as FirstWeights
@@ -27,7 +26,6 @@ from bigday_sim.present.progress import Advance
 from bigday_sim.store.checkpoint import Checkpoint
 
 Stored: TypeAlias = Weights | FirstWeights
-WARMTH_OF_NOISE = 0.05
 TRAINING_GAMES = 1_000_000
 
 
@@ -63,8 +61,7 @@ def prepare(instance: BotInstance) -> Memory:
     if not isinstance(weights, Weights):
         return format_1.seat(instance, weights)
     inputs, tables = _laid_out(weights, setup.game, setup.rules, setup.players)
-    warmth = math.hypot(best_warmth(setup), WARMTH_OF_NOISE * int(bot.values["noise"]))
-    return SeatedPlayer(setup, inputs, tables, weights.manner, warmth).decider(instance)
+    return SeatedPlayer(setup, inputs, tables, weights.manner, int(bot.values["noise"])).decider(instance)
 
 
 def caveat(setup: Setup, values: Mapping[str, Value]) -> str | None:

@@ -12,13 +12,18 @@ from bigday_sim.compiler.lanes import in_lane, lowest_bit, to_bits
 from bigday_sim.compiler.layout import Address, Int32, Single, Struct, array
 from bigday_sim.compiler.pointers import address_of, at, by_lane, call, copy_bytes, local, out_of_line, size_of
 from bigday_sim.core.bot_context import BotContext, random_words
-from bigday_sim.core.luck import nth_word, scale
+from bigday_sim.core.luck import LOW_32, nth_word, scale
 from bigday_sim.core.turn import MAX_MOVES, MAX_PLAYERS, MOVES_PER_WORD, Event, Turn
 
 MOST_TRIED, SHORT_LIST = 12, 7
 """While it learns: with more legal moves than the first, only as many as the second are tried."""
 MOST_TRIED_IN_PLAY = 16
-SLIP_ODDS = 8
+STALLED_ODDS = 8
+PROBE_ODDS = 3
+"""One game of self-play in this many has a seat that probes."""
+NO_SLIP, NO_HABIT = -1, -1
+FOR_THE_SHORT_LIST, FOR_THE_LAST_PLACE, FOR_SLIPS, FOR_THE_ALBUM = range(MAX_MOVES, 5 * MAX_MOVES, MAX_MOVES)
+"""Where each purpose's random words start in a decision's stream."""
 NOISE_BITS = 10
 WORST = -1e30
 BY_SEAT = MAX_PLAYERS
@@ -97,12 +102,18 @@ class Player(Struct):
     temperature: float
     habit_strength: float
     glance_weight: float
+    slip_share: float
+    """In some games of self-play one seat probes: it has habits, and this share of its moves is random. Only that seat
+    learns from such a game, since the others would take its slips for bluffs."""
     patience: int
-    """After this many steps of a game, one move in SLIP_ODDS is random, so that it cannot go round in a circle."""
+    """After this many steps of a game, one move in STALLED_ODDS is random, so that it cannot go round in a circle."""
     noise: list[Single] = array(1 << NOISE_BITS)
     """Quantiles of the Gumbel distribution: the best of noisy worths is then a draw from their softmax."""
     log: Address
     """0 unless it is learning."""
+    album: Address
+    """A log that is kept for many rounds, with a share of the decisions."""
+    album_share: float
     work: Work
     terms: Address
     """Room for the terms of a decision, which start with those of its position."""
@@ -139,29 +150,34 @@ def note_example(player: Player, block: Turn, event: Event) -> None:
             decision.move_terms, decision.legal_terms = 0, player.option_count
             for index in range(player.option_count):
                 player.options[index].share = player.options[index].move == by_lane(event.values)[0][lane]
-            _write_down(player, block, lane, decision)
+            _write_down(player, at(Log, player.log), block, lane, decision)
 
 
 def _choose(player: Player, block: Turn, lane: int, key: int, habit: int) -> int:
     count = _list_options(player, block, lane)
     is_stalled = at(StepCount, address_of(block) + player.steps_offset, lane).value > player.patience
-    if count <= 1 or (is_stalled and key % SLIP_ODDS == 0):
+    if count <= 1 or (is_stalled and key % STALLED_ODDS == 0):
         return player.options[scale(key, count)].move
     _read_position(player, block, lane, key)
-    decision = local(Decision)
-    decision.legal_terms = 0
+    prober = _game_number(player, block, lane) % (PROBE_ODDS * block.players) if player.log else block.players
+    habit = habit if prober == block.seat else NO_HABIT
     has_too_many = player.glance_table != 0 and count > (MOST_TRIED if player.log else MOST_TRIED_IN_PLAY)
     if has_too_many or player.glance_weight:
-        decision.legal_terms = count
         _glance(player)
     if has_too_many:
         count = SHORT_LIST if player.log else MOST_TRIED_IN_PLAY
         _short_list(player, count, key, habit)
     add_rows(player.sums, player.zeros, player.value_table, player.terms, player.position_terms)
-    move = _best_tried(player, count, key, habit, decision)
-    if player.log:
+    slips = prober == block.seat and nth_word(key, FOR_SLIPS) < player.slip_share * LOW_32
+    decision = local(Decision)
+    move = _best_tried(player, count, key, habit, decision, scale(key, count) if slips else NO_SLIP)
+    if player.log and (prober == block.seat or prober >= block.players):
         decision.usual_worth = _share_out(player, count)
-        _write_down(player, block, lane, decision)
+        decision.legal_terms = player.option_count if has_too_many or player.glance_weight else 0
+        _write_down(player, at(Log, player.log), block, lane, decision)
+        if nth_word(key, FOR_THE_ALBUM) < player.album_share * LOW_32:
+            decision.move_terms, decision.legal_terms = 0, player.option_count
+            _write_down(player, at(Log, player.album), block, lane, decision)
     return move
 
 
@@ -208,14 +224,14 @@ def _short_list(player: Player, length: int, key: int, habit: int) -> None:
         option = options[index]
         option.priority = option.glance
         if player.log:
-            option.priority += _noise(player, key, MAX_MOVES + index) + _preference(player, habit, option.move)
+            option.priority += _noise(player, key, FOR_THE_SHORT_LIST + index) + _preference(player, habit, option.move)
     for place in range(length):
         best = place
         for index in range(place + 1, count):
             if options[index].priority > options[best].priority:
                 best = index
         if player.log and place == length - 1:
-            best = place + scale(nth_word(key, 2 * MAX_MOVES), count - place)
+            best = place + scale(nth_word(key, FOR_THE_LAST_PLACE + 1), count - place)
         _swap(options[place], options[best])
 
 
@@ -226,7 +242,7 @@ def _swap(first: Option, second: Option) -> None:
     first.priority, second.priority = second.priority, first.priority
 
 
-def _best_tried(player: Player, count: int, key: int, habit: int, decision: Decision) -> int:
+def _best_tried(player: Player, count: int, key: int, habit: int, decision: Decision, slip: int) -> int:
     """The terms of the move that it picks are left after those of the position."""
     chosen, highest = 0, WORST
     sums, second = local(Row), local(SecondRow)
@@ -240,7 +256,7 @@ def _best_tried(player: Player, count: int, key: int, habit: int, decision: Deci
         whim = _noise(player, key, index) + _preference(player, habit, option.move)
         appeal = worth + player.temperature * (whim + player.glance_weight * option.glance)
         option.worth = worth
-        if appeal > highest or index == 0:
+        if index == slip or (slip == NO_SLIP and (appeal > highest or index == 0)):
             chosen, highest = option.move, appeal
             decision.worth, decision.banked, decision.move_terms = worth, banked, terms
             if player.log:
@@ -284,23 +300,27 @@ def _noise(player: Player, key: int, number: int) -> float:
 
 
 def _preference(player: Player, habit: int, move: int) -> float:
-    """In some games of self-play, a seat likes or dislikes each move all game long. That finds plans of many steps,
+    """A seat that probes likes or dislikes each move all game long. That finds plans of many steps,
     which one odd move at a time would miss."""
-    if not player.habit_strength or habit & 3:
+    if habit == NO_HABIT:
         return 0.0
     return player.habit_strength * (1 << (habit >> 2 & 3)) * _noise(player, habit, move)
 
 
-@out_of_line
-def _write_down(player: Player, block: Turn, lane: int, decision: Decision) -> None:
+def _game_number(player: Player, block: Turn, lane: int) -> int:
+    """Among the games of the log."""
     log = at(Log, player.log)
+    return log.first_game + (address_of(block) - log.first_block) // log.block_size * WIDTH + lane
+
+
+@out_of_line
+def _write_down(player: Player, log: Log, block: Turn, lane: int, decision: Decision) -> None:
     count = player.position_terms + decision.move_terms
     if log.decision_count == log.most_decisions or log.term_count + count + decision.legal_terms > log.most_terms:
         log.most_decisions = log.decision_count
         return
-    game = log.first_game + (address_of(block) - log.first_block) // log.block_size * WIDTH + lane
-    decision.trajectory, decision.first_term = game * block.players + block.seat, log.term_count
-    decision.position_terms = player.position_terms
+    decision.trajectory = _game_number(player, block, lane) * block.players + block.seat
+    decision.first_term, decision.position_terms = log.term_count, player.position_terms
     copy_bytes(address_of(at(Decision, log.decisions, log.decision_count)), address_of(decision), size_of(Decision))
     copy_bytes(address_of(at(Term, log.terms, log.term_count)), player.terms, count * size_of(Term))
     log.decision_count += 1

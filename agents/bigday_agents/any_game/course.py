@@ -11,8 +11,8 @@ import numpy as np
 from bigday_agents.any_game.inputs import Inputs
 from bigday_agents.any_game.matches import Mean, leads_over
 from bigday_agents.any_game.paces import adjust_paces, draw_first_weights
-from bigday_agents.any_game.player import Manner, SeatedPlayer, Tables, best_warmth
-from bigday_agents.any_game.student import Exploring, Played, Student
+from bigday_agents.any_game.player import Manner, SeatedPlayer, Tables
+from bigday_agents.any_game.student import Exploring, LogMemory, Played, Student
 from bigday_agents.any_game.survey import survey
 from bigday_agents.any_game.tune import T
 from bigday_agents.any_game.weights import Weights, table_of
@@ -34,6 +34,7 @@ WARM_UP, PACES_EVERY = 10, 16
 LEAST_SURPRISE, DECISION_COST, LEAST_PATIENCE = 0.01, 0.0002, 2000
 WATCHED_ROUNDS, GUIDED = 12, 1 / 8
 """How long it imitates a teacher, and the share of the course for which it then leans towards the teacher's moves."""
+ALBUM_FILLED, MOST_FOR_THE_ALBUM, ALBUM_PASSES, TERMS_FOR_MOVES = 0.8, 0.25, 6, 8
 SELF_PLAY, COMPARING, SHUFFLING = range(1000, 1003)
 """For `fresh_seed`, so that no study plays the deals that were learned on."""
 
@@ -42,6 +43,7 @@ SELF_PLAY, COMPARING, SHUFFLING = range(1000, 1003)
 class Progress:
     rounds: int = 0
     games: int = 0
+    decisions: int = 0
     seconds: float = 0
     surprise: float = 0.1
     decisions_a_game: float = 1
@@ -56,7 +58,7 @@ class Course:
         self._setups, self._games, self._seed, self._start = setups, games, seed, start
         found = survey(setups)
         point_worth = 1 / (2 * max(found.score_spread, abs(found.mean_score) / 10, 0.5))
-        self._manner = start.manner if start else Manner(point_worth, 0, max(4 * found.longest_game, LEAST_PATIENCE))
+        self._manner = start.manner if start else Manner(point_worth, max(4 * found.longest_game, LEAST_PATIENCE))
         self._inputs = Inputs(start.encoding if start else found.encoding, setups)
         self._student = Student(self._inputs, self._manner, setups[0].for_points, fresh_seed(seed, SELF_PLAY))
         self.progress = Progress(decisions_a_game=max(found.decisions_a_game, 1))
@@ -76,12 +78,12 @@ class Course:
     def _imitate(self, teacher: Bot) -> None:
         student, rng = self._student, self._rng()
         for _ in range(WATCHED_ROUNDS if teacher.is_fast else 1):
-            student.clear_log()
+            student.log.clear()
             for setup, deals in self._tables():
                 student.watch(setup, deals, teacher)
             self.progress.rounds += 1
             for _ in range(2 if teacher.is_fast else 2 * WATCHED_ROUNDS):
-                student.descend(0, T.grate, 64, rng)
+                student.descend(student.log, 0, T.grate, 64, rng)
         self.progress.rounds = 0
 
     def run(self, after_a_round: Callable[[], None]) -> Weights:
@@ -91,11 +93,14 @@ class Course:
                 self._check_the_gain()
             after_a_round()
         student, before = self._student, self._start.games if self._start else 0
+        manner = self._manner_now
+        if len(student.album):
+            manner = replace(manner, plays_by_glance=self._learn_a_mixture())
         return Weights(
             rules=[digest_of(setup.rules) for setup in self._setups],
             games=before + self.progress.games,
             encoding=self._inputs.encoding,
-            manner=replace(self._manner, surprise=self.progress.surprise),
+            manner=manner,
             cards=list(self._inputs.cards.values()),
             names=self._inputs.names,
             value=student.value.weights,
@@ -117,15 +122,18 @@ class Course:
         self._student.fill_tables()
 
     def _arrays(self) -> dict[str, Memory]:
-        networks = {"value": self._student.value, "glance": self._student.glance}
-        return {f"{name} {key}": each for name, network in networks.items() for key, each in network.state().items()}
+        student = self._student
+        states = {"value": student.value.state(), "glance": student.glance.state()}
+        if self._setups[0].has_secrets:
+            states["album"] = student.album.state()
+        return {f"{name} {key}": each for name, state in states.items() for key, each in state.items()}
 
     def _begin(self) -> None:
         student, start, rng = self._student, self._start, self._rng()
-        student.clear_log()
+        student.log.clear()
         for setup, deals in self._tables():
             student.play(setup, deals, Exploring(temperature=1, habit_strength=1))
-        if len(student.decisions):
+        if len(student.log):
             adjust_paces(student, rng, memory=0)
             draw_first_weights(student, rng)
         if start:
@@ -157,14 +165,16 @@ class Course:
         student, progress, rng = self._student, self.progress, self._rng()
         cooled = max(self.share_done / progress.cooling_from - 1, 0)
         youth = 1 / (1 + progress.rounds / T.youth)
-        warmth = T.ts if T.w else T.t1 + (T.t0 - T.t1) * (1 - cooled) ** 2
+        warmth = T.t1 + (T.t0 - T.t1) * (1 - cooled) ** 2
         guidance = max(1 - self.share_done / GUIDED, 0) if self._is_guided else 0
-        exploring = Exploring(warmth * progress.surprise, T.habit * (1 - cooled) ** 2, max(guidance, T.w))
+        slip_share = min(T.slips * self._setups[0].players / progress.decisions_a_game, 0.5)
+        album_share = self._album_share(cooled) if cooled and self._setups[0].has_secrets else 0
+        exploring = Exploring(warmth * progress.surprise, T.habit * (1 - cooled), guidance, slip_share, album_share)
 
         work, steps = student.work, student.value.steps + student.glance.steps
-        student.clear_log()
+        student.log.clear()
         played = [student.play(setup, deals, exploring) for setup, deals in self._tables()]
-        if len(student.decisions):
+        if len(student.log):
             margin = T.margin1 + (T.margin - T.margin1) * youth
             worths = np.hstack([self._worths(each, margin) for each in played])
             student.set_targets(worths, T.lam1 + (T.lam - T.lam1) * youth, DECISION_COST)
@@ -172,8 +182,7 @@ class Course:
             if progress.rounds % PACES_EVERY == PACES_EVERY - 1:
                 adjust_paces(student, rng, memory=0.5)
             pace = min((progress.rounds + 1) / WARM_UP, 1) * (1 - cooled)
-            batch = max(min(T.batch, len(student.decisions) // 8), len(self._inputs.names) // 16, 32)
-            student.descend(T.rate * pace, 0 if guidance else T.grate * pace, int(batch), rng)
+            student.descend(student.log, T.rate * pace, 0 if guidance else T.grate * pace, self._batch(student.log), rng)
             self._average += (student.value.weights - self._average) * min(20 / (progress.rounds + 1), 1)
 
         games, done = sum(len(each.steps) for each in played), np.subtract(student.work, work)
@@ -182,6 +191,7 @@ class Course:
         self.last = played
         progress.rounds += 1
         progress.games += games
+        progress.decisions += int(done[0])
         progress.decisions_a_game += (max(int(done[0]) / games, 1) - progress.decisions_a_game) / 4
         progress.seconds += self._seconds(*done.tolist(), sum(int(each.steps.sum()) for each in played), steps)
 
@@ -201,21 +211,50 @@ class Course:
         learning = 900 * decisions + (60 * len(self._inputs.names) + 16 * self._inputs.matrix.nnz) * network_steps
         return (playing + learning + 500_000) / 1e9
 
+    @property
+    def _manner_now(self) -> Manner:
+        return replace(self._manner, surprise=self.progress.surprise, plays_by_glance=False)
+
     def _check_the_gain(self) -> None:
         """It compares averages of recent weights, since the latest are noisy while the rate is high."""
-        student, progress = self._student, self.progress
-        now = Tables(table_of(self._inputs, self._average), table_of(self._inputs, student.glance.weights))
+        now = Tables(table_of(self._inputs, self._average), table_of(self._inputs, self._student.glance.weights))
         before, self._checked = self._checked, now
         self._next_check *= 2
-        if not before or (self._is_guided and self.share_done < 2 * GUIDED):
-            return
-        deals = range(max(round(FOR_A_CHECK * progress.games / len(self._setups) / self._setups[0].players), 2))
-        manner, seed, leads = replace(self._manner, surprise=progress.surprise), fresh_seed(self._seed, COMPARING), []
+        if before and not (self._is_guided and self.share_done < 2 * GUIDED):
+            gain = self._lead(now, before, self._manner_now)
+            print("gain", round(self.share_done, 3), gain, flush=True)
+            if gain.value + gain.error < SMALL_GAIN:
+                self.progress.cooling_from = self.share_done
+
+    def _album_share(self, cooled: float) -> float:
+        """It follows the rate of learning, and is low enough that the album will not fill up."""
+        progress, log, album = self.progress, self._student.log, self._student.album
+        terms = log.decisions["position_terms"].mean() + TERMS_FOR_MOVES if len(log) else 1
+        room = ALBUM_FILLED * min(len(album.room), len(album.terms) / terms)
+        return 2 * (1 - cooled) * min(room * (1 + cooled) / progress.decisions, MOST_FOR_THE_ALBUM)
+
+    def _learn_a_mixture(self) -> bool:
+        """Where a player can bluff, self-play circles round the right mixture of moves, and only its average over time
+        is right (Heinrich and Silver, 2016). So the glance learns that average. Returns whether it plays as well."""
+        student, rng = self._student, self._rng()
+        for left in range(ALBUM_PASSES, 0, -1):
+            student.descend(student.album, 0, T.arate * (left / ALBUM_PASSES) ** 3, self._batch(student.album), rng)
+        tables = Tables(student.value.table, student.glance.table)
+        lead = self._lead(tables, tables, replace(self._manner_now, plays_by_glance=True))
+        print("mixture", lead, len(student.album))
+        return lead.value < T.mix
+
+    def _batch(self, log: LogMemory) -> int:
+        """A step takes time in proportion to the number of weights."""
+        return int(max(min(T.batch, len(log) // 8), len(self._inputs.names) // 16, 32))
+
+    def _lead(self, tables: Tables, rivals: Tables, rivals_manner: Manner) -> Mean:
+        """On the scale of the value network."""
+        games = FOR_A_CHECK * self.progress.games / len(self._setups)
+        deals, seed, leads = range(max(round(games / self._setups[0].players), 2)), fresh_seed(self._seed, COMPARING), []
         for setup in self._setups:
-            bots = [SeatedPlayer(setup, self._inputs, each, manner, best_warmth(setup)) for each in (now, before)]
-            lead = leads_over(setup, bots[0].as_bot(), bots[1].as_bot(), deals, seed)
-            leads.append(lead * manner.point_worth if setup.for_points else lead)
-        gain = Mean.of(np.concatenate(leads))
-        print("gain", round(self.share_done, 3), gain, flush=True)
-        if gain.value + gain.error < SMALL_GAIN:
-            progress.cooling_from = self.share_done
+            bot = SeatedPlayer(setup, self._inputs, tables, self._manner_now).as_bot()
+            rival = SeatedPlayer(setup, self._inputs, rivals, rivals_manner).as_bot()
+            lead = leads_over(setup, bot, rival, deals, seed)
+            leads.append(lead * self._manner.point_worth if setup.for_points else lead)
+        return Mean.of(np.concatenate(leads))

@@ -9,7 +9,7 @@ from pathlib import Path
 from bigday_agents.any_game.course import MOST_SECONDS, Course
 from bigday_agents.any_game.inputs import Inputs
 from bigday_agents.any_game.matches import standings
-from bigday_agents.any_game.player import UNTIL_IT_STOPS_GAINING, SeatedPlayer, best_warmth
+from bigday_agents.any_game.player import UNTIL_IT_STOPS_GAINING, SeatedPlayer
 from bigday_agents.any_game.weights import Weights, decode, encode
 from bigday_agents.learning.weights import digest_of
 from bigday_agents.random import random
@@ -99,7 +99,7 @@ def _learn(bot: Bot, lesson: Lesson, setups: Sequence[Setup], start: Weights | N
 def _say_how_it_did(lesson: Lesson, weights: Weights, course: Course) -> None:
     setup = lesson.setups[0]
     inputs = Inputs(weights.encoding, [setup])
-    learned = SeatedPlayer(setup, inputs, weights.tables(inputs), weights.manner, best_warmth(setup)).as_bot()
+    learned = SeatedPlayer(setup, inputs, weights.tables(inputs), weights.manner).as_bot()
     rivals = {rival.label: rival for rival in (random, *lesson.rivals)}
     sentences = standings(setup, learned, list(rivals.values()), FOR_A_RIVAL * course.progress.seconds)
     announce(" ".join([f"adept has learned from {course.progress.games:,} games.", *sentences]), True)

@@ -9,7 +9,6 @@ from bigday_agents.any_game.choice import NOISE_BITS, Player, decide
 from bigday_agents.any_game.inputs import Inputs
 from bigday_agents.any_game.numbers import kernels_of, own_fields
 from bigday_agents.any_game.reading import MOST_TERMS_OF_A_NUMBER, Term
-from bigday_agents.any_game.tune import T
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.layout import Address, Ints, Memory, Struct, address, allocate, layout_of
 from bigday_sim.compiler.native import native
@@ -23,6 +22,9 @@ from bigday_sim.core.turn import Event, Turn
 from bigday_sim.engine.bot_instance import BotInstance
 
 MOST_GAMES = UNTIL_IT_STOPS_GAINING = 100_000_000
+WARMTH_FOR_TIES, WARMTH_WITH_SECRETS, WARMTH_OF_NOISE = 0.001, 0.02, 0.05
+BOILING, NOISE_IN_A_LOGIT = 1e6, 10
+"""At the first, a temperature, the worths of moves count for nothing."""
 GUMBEL = -np.log(-np.log((np.arange(1 << NOISE_BITS) + 0.5) / (1 << NOISE_BITS)))
 
 
@@ -64,15 +66,17 @@ class Manner:
 
     point_worth: float
     """A point, on the scale of the value network. On that scale a win is 1."""
-    surprise: float
-    """How far a position's worth usually moves from one decision to the next. Temperatures are multiples of it."""
     patience: int
+    surprise: float = 0
+    """How far a position's worth usually moves from one decision to the next. Temperatures are multiples of it."""
+    plays_by_glance: bool = False
+    """Whether the glance holds a mixture of moves that does as well as the best move, and gives less away."""
 
 
 class SeatedPlayer:
     """It owns a `Player` and all that this points to, and serves one thread."""
 
-    def __init__(self, setup: Setup, inputs: Inputs, tables: Tables, manner: Manner, warmth: float) -> None:
+    def __init__(self, setup: Setup, inputs: Inputs, tables: Tables, manner: Manner, noise: int = 0) -> None:
         self.memory, self._setup = allocate(Player), setup
         self._kept: list[Any] = [inputs, tables]
         self._point_at_the_game(inputs)
@@ -82,8 +86,12 @@ class SeatedPlayer:
         player["glance_table"] = 0 if tables.glance is None else address(tables.glance)
         player["for_points"], player["noise"] = setup.for_points, GUMBEL.round(3)
         player["point_worth"] = manner.point_worth if setup.for_points and not setup.has_secrets else 0
-        player["glance_weight"] = T.w
-        player["temperature"], player["patience"] = warmth * manner.surprise, manner.patience
+        player["patience"] = manner.patience
+        if manner.plays_by_glance and tables.glance is not None:
+            player["temperature"], player["glance_weight"] = BOILING, 1 / (1 + noise / NOISE_IN_A_LOGIT)
+        else:
+            warmth = max(WARMTH_WITH_SECRETS if setup.has_secrets else WARMTH_FOR_TIES, noise * WARMTH_OF_NOISE)
+            player["temperature"] = warmth * manner.surprise
 
     def decider(self, instance: BotInstance) -> Memory:
         instance.hold(self)
@@ -130,8 +138,3 @@ def decider(kernel: Address, memory: Address) -> Memory:
     made = allocate(Decider)
     made["decide"], made["memory"] = kernel, memory
     return made
-
-
-def best_warmth(setup: Setup) -> float:
-    """A player who always made the same move would give its secrets away. Without secrets, this only breaks ties."""
-    return T.ts if T.w else 0.001

@@ -1,5 +1,7 @@
 """Plays some games against itself, and then learns from each decision."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -7,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bigday_agents.any_game import descent
-from bigday_agents.any_game.choice import Decision, note_example
+from bigday_agents.any_game.choice import Decision, Log, note_example
 from bigday_agents.any_game.inputs import Inputs
 from bigday_agents.any_game.network import new_rows
 from bigday_agents.any_game.player import Manner, SeatedPlayer, Tables
@@ -21,7 +23,7 @@ from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
 from bigday_sim.engine.stepping import Stepper
 
-MOST_DECISIONS, MOST_TERMS = 1 << 17, 1 << 23
+MOST_DECISIONS, MOST_TERMS, MOST_TERMS_IN_THE_ALBUM = 1 << 17, 1 << 23, 1 << 21
 
 
 class Played(NamedTuple):
@@ -52,6 +54,8 @@ class Exploring:
     temperature: float
     habit_strength: float = 0
     glance_weight: float = 0
+    slip_share: float = 0
+    album_share: float = 0
 
 
 class NetworkMemory:
@@ -76,23 +80,50 @@ class NetworkMemory:
         return arrays | {"means": self.paces["mean"], "step sizes": self.paces["step"]}
 
 
+class LogMemory:
+    """A `Log`, and the arrays that it points to."""
+
+    def __init__(self, most_terms: int) -> None:
+        self.record = allocate(Log)
+        self.room, self.terms = allocate(Decision, MOST_DECISIONS), allocate(Term, most_terms)
+        self.record["decisions"], self.record["terms"] = address(self.room), address(self.terms)
+        self.clear()
+
+    def __len__(self) -> int:
+        return int(self.record["decision_count"][0])
+
+    @property
+    def decisions(self) -> Memory:
+        return self.room[: len(self)]
+
+    @property
+    def is_full(self) -> bool:
+        return self.record["most_decisions"][0] == len(self)
+
+    def clear(self) -> None:
+        self.record["decision_count"] = self.record["term_count"] = self.record["first_game"] = 0
+        self.record["most_decisions"], self.record["most_terms"] = len(self.room), len(self.terms)
+
+    def by_game(self) -> Memory:
+        """The indices of the decisions. The log's own order depends on the number of lanes."""
+        return np.argsort(self.decisions["trajectory"], kind="stable")
+
+    def state(self) -> dict[str, Memory]:
+        counts = {name: self.record[name] for name in ("decision_count", "term_count")}
+        return {"decisions": self.room, "terms": self.terms, **counts}
+
+
 class Student:
     def __init__(self, inputs: Inputs, manner: Manner, for_points: bool, seed: int) -> None:
         self.inputs, self._manner, self._seed = inputs, manner, seed
         self._descent = allocate(descent.Descent)
-        self._descent["for_points"], self._log = for_points, self._descent["log"]
-        self._decisions, self._terms = allocate(Decision, MOST_DECISIONS), allocate(Term, MOST_TERMS)
-        self._log["decisions"], self._log["terms"] = address(self._decisions), address(self._terms)
+        self._descent["for_points"] = for_points
+        self.log, self.album = LogMemory(MOST_TERMS), LogMemory(MOST_TERMS_IN_THE_ALBUM)
         self._kept = _pack(self._descent["by_row"], inputs.matrix) + _pack(self._descent["by_weight"], inputs.matrix.T)
         self.value = NetworkMemory(self._descent["value"], inputs)
         self.glance = NetworkMemory(self._descent["glance"], inputs)
         self._runners: dict[Setup, BlockRunner] = {}
         self._players: dict[Setup, SeatedPlayer] = {}
-        self._games = 0
-
-    @property
-    def decisions(self) -> Memory:
-        return self._decisions[: self._log["decision_count"][0]]
 
     @property
     def work(self) -> Work:
@@ -104,10 +135,6 @@ class Student:
         """Call it after setting the weights."""
         native(descent.fill_tables)(self._descent)
 
-    def clear_log(self) -> None:
-        self._log["decision_count"] = self._log["term_count"] = self._games = 0
-        self._log["most_decisions"], self._log["most_terms"] = MOST_DECISIONS, MOST_TERMS
-
     def play(self, setup: Setup, deals: range, exploring: Exploring) -> Played:
         player = self._player_for(setup)
         for name, value in vars(exploring).items():
@@ -116,8 +143,8 @@ class Student:
             self._runners[setup] = BlockRunner(setup, [player.as_bot()], self._seed)
         runner, (results, by_player) = self._runners[setup], plain_results(setup, len(deals))
         runner.load(plain_jobs(len(deals), deals.start), 1)
-        self._log_from(runner.blocks["state"], len(deals))
-        runner.play()
+        with self._logging(runner.blocks["state"], len(deals)):
+            runner.play()
         runner.record_standings(results)
         steps = runner.blocks["state"]["counters"][:, STEPS].ravel()[: len(deals)]
         return Played(by_player[loop.SCORE].astype(float), by_player[loop.SHARE] / loop.WHOLE_WIN, steps.astype(int))
@@ -128,59 +155,57 @@ class Student:
         runner.load(plain_jobs(len(deals), deals.start), 1)
         games = Stepper(runner)
         before = duplicate(games.states)
-        self._log_from(before, len(deals))
-        while games.moving.any():
-            before[:] = games.states
-            games.step()
-            for block in np.flatnonzero(before["seat"] >= 0).tolist():
-                native(note_example)(player.memory, before[block:], runner.blocks["event"][block:])
+        with self._logging(before, len(deals)):
+            while games.moving.any():
+                before[:] = games.states
+                games.step()
+                for block in np.flatnonzero(before["seat"] >= 0).tolist():
+                    native(note_example)(player.memory, before[block:], runner.blocks["event"][block:])
 
     def set_targets(self, worths: Memory, trace_decay: float, decision_cost: float) -> None:
         """`worths` is (seat, game), for the games of the log. If the log filled up, some games lack their last
         decisions, and the last that was logged stands in for the end."""
-        returns, decisions = np.ascontiguousarray(worths.T, np.float32).ravel(), self.decisions
-        if self._log["most_decisions"][0] == len(decisions):
+        returns, decisions = np.ascontiguousarray(worths.T, np.float32).ravel(), self.log.decisions
+        if self.log.is_full:
             returns[decisions["trajectory"]] = decisions["usual_worth"]
         self._descent["returns"], self._descent["trace_decay"] = address(returns), trace_decay
-        self._descent["decision_cost"] = decision_cost
+        self._descent["decision_cost"], self._descent["log"] = decision_cost, self.log.record
         native(descent.set_targets)(self._descent)
 
     def surprise(self) -> float:
         """The root mean square of how far the targets are from the worths that were expected."""
-        decisions = self.decisions[self._by_game()]
+        decisions = self.log.decisions[self.log.by_game()]
         return float(np.sqrt(np.mean(np.square(decisions["target"] - decisions["worth"], dtype=float))))
 
-    def descend(self, rate: float, glance_rate: float, batch: int, rng: np.random.Generator) -> None:
-        order = rng.permutation(self._by_game()).astype(np.int32)
-        self._descent["order"], self._descent["batch"] = address(order), batch
+    def descend(self, log: LogMemory, rate: float, glance_rate: float, batch: int, rng: np.random.Generator) -> None:
+        order = rng.permutation(log.by_game()).astype(np.int32)
+        self._descent["log"], self._descent["order"], self._descent["batch"] = log.record, address(order), batch
         self.value.record["rate"], self.glance.record["rate"] = rate, glance_rate
         native(descent.descend)(self._descent)
 
     def sample(self, count: int, rng: np.random.Generator) -> Sample:
-        decisions = self.decisions[rng.permutation(self._by_game())[:count]]
+        decisions = self.log.decisions[rng.permutation(self.log.by_game())[:count]]
         first, lengths = decisions["first_term"], decisions["position_terms"]
         return Sample(self._rows(first, lengths), self._rows(first, lengths + decisions["move_terms"]))
 
     def _player_for(self, setup: Setup) -> SeatedPlayer:
         if setup not in self._players:
             tables = Tables(self.value.table, self.glance.table)
-            self._players[setup] = SeatedPlayer(setup, self.inputs, tables, self._manner, 0)
-            self._players[setup].memory["log"] = address(self._log)
+            self._players[setup] = SeatedPlayer(setup, self.inputs, tables, self._manner)
+            memory = self._players[setup].memory
+            memory["log"], memory["album"] = address(self.log.record), address(self.album.record)
         return self._players[setup]
 
-    def _log_from(self, states: Memory, games: int) -> None:
-        """The next decisions to be logged are those of these blocks' games."""
-        self._log["first_block"], self._log["block_size"] = address(states), states.strides[0]
-        self._log["first_game"] = self._games
-        self._games += games
-
-    def _by_game(self) -> Memory:
-        """The log's own order depends on the number of lanes."""
-        return np.argsort(self.decisions["trajectory"], kind="stable")
+    @contextmanager
+    def _logging(self, states: Memory, games: int) -> Iterator[None]:
+        """The decisions that are logged inside this are those of these blocks' games."""
+        self.log.record["first_block"], self.log.record["block_size"] = address(states), states.strides[0]
+        yield
+        self.log.record["first_game"] += games
 
     def _rows(self, firsts: Memory, lengths: Memory) -> csr_array:
         starts = np.concatenate([[0], np.cumsum(lengths)])
-        terms = self._terms[np.repeat(firsts - starts[:-1], lengths) + np.arange(starts[-1])]
+        terms = self.log.terms[np.repeat(firsts - starts[:-1], lengths) + np.arange(starts[-1])]
         shape = len(firsts), self.inputs.matrix.shape[0]
         return csr_array((terms["amount"].astype(float), terms["row"].copy(), starts), shape=shape)
 

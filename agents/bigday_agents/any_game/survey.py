@@ -34,12 +34,12 @@ class Survey(NamedTuple):
 def survey(setups: Sequence[Setup]) -> Survey:
     some = setups[:: -(-len(setups) // MOST_SETUPS)]
     inputs = Inputs(Encoding(), some)
-    student = Student(inputs, Manner(0, 0, LONGEST_WATCHED), some[0].for_points, 0)
+    student = Student(inputs, Manner(0, LONGEST_WATCHED), some[0].for_points, 0)
     lows, highs, played = [], [], []
     for setup in some:
-        student.clear_log()
+        student.log.clear()
         played.append(student.play(setup, range(GAMES), Exploring(temperature=1, habit_strength=1)))
-        if len(student.decisions):
+        if len(student.log):
             for rows in student.sample(SAMPLED_DECISIONS, np.random.default_rng(0)):
                 lows.append(rows.min(axis=0).toarray())
                 highs.append(rows.max(axis=0).toarray())

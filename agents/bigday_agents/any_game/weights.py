@@ -73,6 +73,7 @@ class Entry(BaseModel):
     seat_fields: list[str] = Field(max_length=MOST_SEAT_FIELDS)
     point_worth: Finite
     surprise: Finite
+    plays_by_glance: bool
     patience: int = Field(ge=0, lt=2**31)
     cards: dict[str, dict[str, Finite]]
     names: list[str]
@@ -138,7 +139,7 @@ def _weights_in(entry: Entry) -> Weights:
         entry.rules,
         entry.games,
         Encoding(entry.spans, entry.seat_fields),
-        Manner(entry.point_worth, entry.surprise, entry.patience),
+        Manner(entry.point_worth, entry.patience, entry.surprise, entry.plays_by_glance),
         [Identity(name, traits) for name, traits in entry.cards.items()],
         entry.names,
         network(entry.value),
