@@ -19,8 +19,6 @@ MOST_TRIED, SHORT_LIST = 12, 7
 """While it learns: with more legal moves than the first, only as many as the second are tried."""
 MOST_TRIED_IN_PLAY = 16
 STALLED_ODDS = 8
-PROBE_ODDS = 3
-"""One game of self-play in this many has a seat that probes."""
 NO_SLIP, NO_HABIT = -1, -1
 FOR_THE_SHORT_LIST, FOR_THE_LAST_PLACE, FOR_SLIPS, FOR_THE_ALBUM = range(MAX_MOVES, 5 * MAX_MOVES, MAX_MOVES)
 """Where each purpose's random words start in a decision's stream."""
@@ -102,9 +100,10 @@ class Player(Struct):
     temperature: float
     habit_strength: float
     glance_weight: float
-    slip_share: float
-    """In some games of self-play one seat probes: it has habits, and this share of its moves is random. Only that seat
+    probe_odds: int
+    """In one game of self-play in this many, a seat probes: it has habits, and makes some moves at random. Only that seat
     learns from such a game, since the others would take its slips for bluffs."""
+    slip_share: float
     patience: int
     """After this many steps of a game, one move in STALLED_ODDS is random, so that it cannot go round in a circle."""
     noise: list[Single] = array(1 << NOISE_BITS)
@@ -159,7 +158,7 @@ def _choose(player: Player, block: Turn, lane: int, key: int, habit: int) -> int
     if count <= 1 or (is_stalled and key % STALLED_ODDS == 0):
         return player.options[scale(key, count)].move
     _read_position(player, block, lane, key)
-    prober = _game_number(player, block, lane) % (PROBE_ODDS * block.players) if player.log else block.players
+    prober = _game_number(player, block, lane) % (player.probe_odds * block.players) if player.log else block.players
     habit = habit if prober == block.seat else NO_HABIT
     has_too_many = player.glance_table != 0 and count > (MOST_TRIED if player.log else MOST_TRIED_IN_PLAY)
     if has_too_many or player.glance_weight:
@@ -171,11 +170,12 @@ def _choose(player: Player, block: Turn, lane: int, key: int, habit: int) -> int
     slips = prober == block.seat and nth_word(key, FOR_SLIPS) < player.slip_share * LOW_32
     decision = local(Decision)
     move = _best_tried(player, count, key, habit, decision, scale(key, count) if slips else NO_SLIP)
-    if player.log and (prober == block.seat or prober >= block.players):
+    if player.log:
         decision.usual_worth = _share_out(player, count)
         decision.legal_terms = player.option_count if has_too_many or player.glance_weight else 0
-        _write_down(player, at(Log, player.log), block, lane, decision)
-        if nth_word(key, FOR_THE_ALBUM) < player.album_share * LOW_32:
+        if prober == block.seat or prober >= block.players:
+            _write_down(player, at(Log, player.log), block, lane, decision)
+        if prober != block.seat and nth_word(key, FOR_THE_ALBUM) < player.album_share * LOW_32:
             decision.move_terms, decision.legal_terms = 0, player.option_count
             _write_down(player, at(Log, player.album), block, lane, decision)
     return move

@@ -60,15 +60,18 @@ def trained(
     advance(told, False)
 
     def after_a_round() -> None:
-        nonlocal told, saved
+        nonlocal told
         done = min(course.progress.games, games)
-        if course.progress.seconds > saved + SECONDS_FOR_A_CHECKPOINT or done == games:
-            checkpoint.save({section + name: each for name, each in course.state().items()})
-            saved = course.progress.seconds
         advance(done - told, True)
         told = done
 
-    return course.run(after_a_round)
+    def may_be_saved() -> None:
+        nonlocal saved
+        if course.progress.seconds > saved + SECONDS_FOR_A_CHECKPOINT or course.progress.games >= games:
+            checkpoint.save({section + name: each for name, each in course.state().items()})
+            saved = course.progress.seconds
+
+    return course.run(after_a_round, may_be_saved)
 
 
 def _learn(bot: Bot, lesson: Lesson, setups: Sequence[Setup], start: Weights | None) -> Weights:

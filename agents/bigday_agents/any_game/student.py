@@ -47,15 +47,19 @@ class Work(NamedTuple):
     decisions: int
     trials: int
     terms: int
+    network_steps: int
 
 
 @dataclass(frozen=True)
 class Exploring:
+    """`choice.Player` explains these."""
+
     temperature: float
     habit_strength: float = 0
     glance_weight: float = 0
     slip_share: float = 0
     album_share: float = 0
+    probe_odds: int = 3
 
 
 class NetworkMemory:
@@ -108,14 +112,10 @@ class LogMemory:
         """The indices of the decisions. The log's own order depends on the number of lanes."""
         return np.argsort(self.decisions["trajectory"], kind="stable")
 
-    def state(self) -> dict[str, Memory]:
-        counts = {name: self.record[name] for name in ("decision_count", "term_count")}
-        return {"decisions": self.room, "terms": self.terms, **counts}
-
 
 class Student:
     def __init__(self, inputs: Inputs, manner: Manner, for_points: bool, seed: int) -> None:
-        self.inputs, self._manner, self._seed = inputs, manner, seed
+        self.inputs, self.manner, self._seed = inputs, manner, seed
         self._descent = allocate(descent.Descent)
         self._descent["for_points"] = for_points
         self.log, self.album = LogMemory(MOST_TERMS), LogMemory(MOST_TERMS_IN_THE_ALBUM)
@@ -129,7 +129,9 @@ class Student:
     def work(self) -> Work:
         """Of all its games so far."""
         done = [player.memory["work"] for player in self._players.values()]
-        return Work(*(sum(int(each[name][0]) for each in done) for name in Work._fields))
+        in_play = (sum(int(each[name][0]) for each in done) for name in ("decisions", "trials", "terms"))
+        decisions, trials, terms = in_play
+        return Work(decisions, trials, terms, self.value.steps + self.glance.steps)
 
     def fill_tables(self) -> None:
         """Call it after setting the weights."""
@@ -191,7 +193,7 @@ class Student:
     def _player_for(self, setup: Setup) -> SeatedPlayer:
         if setup not in self._players:
             tables = Tables(self.value.table, self.glance.table)
-            self._players[setup] = SeatedPlayer(setup, self.inputs, tables, self._manner)
+            self._players[setup] = SeatedPlayer(setup, self.inputs, tables, self.manner)
             memory = self._players[setup].memory
             memory["log"], memory["album"] = address(self.log.record), address(self.album.record)
         return self._players[setup]

@@ -53,11 +53,11 @@ class Weights:
         return rows
 
     def tables(self, inputs: Inputs) -> Tables:
-        glance = None if self.glance is None else table_of(inputs, self.arranged(self.glance, inputs))
-        return Tables(table_of(inputs, self.arranged(self.value, inputs)), glance)
+        glance = None if self.glance is None else _table_of(inputs, self.arranged(self.glance, inputs))
+        return Tables(_table_of(inputs, self.arranged(self.value, inputs)), glance)
 
 
-def table_of(inputs: Inputs, weights: Memory) -> Memory:
+def _table_of(inputs: Inputs, weights: Memory) -> Memory:
     table = new_rows(inputs.matrix.shape[0])
     table[:] = inputs.matrix @ weights
     return table

@@ -1,6 +1,5 @@
 """Playouts: a block is filled with one position, and each lane goes down its own path. Compiled."""
 
-from bigday_agents.search.lore import choose_by_lore, credit_lore, note_moves, weigh_lore
 from bigday_agents.search.tree import NO_NODE, ROOT, expand, follow_chance, node_at, select
 from bigday_agents.search.views import choose_by_view, credit_trail
 from bigday_agents.search.workspace import WAVE, Search
@@ -20,7 +19,6 @@ def play_wave(search: Search, count: int) -> None:
     """Play the first `count` playouts of the wave, then credit the nodes that they passed."""
     search.growing = search.tree.size + WAVE * search.most_new_nodes <= search.tree.capacity
     search.playouts += count
-    weigh_lore(search)
     for first in range(0, count, WIDTH):
         play_block(search, first, min(count - first, WIDTH))
     for index in range(count):
@@ -34,8 +32,7 @@ def play_block(search: Search, first: int, count: int) -> None:
         playout = search.wave[first + min(lane, count - 1)]
         by_lane(event.values)[0][lane] = node_at(search.tree, playout.move).event
         by_lane(search.luck.key)[0][lane] = playout.sample
-        playout.leaf, playout.seats_in_tree = playout.move, (1 << code.players) - 1
-        playout.trail_length = playout.made_count = 0
+        playout.leaf, playout.trail_length, playout.seats_in_tree = playout.move, 0, (1 << code.players) - 1
     imagine_luck(search, search.luck.key[0])
     if code.redeal:
         call(code.redeal, game, code.rules, search.luck)
@@ -58,21 +55,15 @@ def play_block(search: Search, first: int, count: int) -> None:
             stepping &= stepping - 1
             if not descend(search, game, first + lane, lane, in_lane(outcomes, lane)):
                 in_tree &= ~(1 << lane)
-        take_step(search, game, first, count)
+        call(code.apply, game, code.rules, event)
 
     while game.seat != OVER:
         if game.seat == CHANCE:
             call(code.draw, game, code.rules, search.luck, event)
         else:
             ask_policy(search, game)
-        take_step(search, game, first, count)
+        call(code.apply, game, code.rules, event)
     note_rewards(search, game, first, count, certain)
-
-
-def take_step(search: Search, game: Turn, first: int, count: int) -> None:
-    if search.lore and game.seat != CHANCE:
-        note_moves(search, game, first, count)
-    call(search.code.apply, game, search.code.rules, search.event)
 
 
 def imagine_luck(search: Search, samples: Words) -> None:
@@ -90,9 +81,6 @@ def seat_policy(search: Search) -> None:
 
 
 def ask_policy(search: Search, game: Turn) -> None:
-    if search.lore:
-        choose_by_lore(search, game)
-        return
     mind = search.minds[game.seat]
     call(mind.choose, game, search.code.rules, mind, search.event)
 
@@ -158,7 +146,6 @@ def note_rewards(search: Search, game: Turn, first: int, count: int, certain: Ma
 def back_up(search: Search, index: int) -> None:
     playout = search.wave[index]
     credit_trail(search.tree, playout)
-    credit_lore(search, playout)
     position = playout.leaf
     while position != ROOT:
         node = node_at(search.tree, position)

@@ -1,6 +1,5 @@
 """Shares a decision's playouts among its moves by sequential halving (Karnin and others, 2013). Compiled."""
 
-from bigday_agents.search.lore import forget_lore
 from bigday_agents.search.playouts import ask_policy, imagine_luck, play_wave
 from bigday_agents.search.tree import ROOT, expand, node_at, reset_tree
 from bigday_agents.search.workspace import WAVE, Search
@@ -12,7 +11,6 @@ from bigday_sim.core.turn import Turn
 
 def best_move(search: Search, sims: int, stop: Address) -> int:
     """Search the position that fills `search.root`."""
-    forget_lore(search)
     count = list_candidates(search)
     stages = min(halvings(count), max(sims // WAVE, 1))
     for stages_left in range(stages, 0, -1):

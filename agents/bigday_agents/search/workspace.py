@@ -37,18 +37,7 @@ class Playout(Struct):
     trail: list[int] = array(LONGEST_TRAIL)
     """There too: the nodes that it passed after its first move."""
     trail_length: int
-    made: list[int] = array(LONGEST_TRAIL)
-    """The first moves that were made in it, as places in the search's `lore`."""
-    made_count: int
     rewards: list[float] = array(MAX_PLAYERS)
-
-
-class Lore(Struct):
-    """How the playouts went in which a seat made a move."""
-
-    uses: int
-    reward: float
-    odds: float
 
 
 class Search(Struct):
@@ -58,10 +47,6 @@ class Search(Struct):
     recognise: Address
     """The game's kernel of that name, or 0 if there are no secrets."""
     hashes: Hashes
-    lore: Address
-    """By seat and then by move, or 0 if the playout bot makes its own moves."""
-    moves: int
-    options: list[int] = array(MAX_MOVES)
     root: Address
     block: Address
     tree: Tree
@@ -109,9 +94,6 @@ def prepare_search(instance: BotInstance) -> Memory:
     has_secrets = instance.setup.has_secrets
     if has_secrets:
         search["recognise"] = instance.setup.kernel("recognise").address
-        if policy.function is random.function:
-            search["moves"] = game.mechanics.moves
-            search["lore"] = instance.keep(allocate(Lore, instance.setup.players * game.mechanics.moves))
     search["stops_at_a_win"] = not (has_secrets or instance.setup.for_points)
     search["point_worth"] = 1 / (2 * _score_spread(instance.setup)) if instance.setup.for_points else 0
     return search
