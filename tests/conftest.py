@@ -48,6 +48,8 @@ def brief_learning(monkeypatch, tmp_path_factory):
     folder = tmp_path_factory.mktemp("weights")
     monkeypatch.setattr("bigday_agents.learning.training.USUAL_DECISIONS", 2)
     monkeypatch.setattr("bigday_agents.learning.learning_bot.cache_folder", lambda: folder)
+    monkeypatch.setattr("bigday_agents.any_game.course.MOST_SECONDS", 0.5)
+    monkeypatch.setattr("bigday_agents.any_game.lessons.cache_folder", lambda: folder)
 
 
 @pytest.fixture

@@ -47,8 +47,8 @@ class Mechanics:
     redeal: Kernel | None = None
     """`(state, rules, luck)`: make up whatever was blanked, and say again who moves and what is legal."""
     recognise: Kernel | None = None
-    """`(state, rules, lanes, hashes)`, for a game that can `hide`: in each of these lanes, given as bits, write a hash of
-    what the seat to move knows, with its legal moves."""
+    """`(state, rules, lanes, hashes)`, for a game that can `hide`: in each of these lanes, given as bits, write a hash
+    of what the seat to move knows, with its legal moves."""
     bytes_in_use: Callable[[Memory], int] | None = None
     """`(rules)`: how much of the state, from its start, these rules read or write. By default, all of it."""
 

@@ -1,9 +1,9 @@
 """Keeps what each seat knows of the zones that not everyone sees, as cards move. Compiled.
 
 A seat can name some of a zone's cards. The others are mixed with the unknown cards of other zones, and those zones form
-a group. Every card that entered or left the group did so in the seat's sight, so it can work out which unknown cards the
-group holds between them, but not where each one is. `maybe` narrows that down: a hand that was dealt from one of two
-piles cannot hold the cards of the other.
+a group. Every card that entered or left the group did so in the seat's sight, so it can work out which unknown cards
+the group holds between them, but not where each one is. `maybe` narrows that down: a hand that was dealt from one of
+two piles cannot hold the cards of the other.
 
 These functions take zones by their index.
 """

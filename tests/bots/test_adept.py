@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +9,6 @@ import pytest
 import adept as measured
 import bigday_sim
 import reference
-from bigday_agents.any_game.bot import features_of
-from bigday_agents.any_game.numbers import numbers_of
 from bigday_agents.big_day.adept.bot import FEATURES, SHIPPED, adept
 from bigday_agents.learning import learning_bot, network, training
 from bigday_agents.learning.actor_critic import ActorCritic
@@ -20,7 +17,6 @@ from bigday_agents.learning.perceptron import CEILING, as_inputs
 from bigday_agents.learning.returns import find_returns
 from bigday_agents.learning.weights import decode
 from bigday_sim import InputError, load_rules, tournament
-from bigday_sim import game_kit as kit
 from bigday_sim.compiler.layout import address
 from bigday_sim.compiler.native import native
 from bigday_sim.core.learning import Lesson
@@ -269,58 +265,3 @@ def test_returns_of_a_long_game_follow_their_recursion():
         expected.append(0.1 * value + 0.9 * expected[-1])
     found = find_returns(np.zeros(700, int), values, np.ones((1, 1)), 0.9)
     assert found == pytest.approx(expected[::-1], abs=1e-5)
-
-
-class Pick(kit.State):
-    moves: int
-    choices: int
-    copies: int
-    kinds: int
-
-
-def pick_a_number(first=0):
-    """Only move 299 scores. Move 43, which is 256 before it, costs as much."""
-
-    def start(game, rules):
-        game.copies = first
-
-    def play(game, rules, move):
-        game.moves, game.over = move, True
-
-    return kit.simple_game(
-        "pick-a-number",
-        players=range(1, 2),
-        moves=[f"pick {number}" for number in range(300)],
-        options=dict.fromkeys(["moves", "choices", "copies", "kinds", "ending"], (1, 0, 9)),
-        state=Pick,
-        start=start,
-        play=play,
-        legal=lambda game, rules, move: move in (0, 43, 299),
-        score=lambda game, rules, seat: 10 * (game.moves == 299) - 10 * (game.moves == 43),
-        aim="points",
-    )
-
-
-def test_in_a_users_game_it_sees_fields_and_options_of_any_name():
-    seen = set(numbers_of(load_rules(game=pick_a_number()).for_players(1)))
-    names = {"moves", "choices", "copies", "kinds"}
-    assert seen == {"seat", "rounds", "rules.ending", *names, *(f"rules.{name}" for name in names)}
-
-
-def test_its_cache_tells_apart_users_games_that_differ_only_in_how_they_start():
-    codes = [features_of(pick_a_number(first), ()).code for first in (0, 0, 1)]
-    assert codes[0] == codes[1] != codes[2]
-
-
-def test_each_of_many_moves_has_its_own_price_and_weights_that_shared_prices_still_play():
-    game = pick_a_number()
-    bot = bigday_sim.train("weights.json", game=game, games=4000)
-    assert tournament(bot, game=game, games=200).bots.mean_score.iloc[0] == 10
-
-    stored = json.loads(Path("weights.json").read_text())
-    shared = np.zeros_like(stored["players"]["1"]["policy"][1])[:, :256]
-    shared[-1, 43] = 4
-    stored["players"]["1"]["policy"][1] = shared.tolist()
-    Path("weights.json").write_text(json.dumps(stored))
-    games = [bigday_sim.replay(id=number, bots=[bot], players=1, game=game).to_text() for number in range(20)]
-    assert {move for text in games for move in re.findall(r"^pick \d+", text, re.MULTILINE)} == {"pick 43", "pick 299"}

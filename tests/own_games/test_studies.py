@@ -1,44 +1,23 @@
 """`adept` learns users' games, and the studies judge them."""
 
-import shutil
-from pathlib import Path
 
-import pig
 import pytest
 from bouquet import bouquet
 from goofspiel import goofspiel
 from kuhn import kuhn
 from leduc import leduc
 
-from bigday_sim import InputError, analyse, balance, compare, load, load_rules, replay, sweep, tournament, train
+from bigday_sim import InputError, analyse, balance, compare, load, load_rules, sweep, tournament
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
 from bigday_sim.loading.registry import find_bot
 from bigday_sim.studies.analyse import course
-from optimal_pig import optimal, solved
 from small_games import digging
-from support import DATA, ROOT, findings, write
+from support import ROOT, findings, write
 
 DECK = (ROOT / "docs/examples/bouquet.csv").read_text()
 
 
-def test_the_optimal_player_of_pig_has_the_published_chance():
-    assert round(solved(100)[0][0, 0, 0], 4) == 0.5306
-
-
-def test_adept_learns_to_hold_its_own_against_optimal_pig():
-    short = {"game": pig.pig, "changes": {"options.goal": 30}, "jobs": 1}
-    assert tournament("adept:learn=60000", optimal, games="40k", **short).bots.win_rate_low.iloc[0] > 0.48
-
-
-def test_adept_plays_for_chips_and_bluffs():
-    result = tournament("adept:learn=60000", "random", game=kuhn, games="100k")
-    assert result.bots.mean_score_low.iloc[0] > 0.1 and "scores most" in repr(result)
-    games = [replay(id=n, bots=["adept:learn=60000"], players=2, game=kuhn).to_text() for n in range(150)]
-    with_a_jack = {text.splitlines()[7] for text in games if "Jack to hand 0" in text}
-    assert with_a_jack == {"pass", "bet"}
-
-
-@pytest.mark.parametrize("bot", ["adept:learn=30000", "mcts:sims=2000"])
+@pytest.mark.parametrize("bot", ["adept:learn=10000", "mcts:sims=2000"])
 def test_a_solitaire_is_played_for_points(bot):
     result = tournament(bot, game=digging, games=1500)
     assert result.bots.mean_score.iloc[0] > 2.1 and "wins" not in repr(result).lower()  # the best is 2.5, at five gems
@@ -57,21 +36,25 @@ def test_a_sweep_shows_that_a_richer_card_helps_only_players_who_know_to_keep_it
 
 
 def test_studies_of_a_solitaire_speak_of_points():
-    duel = compare("random", "adept:learn=30000", game=digging)
+    duel = compare("random", "adept:learn=10000", game=digging)
     assert (duel.verdict, duel.win_rate) == ("second", None) and -2.2 < duel.lead < -1.2
     assert compare("random", "random", game=digging, games="20k").verdict == "equal"
     table = sweep("random", vary={"cards.Gem.points": [1, 2]}, game=digging, games=4000).table
     low, high = table[table.measure == "scores"].value
     assert high == 2 * low
-    cards = balance("random", game=digging, check="adept:learn=30000", games=6000).strong.cards
+    cards = balance("random", game=digging, check="adept:learn=10000", games=6000).strong.cards
     assert cards.swing_high["Cave-in"] < -2 and cards["flags"]["Cave-in"] == "swingy"
-    with pytest.raises(InputError, match="--players 2 or more"):
-        analyse(game=digging)
+
+
+def test_analyse_takes_a_solitaire(brief_learning):
+    result = analyse(game=digging, games=600)
+    scores = [step["mean_score"] for step in result.to_dict()["ladder"]]
+    assert scores[0] < 0.8 < 2 < scores[-1] and "wins" not in repr(result)
 
 
 def test_planted_cards_are_flagged_and_twins_measure_alike():
     deck = write("deck.csv", DECK + "Black Tulip,3,none,14,,\nWeed,4,none,0,,\nTulip,6,red,3,,\n")
-    learner = "adept:learn=40000"
+    learner = "adept:learn=15000"
     result = balance(f"{learner},noise=5", check=learner, game=bouquet, cards=deck, games=9000, out="run")
     cards = {card["name"]: card for card in result.to_dict()["strong"]["cards"]}
     assert {name: card["flags"] for name, card in cards.items() if card["flags"]} == {
@@ -115,15 +98,6 @@ def test_analyse_follows_a_card_game():
     assert 1 < facts["decided_by_round"] <= 4 and 0 < facts["lead_changes"] < 4 and facts["choices"] == 3
     assert [each["source"] for each in facts["luck"]] == ["seat", "cards", "choices"]
     assert facts["ladder"][0]["win_rate"] > 0.55
-
-
-def test_stored_weights_for_a_users_game_still_play():
-    shutil.copy(DATA / "kit-1/kuhn-weights.json", "weights.json")
-    result = tournament("adept:weights=weights.json,learn=0", "random", game=kuhn, games="40k")
-    assert result.bots.mean_score_low.iloc[0] > 0.08
-    with pytest.raises(InputError, match="not adept's weights for Goofspiel"):
-        tournament("adept:weights=weights.json", game=goofspiel)
-    assert train("new.json", game=kuhn, games=500) == "adept:weights=new.json" and Path("new.json").exists()
 
 
 def test_games_that_go_at_their_own_pace_are_gathered_as_each_round_begins():

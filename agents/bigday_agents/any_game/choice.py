@@ -101,8 +101,8 @@ class Player(Struct):
     habit_strength: float
     glance_weight: float
     probe_odds: int
-    """In one game of self-play in this many, a seat probes: it has habits, and makes some moves at random. Only that seat
-    learns from such a game, since the others would take its slips for bluffs."""
+    """In one game of self-play in this many, a seat probes: it has habits, and makes some moves at random. Only that
+    seat learns from such a game, since the others would take its slips for bluffs."""
     slip_share: float
     patience: int
     """After this many steps of a game, one move in STALLED_ODDS is random, so that it cannot go round in a circle."""

@@ -23,6 +23,7 @@ from bigday_sim.kit.moves import CARD, SEAT
 
 RAMPS = 6
 """Besides a weight for each value, a number has this many that rise one after another over its range."""
+MANY_VALUES = 16
 Amounts: TypeAlias = dict[str, float]
 """By the name of a weight."""
 
@@ -63,6 +64,7 @@ class Inputs:
         self._row_numbers: dict[tuple[tuple[str, float], ...], int] = {}
         self._readings: list[tuple[int, ...]] = []
         self._reading_numbers: dict[str, int] = {}
+        self._fine_names: set[str] = set()
         self.slope_rows: dict[str, int] = {}
         """By the label of a number."""
         self._row({"bias": 1})
@@ -70,6 +72,8 @@ class Inputs:
         self.readings = allocate(Reading, len(self._readings))
         self.readings[:] = self._readings
         self.names = list(dict.fromkeys(name for row in self._rows for name in row))
+        self.fine_weights = np.array([name in self._fine_names for name in self.names])
+        """By weight: whether it is for one value of a number that has many."""
         self.matrix = self._matrix()
         """(row, weight)."""
 
@@ -113,6 +117,8 @@ class Inputs:
             zero_row = len(self._rows) - (span.low >> span.shift)
             if span.low < span.high:
                 self._rows += _value_amounts(label, span)
+            if span.high - span.low > MANY_VALUES:
+                self._fine_names.update(f"{label} = {value}" for value in range(span.low, span.high + 1, 1 << span.shift))
             self.slope_rows[label] = self._row({label: 1})
             self._add_reading(label, number.kind, span, zero_row, self.slope_rows[label])
         return self._reading_numbers[label]

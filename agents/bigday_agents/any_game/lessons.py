@@ -33,7 +33,7 @@ def learned_once(bot: Bot, lesson: Lesson, start: Weights | None) -> bytes:
     by_digest = {digest_of(setup.rules): setup for setup in lesson.setups}
     setups = [by_digest[digest] for digest in sorted(by_digest)]
     game, players = setups[0].game.name, setups[0].players
-    path = cache_folder() / f"weights-{_cache_key(bot, setups, lesson.attempt, start)}.json"
+    path = cache_folder() / f"weights-{cache_key(bot, setups, lesson.attempt, start)}.json"
     with suppress(OSError, ValueError):
         content = path.read_bytes()
         decode(game, content)
@@ -108,7 +108,7 @@ def _say_how_it_did(lesson: Lesson, weights: Weights, course: Course) -> None:
     announce(" ".join([f"adept has learned from {course.progress.games:,} games.", *sentences]), True)
 
 
-def _cache_key(bot: Bot, setups: Sequence[Setup], attempt: int, start: Weights | None) -> str:
+def cache_key(bot: Bot, setups: Sequence[Setup], attempt: int, start: Weights | None) -> str:
     game, players, teacher = setups[0].game, setups[0].players, bot.helper
     kernels = game.mechanics.start, game.mechanics.draw, game.mechanics.apply, game.mechanics.judge
     about = [

@@ -7,6 +7,7 @@ the average from an album of the decisions.
 
 from collections.abc import Callable
 
+from bigday_agents.any_game.paces import draw_first_weights
 from bigday_agents.any_game.self_play import Round, SelfPlay
 from bigday_agents.any_game.student import Exploring, Student
 from bigday_agents.any_game.tune import T
@@ -24,7 +25,7 @@ PASSES, GLANCE_RATE = 8, 0.004
 def needs_a_mixture(games: SelfPlay) -> bool:
     setup = games.setups[0]
     is_short = games.progress.decisions_a_game <= MOST_DECISIONS_OF_A_SEAT * setup.players
-    return setup.has_secrets and setup.players > 1 and is_short and games.student.value.steps > 0
+    return setup.has_secrets and setup.players > 1 and is_short and games.len(games.student.log) > 0
 
 
 def learn_a_mixture(games: SelfPlay, after_a_round: Callable[[], None]) -> None:
@@ -34,15 +35,19 @@ def learn_a_mixture(games: SelfPlay, after_a_round: Callable[[], None]) -> None:
     kept = decisions * (1 - SETTLING) * (1 - 1 / players)
     slip_share = min(SLIPS_A_GAME * players / progress.decisions_a_game, 1)
     rounds = round(decisions / DECISIONS_IN_A_ROUND) + 2
+    draw_first_weights(student, games.rng())  # The weights so far have grown too large to move slowly.
+    student.fill_tables()
     for number in range(rounds):
+        haste = max(1 - number / (SETTLING * rounds), 0)
         exploring = Exploring(
             temperature=T.mt * progress.surprise,
             probe_odds=1,
             slip_share=slip_share,
-            album_share=_room_in_the_album(student) / kept if number >= SETTLING * rounds else 0,
+            album_share=_room_in_the_album(student) / kept if not haste else 0,
         )
         count = DECISIONS_IN_A_ROUND / progress.decisions_a_game
-        games.play(Round(games=count, exploring=exploring, rate=T.mr, glance_rate=0, trace_decay=0, margin_weight=0))
+        rate = T.mr * (1 + T.haste * haste)
+        games.play(Round(games=count, exploring=exploring, rate=rate, glance_rate=0, trace_decay=0, margin_weight=0))
         after_a_round()
     rng = games.rng()
     for left in range(PASSES, 0, -1):

@@ -29,6 +29,7 @@ def adjust_paces(student: Student, rng: np.random.Generator, memory: float) -> N
     positions, afterstates = _spreads(student, rng)
     sizes = np.maximum(np.maximum(afterstates.deviation, afterstates.largest / SPREADS_IN_THE_LARGEST), 1)
     sizes = np.maximum(sizes, abs(student.inputs.matrix).max(axis=0).toarray() / SPREADS_IN_THE_LARGEST)
+    sizes[student.inputs.fine_weights] /= T.fine
     sizes[:HEAD_ROWS] = 1 / T.head
     for network, spread in (student.value, afterstates), (student.glance, positions):
         network.paces["mean"] = memory * network.paces["mean"] + (1 - memory) * spread.mean

@@ -29,7 +29,7 @@ class Stage(NamedTuple):
 def learned_once(folder: Path, features: Features, lesson: Lesson, stage: Stage, start: Weights | None) -> Weights:
     """The weights are rounded as in their file, so that it makes no difference whether they were in the cache."""
     players, digests = lesson.setups[0].players, [digest_of(setup.rules) for setup in lesson.setups]
-    about = [__version__, stage.label, stage.games, digests, players, features.code, features.encoding, lesson.attempt]
+    about = [__version__, stage.label, stage.games, digests, players, lesson.attempt]
     key = repr(about).encode() + encode(features, {players: start} if start else {})
     path = folder / f"weights-{sha256(key).hexdigest()[:32]}.json"
     with suppress(OSError, ValueError, KeyError):

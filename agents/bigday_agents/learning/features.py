@@ -39,7 +39,7 @@ class Features:
     first_guesses: Mapping[int, float]
     """Prices to start from, in logits."""
     encoding: Encoding = ()
-    """With one, `choose` is a bot for any game, and no network learns each seat's chances."""
+    """Only weights of format 1 for a user's game have one. They are played, and learn no more."""
     temperature: float = 0
     """The noise with which it plays at its best."""
     win_weight: float = 0.6
@@ -53,8 +53,6 @@ class Features:
     """In one step of learning."""
     for_few_games: Mapping[str, Any] = field(default_factory=dict)
     """Other values for the settings above, with which a short self-play gets further. Styles do worse with them."""
-    code: str = ""
-    """A hash of the game's functions, if they can change between releases."""
 
     @property
     def inputs(self) -> int:

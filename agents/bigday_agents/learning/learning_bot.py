@@ -1,21 +1,21 @@
 """A bot that learns any rules before it plays them: which weights it starts from, and what it has yet to learn."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from bigday_agents.learning.cache import Stage, learned_once
-from bigday_agents.learning.features import Encoding, Features, new_log
-from bigday_agents.learning.weights import FORMAT, Weights, decode, digest_of, encode, encoding_in
+from bigday_agents.learning.features import Features, new_log
+from bigday_agents.learning.weights import FORMAT, Weights, decode, digest_of, encode
 from bigday_sim.base.errors import InputError, plain, suggest
 from bigday_sim.base.files import read_bytes
 from bigday_sim.compiler.layout import Memory
 from bigday_sim.compiler.native import cache_folder
 from bigday_sim.core.bot import Bot, Style
-from bigday_sim.core.game import Game, Kernel, Setup
+from bigday_sim.core.game import Kernel, Setup
 from bigday_sim.core.learning import Lesson, Trainer
 from bigday_sim.core.parameters import Value
 from bigday_sim.core.view import View
@@ -38,9 +38,7 @@ LARGEST_FILE = 20_000_000
 class LearningBot:
     """Its function must have the parameters `noise`, `learn` and `weights`, and may have `style`."""
 
-    features: Callable[[Game, Encoding], Features]
-    find_encoding: Callable[[Sequence[Setup]], Encoding] | None
-    """None where the inputs are written by hand."""
+    features: Features
     shipped: Path | None = None
     styles: tuple[str, ...] = ()
     attempts: int = 3
@@ -57,12 +55,12 @@ class LearningBot:
 
     @property
     def judges_positions(self) -> bool:
-        return not self.find_encoding
+        return True
 
     def prepare(self, instance: BotInstance) -> Memory:
         weights, values = self._weights(instance.bot, instance.setup), instance.bot.values
         style = _style(instance.bot, instance.setup)
-        features = self.features(instance.setup.game, weights.encoding)
+        features = self.features
         log = new_log(features.temperature + int(values["noise"]) / NOISE_IN_A_LOGIT) if values["noise"] else None
         return features.player(instance, weights.policy_for(instance.setup.rules, style), log)
 
@@ -70,7 +68,7 @@ class LearningBot:
         from bigday_agents.learning.chances import Judge
 
         setup = view.game_setup
-        features, weights = self.features(setup.game, ()), self._weights(bot, setup)
+        features, weights = self.features, self._weights(bot, setup)
         if weights.has_stale_chances and bot.values["learn"]:
             weights = _with_chances(features, weights, setup, math.ceil(FOR_STALE_CHANCES * int(bot.values["learn"])))
         assert weights.chances
@@ -94,9 +92,7 @@ class LearningBot:
         is_new = bool(games) and not (weights and set(digests) <= set(weights.rules))
         if not (weights or is_new):
             raise InputError(f"{bot.label} has no weights for this game at {players} players; leave out learn=0.")
-        features = self.features(setups[0].game, weights.encoding) if weights else None
-        features, weights = (features, weights) if features and not is_new else self._ready(setups, weights)
-        lesson = replace(lesson, setups=setups)
+        features, lesson = self.features, replace(lesson, setups=setups)
         if is_new:
             stage = Stage("these rules", games, lambda training, start: training.adapted(start))
             weights = learned_once(cache_folder(), features.suited_to(games), lesson, stage, weights)
@@ -109,13 +105,6 @@ class LearningBot:
             weights = learned_once(cache_folder(), features, lesson, stage, weights)
         return encode(features, {players: weights})
 
-    def _ready(self, setups: Sequence[Setup], start: Weights | None) -> tuple[Features, Weights | None]:
-        """Weights that do not read every number that varies under these rules are no start for them."""
-        encoding = self.find_encoding(setups) if self.find_encoding else ()
-        if start and {ramp[0] for ramp in encoding} <= {ramp[0] for ramp in start.encoding}:
-            return self.features(setups[0].game, start.encoding), start
-        return self.features(setups[0].game, encoding), None
-
     def train(
         self, bot: Bot, setups: list[Setup], games: int, seed: int, jobs: int, advance: Advance, checkpoint: Checkpoint
     ) -> bytes:
@@ -124,18 +113,18 @@ class LearningBot:
 
         tables = {}
         for setup in setups:
-            features, first = self._ready([setup], self._start(bot.values, setup))
+            features, first = self.features, self._start(bot.values, setup)
             training = Training(features, [setup], games, seed, jobs, advance, checkpoint)
             if style := _style(bot, setup):
                 start = self._weights(bot.using(style=""), setup)
                 tables[setup.players] = training.with_style(start, style)
             else:
                 tables[setup.players] = training.self_play(first)
-        return encode(features, tables)
+        return encode(self.features, tables)
 
     def _weights(self, bot: Bot, setup: Setup) -> Weights:
         try:
-            weights = self._decoded(bot.learned or self.adapt(bot, Lesson([setup], 2, True)), setup)[setup.players]
+            weights = decode(self.features, bot.learned or self.adapt(bot, Lesson([setup], 2, True)))[setup.players]
             if (style := _style(bot, setup)) and style not in weights.styles:
                 raise KeyError
         except (ValueError, KeyError) as error:
@@ -143,10 +132,6 @@ class LearningBot:
                 raise
             raise InputError(f"The run's copy of the weights of {bot.label} is damaged; restore it.") from None
         return weights
-
-    def _decoded(self, content: bytes, setup: Setup) -> dict[int, Weights]:
-        encoding = encoding_in(content, setup.players) if self.find_encoding else ()
-        return decode(self.features(setup.game, encoding), content)
 
     def _start(self, values: Mapping[str, Value], setup: Setup) -> Weights | None:
         """A file for other numbers of players is no better a start than the shipped weights."""
@@ -159,7 +144,7 @@ class LearningBot:
         except InputError as error:
             raise InputError(f"adept's weights: {error}") from None
         try:
-            return self._decoded(content, setup)
+            return decode(self.features, content)
         except ValueError:
             raise InputError(
                 f"{path} is not adept's weights for {setup.game.title}, of format {FORMAT}; `bigday-sim train "

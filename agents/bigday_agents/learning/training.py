@@ -53,7 +53,7 @@ class Training:
     def adapted(self, start: Weights | None) -> Weights:
         """Only what it takes to play. The network for chances stays as it was, and is marked as stale."""
         wild = []
-        if start and not self.features.encoding:  # an encoding has inputs that show the cards
+        if start:
             wild = wild_cards(self.features, self.setups, start.policy, fresh_seed(self.seed, LEANING))
         # What a wild card teaches would spoil the play of the other versions.
         digests = {card.digest for card in wild}
@@ -65,15 +65,12 @@ class Training:
 
     def self_play(self, start: Weights | None) -> Weights:
         """For long training, whose games are enough to tell whether it has helped."""
-        has_chances = not self.features.encoding
         with self._workers() as workers:
             learner = self._self_player(start, self.setups)
-            self._improve(learner, "self-play", 1 - FOR_CHANCES if has_chances else 1, workers)
+            self._improve(learner, "self-play", 1 - FOR_CHANCES, workers)
         weights = self._weights_of(learner, start)
         if start and not self._is_better(weights, start):
             weights = replace(weights, policy=start.policy, leanings=start.leanings)
-        if not has_chances:
-            return weights
         return self._learn_chances(weights, FOR_CHANCES, learner.decisions_a_game)
 
     def with_chances(self, weights: Weights) -> Weights:
@@ -116,8 +113,7 @@ class Training:
             policy=networks.policy,
             critic=networks.critic,
             chances=start.chances if start else None,
-            encoding=self.features.encoding,
-            has_stale_chances=not self.features.encoding,
+            has_stale_chances=True,
         )
 
     def _leanings(self, wild: Sequence[WildCard], shared: Networks) -> Leanings:

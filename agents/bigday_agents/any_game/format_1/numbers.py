@@ -10,13 +10,14 @@ from bigday_sim.compiler.layout import Array, Layout, Number, Record, layout_of,
 from bigday_sim.core.game import Setup
 from bigday_sim.core.turn import MAX_PLAYERS
 from bigday_sim.kit.card_state import CardState
+from bigday_sim.kit.declarations import BELIEFS
 from bigday_sim.kit.model import KitModel
 
 CONSTANT, SHORT, LONG, FRACTION = range(4)
 KINDS = {"int16": SHORT, "int64": LONG, "float64": FRACTION}
 STEPS_IN_ONE, LARGEST = 16, 16_000
 """A fraction is counted in sixteenths."""
-NOT_SEEN = {*layout_of(CardState).dtype.fields, "choices", "kit_beliefs", "kit_tables", "moves", "copies", "kinds"} - {"rounds"}  # type: ignore[misc]
+NOT_SEEN = {name for name, _ in layout_of(CardState).fields if name != "rounds"} | {BELIEFS, "kit_tables", "moves"}
 
 
 class Read(NamedTuple):

@@ -49,6 +49,6 @@ FEATURES = Features(
     for_few_games=FOR_FEW_GAMES,
 )
 SHIPPED = Path(str(files(__package__).joinpath("default-weights.json")))
-adept = LearningBot(lambda game, encoding: FEATURES, None, SHIPPED, ("money", "chapel", "services")).as_bot(
+adept = LearningBot(FEATURES, SHIPPED, ("money", "chapel", "services")).as_bot(
     choose, "adept", "big-day"
 )
