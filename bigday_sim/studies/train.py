@@ -77,6 +77,7 @@ def train(
 
 def _holds_weights(path: Path) -> bool:
     try:
-        return {"format", "bot"} <= json.loads(read_bytes(path, LARGEST_FILE)).keys()
+        keys = json.loads(read_bytes(path, LARGEST_FILE)).keys()
     except (ValueError, AttributeError, RecursionError):
         return False
+    return "format" in keys and ("bot" in keys or "networks" in keys)  # expert's weights do not name their bot

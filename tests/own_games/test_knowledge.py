@@ -115,7 +115,9 @@ def test_a_compiled_bot_reads_what_its_seat_knows():
 
 
 def test_a_bot_that_reads_an_unseen_zone_is_told_where():
-    with pytest.raises(PlayError, match=r"test_knowledge.py, line \d+, in spy: the bot read a zone that its seat cannot"):
+    with pytest.raises(
+        PlayError, match=r"test_knowledge.py, line \d+, in spy: the bot read a zone that its seat cannot"
+    ):
         first_seats_score(spy.using(peeks=True), spying)
 
 

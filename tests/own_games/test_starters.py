@@ -20,7 +20,12 @@ def test_a_new_game_passes_its_own_tests(cli):
 
 @pytest.mark.parametrize(
     ("name", "told"),
-    [("mine", "mine.csv exists already"), ("random", "would hide"), ("2p", "use letters"), ("big-day", "installed game")],
+    [
+        ("mine", "mine.csv exists already"),
+        ("random", "would hide"),
+        ("2p", "use letters"),
+        ("big-day", "installed game"),
+    ],
 )
 def test_a_new_game_writes_nothing_under_a_bad_name(cli, name, told):
     write("mine.csv", "my own")

@@ -1,6 +1,5 @@
 """`adept` learns users' games, and the studies judge them."""
 
-
 import pytest
 from bouquet import bouquet
 from goofspiel import goofspiel

@@ -118,7 +118,9 @@ class Inputs:
             if span.low < span.high:
                 self._rows += _value_amounts(label, span)
             if span.high - span.low > MANY_VALUES:
-                self._fine_names.update(f"{label} = {value}" for value in range(span.low, span.high + 1, 1 << span.shift))
+                self._fine_names.update(
+                    f"{label} = {value}" for value in range(span.low, span.high + 1, 1 << span.shift)
+                )
             self.slope_rows[label] = self._row({label: 1})
             self._add_reading(label, number.kind, span, zero_row, self.slope_rows[label])
         return self._reading_numbers[label]

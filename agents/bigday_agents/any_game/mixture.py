@@ -25,7 +25,7 @@ PASSES, GLANCE_RATE = 8, 0.004
 def needs_a_mixture(games: SelfPlay) -> bool:
     setup = games.setups[0]
     is_short = games.progress.decisions_a_game <= MOST_DECISIONS_OF_A_SEAT * setup.players
-    return setup.has_secrets and setup.players > 1 and is_short and games.len(games.student.log) > 0
+    return setup.has_secrets and setup.players > 1 and is_short and len(games.student.log) > 0
 
 
 def learn_a_mixture(games: SelfPlay, after_a_round: Callable[[], None]) -> None:

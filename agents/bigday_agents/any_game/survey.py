@@ -51,7 +51,9 @@ def survey(setups: Sequence[Setup]) -> Survey:
     scores = np.hstack([each.scores for each in played])
     longest = max(int(each.steps.max()) for each in played)
     encoding = Encoding(_spans(ranges), seat_fields)
-    return Survey(encoding, float(scores.mean()), float(scores.std()), longest, student.work.decisions / scores.shape[1])
+    return Survey(
+        encoding, float(scores.mean()), float(scores.std()), longest, student.work.decisions / scores.shape[1]
+    )
 
 
 def _seat_fields(setup: Setup, ranges: dict[str, range]) -> list[str]:
