@@ -37,9 +37,9 @@ WITH_EXAMPLES = [
     Contest("Pig", PIG, 3, BRIEF, "mcts", 100),
     Contest("Bouquet", BOUQUET, 2, "adept", "mcts", 2000),
     Contest("Bouquet", BOUQUET, 4, BRIEF, "mcts", 400),
-    Contest("Goofspiel", GOOFSPIEL, 2, "adept", "mcts", 2000),
+    Contest("Goofspiel", GOOFSPIEL, 2, "adept:learn=200000", "mcts", 2000),
     Contest("Kuhn poker", KUHN, 2, "adept", "mcts", 20_000),
-    Contest("Leduc poker", LEDUC, 2, "adept", "mcts", 6000),
+    Contest("Leduc poker", LEDUC, 2, "adept:learn=200000", "mcts", 6000),
     Contest("Caravan", CARAVAN, 2, BRIEF, "mcts", 100),
     Contest("Caravan", CARAVAN, 4, BRIEF, "mcts", 48),
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, fields, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from bigday_agents.any_game.player import Manner, SeatedPlayer
 from bigday_agents.any_game.self_play import Progress, Round, SelfPlay
 from bigday_agents.any_game.student import Exploring, Student
 from bigday_agents.any_game.survey import survey
-from bigday_agents.any_game.tune import T
 from bigday_agents.any_game.weights import Weights
 from bigday_agents.learning.weights import digest_of
 from bigday_sim.compiler.layout import Memory
@@ -21,6 +21,17 @@ from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Setup
 from bigday_sim.core.luck import fresh_seed
 
+
+class Fading(NamedTuple):
+    first: float
+    last: float
+
+    def at(self, share_left: float) -> float:
+        return self.last + (self.first - self.last) * share_left
+
+
+RATE, GLANCE_RATE, HABIT_STRENGTH, SLIPS_A_GAME = 0.01, 0.008, 0.5, 1.5
+WARMTH, TRACE_DECAY, MARGIN_WEIGHT = Fading(0.22, 0.08), Fading(0.6, 0.05), Fading(0.5, 0.1)
 MOST_SECONDS = 110
 FIRST_CHECK, LAST_STEADY = 1 / 32, 1 / 2
 """Shares of the whole course. It checks its gain each time that the work done has doubled."""
@@ -28,7 +39,7 @@ FOR_A_CHECK = 0.08
 """A check's games, as a share of those so far."""
 SMALL_GAIN, COST_OF_MIXING = 0.005, 0.015
 """In wins: a gain that is not worth doubling the work for, and the most that a mixture may lose to the best moves."""
-DECISIONS_IN_A_ROUND, FEWEST_ROUNDS = 8192, 100
+DECISIONS_IN_A_ROUND, FEWEST_ROUNDS, MOST_SETUPS = 8192, 100, 32
 WARM_UP, YOUTH = 10, 100
 """In rounds. In its youth it has little to go on but the ends of games, and their margins."""
 AVERAGED = 20
@@ -47,6 +58,8 @@ class Course:
     def __init__(
         self, setups: Sequence[Setup], games: int | None, seed: int, start: Weights | None, teacher: Bot | None
     ) -> None:
+        self._digests = [digest_of(setup.rules) for setup in setups]
+        setups = setups[:: -(-len(setups) // MOST_SETUPS)]
         self._setups, self._games, self._seed, self._start, self._teacher = setups, games, seed, start, teacher
         found = survey(setups)
         point_worth = 1 / (2 * max(found.score_spread, abs(found.mean_score) / 10, 0.5))
@@ -64,7 +77,7 @@ class Course:
     @property
     def share_done(self) -> float:
         """Of the longest that the course can be, before any mixture is learned."""
-        return self.progress.games / self._games if self._games else self.progress.seconds / (T.secs or MOST_SECONDS)
+        return self.progress.games / self._games if self._games else self.progress.seconds / MOST_SECONDS
 
     def run(self, after_a_round: Callable[[], None], may_be_saved: Callable[[], None] = lambda: None) -> Weights:
         """`state` is worth saving only while `may_be_saved` is being called."""
@@ -72,7 +85,7 @@ class Course:
         while self.share_done < 2 * self._cooling_from:
             self._self_play.play(self._next_round())
             average += (self._student.value.weights - average) * min(AVERAGED / self.progress.rounds, 1)
-            if not self._games and next_check <= self.share_done < self._cooling_from and T.check:
+            if not self._games and next_check <= self.share_done < self._cooling_from:
                 latest, next_check = replace(self._weights(), value=average.copy()), 2 * next_check
                 if checked and self._has_stopped_gaining(latest, checked):
                     self._cooling_from = self.share_done
@@ -84,9 +97,7 @@ class Course:
             return best_moves
         learn_a_mixture(self._self_play, after_a_round)
         mixture = replace(self._weights(), manner=replace(best_moves.manner, plays_by_glance=True))
-        lead = self._lead(best_moves, mixture)
-        print("mix", lead)
-        return mixture if lead.value < COST_OF_MIXING else best_moves
+        return mixture if self._lead(best_moves, mixture).value < COST_OF_MIXING else best_moves
 
     def state(self) -> dict[str, Memory]:
         """For a checkpoint of a course that has a number of games."""
@@ -129,7 +140,7 @@ class Course:
                 student.watch(setup, deals, teacher)
             rng = self._self_play.rng()
             for _ in range(IMITATIONS // rounds):
-                student.descend(student.log, 0, T.grate, IMITATION_BATCH, rng)
+                student.descend(student.log, 0, GLANCE_RATE, IMITATION_BATCH, rng)
         self.progress.rounds = 0
 
     @property
@@ -144,24 +155,26 @@ class Course:
         pace = min((progress.rounds + 1) / WARM_UP, 1) * heat
         guidance = max(1 - self.share_done / GUIDED, 0) if self._teacher else 0
         exploring = Exploring(
-            temperature=progress.surprise * (T.t1 + (T.t0 - T.t1) * heat**2),
-            habit_strength=T.habit * heat,
+            temperature=progress.surprise * WARMTH.at(heat**2),
+            habit_strength=HABIT_STRENGTH * heat,
             glance_weight=guidance,
-            slip_share=min(T.slips * self._setups[0].players / progress.decisions_a_game, MOST_SLIPS),
+            slip_share=min(SLIPS_A_GAME * self._setups[0].players / progress.decisions_a_game, MOST_SLIPS),
         )
         return Round(
             games=self._games_in_a_round,
             exploring=exploring,
-            rate=T.rate * pace,
-            glance_rate=0 if guidance else T.grate * pace,  # The glance is to keep what it learned from the teacher.
-            trace_decay=T.lam1 + (T.lam - T.lam1) * youth,
-            margin_weight=T.margin1 + (T.margin - T.margin1) * youth,
+            rate=RATE * pace,
+            glance_rate=0
+            if guidance
+            else GLANCE_RATE * pace,  # The glance is to keep what it learned from the teacher.
+            trace_decay=TRACE_DECAY.at(youth),
+            margin_weight=MARGIN_WEIGHT.at(youth),
         )
 
     def _weights(self) -> Weights:
         student = self._student
         return Weights(
-            rules=[digest_of(setup.rules) for setup in self._setups],
+            rules=self._digests,
             games=self.progress.games + (self._start.games if self._start else 0),
             encoding=self._inputs.encoding,
             manner=replace(student.manner, surprise=self.progress.surprise),
@@ -175,7 +188,6 @@ class Course:
         if self._teacher and self.share_done < 2 * GUIDED:
             return False
         gain = self._lead(latest, earlier)
-        print("gain", round(self.share_done, 3), gain, flush=True)
         return gain.value + 2 * gain.error < SMALL_GAIN
 
     def _lead(self, weights: Weights, rivals: Weights) -> Mean:

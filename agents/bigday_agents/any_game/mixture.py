@@ -10,7 +10,6 @@ from collections.abc import Callable
 from bigday_agents.any_game.paces import draw_first_weights
 from bigday_agents.any_game.self_play import Round, SelfPlay
 from bigday_agents.any_game.student import Exploring, Student
-from bigday_agents.any_game.tune import T
 
 MOST_DECISIONS_OF_A_SEAT = 5
 """A seat that made more moves at random would reach no position that matters."""
@@ -18,6 +17,7 @@ MOST_SECONDS, OF_THE_COURSE = 20, 0.75
 SETTLING = 0.25
 """The share of the time that passes before the album is begun."""
 DECISIONS_IN_A_ROUND, SLIPS_A_GAME = 2048, 2
+WARMTH, RATE, FIRST_HASTE = 0.05, 0.001, 2
 ALBUM_FILLED, TERMS_FOR_MOVES = 0.8, 8
 PASSES, GLANCE_RATE = 8, 0.004
 
@@ -40,13 +40,13 @@ def learn_a_mixture(games: SelfPlay, after_a_round: Callable[[], None]) -> None:
     for number in range(rounds):
         haste = max(1 - number / (SETTLING * rounds), 0)
         exploring = Exploring(
-            temperature=T.mt * progress.surprise,
+            temperature=WARMTH * progress.surprise,
             probe_odds=1,
             slip_share=slip_share,
             album_share=_room_in_the_album(student) / kept if not haste else 0,
         )
         count = DECISIONS_IN_A_ROUND / progress.decisions_a_game
-        rate = T.mr * (1 + T.haste * haste)
+        rate = RATE * (1 + FIRST_HASTE * haste)
         games.play(Round(games=count, exploring=exploring, rate=rate, glance_rate=0, trace_decay=0, margin_weight=0))
         after_a_round()
     rng = games.rng()

@@ -8,10 +8,11 @@ from scipy.sparse import csr_array
 from bigday_agents.any_game.descent import BIAS
 from bigday_agents.any_game.network import HEAD_ROWS, SECOND_UNITS, UNITS, Head
 from bigday_agents.any_game.student import NetworkMemory, Student
-from bigday_agents.any_game.tune import T
 from bigday_sim.compiler.layout import Memory, layout_of
 
 SAMPLED = 1024
+FINE_PACE, HEAD_PACE = 0.3, 0.3
+"""For the weights of single values, which have little to learn from, and for the later layers."""
 SPREADS_IN_THE_LARGEST = 6
 """An input that is seldom large moves as slowly as one whose spread is this part of its largest value."""
 
@@ -29,8 +30,8 @@ def adjust_paces(student: Student, rng: np.random.Generator, memory: float) -> N
     positions, afterstates = _spreads(student, rng)
     sizes = np.maximum(np.maximum(afterstates.deviation, afterstates.largest / SPREADS_IN_THE_LARGEST), 1)
     sizes = np.maximum(sizes, abs(student.inputs.matrix).max(axis=0).toarray() / SPREADS_IN_THE_LARGEST)
-    sizes[student.inputs.fine_weights] /= T.fine
-    sizes[:HEAD_ROWS] = 1 / T.head
+    sizes[student.inputs.fine_weights] /= FINE_PACE
+    sizes[:HEAD_ROWS] = 1 / HEAD_PACE
     for network, spread in (student.value, afterstates), (student.glance, positions):
         network.paces["mean"] = memory * network.paces["mean"] + (1 - memory) * spread.mean
         network.paces["step"] = memory * network.paces["step"] + (1 - memory) / sizes
@@ -52,7 +53,7 @@ def draw_first_weights(student: Student, rng: np.random.Generator) -> None:
 
 def _draw_first_layer(network: NetworkMemory, deviations: Memory, rng: np.random.Generator) -> None:
     steps = network.paces["step"].astype(float) * (deviations > 1e-3)
-    size = T.init / max(np.sqrt(np.square(steps * deviations).sum()), 1)
+    size = 1 / max(np.sqrt(np.square(steps * deviations).sum()), 1)
     network.weights[:] = rng.normal(size=network.weights.shape) * size * steps[:, np.newaxis]
     network.weights[BIAS] = -(network.weights * network.paces["mean"][:, np.newaxis]).sum(axis=0)
 

@@ -78,7 +78,6 @@ class SelfPlay:
         progress.games += len(steps)
         progress.decisions_a_game += (max(work.decisions / len(steps), 1) - progress.decisions_a_game) / 4
         progress.seconds += self._seconds(work, int(steps.sum()))
-        self.last = played
 
     def _learn(self, played: list[Played], plan: Round) -> None:
         student, progress, rng = self.student, self.progress, self.rng()

@@ -14,7 +14,7 @@ from bigday_agents.any_game.inputs import Inputs
 from bigday_agents.any_game.network import new_rows
 from bigday_agents.any_game.player import Manner, SeatedPlayer, Tables
 from bigday_agents.any_game.reading import Term
-from bigday_sim.compiler.layout import Memory, address, allocate, duplicate
+from bigday_sim.compiler.layout import Memory, address, allocate, duplicate, raw_bytes
 from bigday_sim.compiler.native import native
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.game import Setup
@@ -24,6 +24,7 @@ from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_result
 from bigday_sim.engine.stepping import Stepper
 
 MOST_DECISIONS, MOST_TERMS, MOST_TERMS_IN_THE_ALBUM = 1 << 17, 1 << 23, 1 << 21
+FEWEST_LANES = 16
 
 
 class Played(NamedTuple):
@@ -152,17 +153,19 @@ class Student:
         return Played(by_player[loop.SCORE].astype(float), by_player[loop.SHARE] / loop.WHOLE_WIN, steps.astype(int))
 
     def watch(self, setup: Setup, deals: range, teacher: Bot) -> None:
-        """Log the moves that the teacher makes against itself."""
+        """Log the moves that the teacher makes against itself. It plays one block at a time, since blocks that wait for
+        a Python bot do not keep in step."""
         player, runner = self._player_for(setup), BlockRunner(setup, [teacher], self._seed)
-        runner.load(plain_jobs(len(deals), deals.start), 1)
-        games = Stepper(runner)
-        before = duplicate(games.states)
-        with self._logging(before, len(deals)):
-            while games.moving.any():
-                before[:] = games.states
-                games.step()
-                for block in np.flatnonzero(before["seat"] >= 0).tolist():
-                    native(note_example)(player.memory, before[block:], runner.blocks["event"][block:])
+        for first in deals[::FEWEST_LANES]:
+            runner.load(plain_jobs(FEWEST_LANES, first), 1)
+            games = Stepper(runner)
+            before = duplicate(games.states)
+            with self._logging(before, FEWEST_LANES):
+                while not games.is_over:
+                    raw_bytes(before)[:] = raw_bytes(games.states)
+                    games.step()
+                    if before["seat"][0] >= 0:
+                        native(note_example)(player.memory, before, runner.blocks["event"])
 
     def set_targets(self, worths: Memory, trace_decay: float, decision_cost: float) -> None:
         """`worths` is (seat, game), for the games of the log. If the log filled up, some games lack their last
