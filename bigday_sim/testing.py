@@ -10,12 +10,13 @@ import numpy as np
 
 from bigday_sim.batch import Batch
 from bigday_sim.compiler.layout import Memory, allocate, duplicate, raw_bytes
-from bigday_sim.core.game import Game
+from bigday_sim.core.game import Game, Setup
 from bigday_sim.core.luck import Luck
 from bigday_sim.core.scalar.lift import CUT_OFF, LiftedMechanics
 from bigday_sim.core.turn import Event
 from bigday_sim.core.view import View
 from bigday_sim.kit.leaks import leak_in
+from bigday_sim.kit.recall import impossible_deal
 from bigday_sim.loading.load_rules import RulesLike, load_rules
 from bigday_sim.records.match import Match
 from bigday_sim.records.record import Record, read_record
@@ -41,8 +42,9 @@ def check_game(
 
     Masks must match the moves. Games must end, with one whole win. A game must be the same alone as among
     others, and as its record reads back. Nothing that a bot sees may depend on dice not yet rolled, or on
-    another seat's secrets. A game with no secrets and no chance after its set-up may be keeping a shuffled deck in its
-    state, so it passes only with `open_setup`.
+    another seat's secrets, and a search must not deal the secrets in a way that its seat could rule out. A game with no
+    secrets and no chance after its set-up may be keeping a shuffled deck in its state, so it passes only with
+    `open_setup`.
     """
     checked = load_rules(rules, game, changes)
     for players in checked.game.players:
@@ -57,7 +59,7 @@ def check_game(
             _check_secrets(record, seed)
         records = (_replayed(checked, players, seed, number, histories[number]).record for number in range(games))
         _require(
-            open_setup or not _may_store_a_shuffle(checked.game, records),
+            open_setup or not _may_store_a_shuffle(checked.for_players(players), records),
             "chance comes only before the first move, and nothing is secret. If a shuffled deck is kept in the state, "
             "every bot can read it: use zone() and draw(). If players do see the whole set-up, pass open_setup=True",
             batch.view(0),
@@ -106,10 +108,13 @@ def _check_secrets(record: Record, seed: int) -> None:
         values = None if step.move else notation.read_chance(step.before, step.text.casefold().split())
         leak = leak_in(step.before, values, rng)
         _require(not leak, str(leak), step.before)
+        if step.before.game_setup.has_secrets:
+            slip = impossible_deal(step.before, [step.move.id] if step.move else values or [], rng)
+            _require(not slip, str(slip), step.before)
 
 
-def _may_store_a_shuffle(game: Game, records: Iterator[Record]) -> bool:
-    if not isinstance(game.mechanics, LiftedMechanics) or game.mechanics.scalar.has_secrets:
+def _may_store_a_shuffle(setup: Setup, records: Iterator[Record]) -> bool:
+    if not isinstance(setup.game.mechanics, LiftedMechanics) or setup.has_secrets:
         return False
     has_chance = False
     for by_chance in ([step.move is None for step in record.steps] for record in records):

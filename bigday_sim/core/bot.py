@@ -72,7 +72,7 @@ class Bot:
     @property
     def is_fast(self) -> bool:
         """Whether it can finish each of thousands of positions a hundred times."""
-        return self.style is Style.COMPILED and not self.consults
+        return self.style is Style.COMPILED and (not self.consults or bool(self.learner))
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

@@ -20,6 +20,10 @@ def _unchanged(choose: Kernel) -> Kernel:
     return choose
 
 
+def _whatever_the_rules(model: Any, players: int) -> bool:
+    return True
+
+
 @dataclass(frozen=True, eq=False)
 class Mechanics:
     """The compiled rules. The state holds no seed and no deck order: chance arrives as events."""
@@ -42,11 +46,14 @@ class Mechanics:
     """`(state, rules, seat)`: blank what that seat cannot see. None for a game that can have no secrets."""
     redeal: Kernel | None = None
     """`(state, rules, luck)`: make up whatever was blanked, and say again who moves and what is legal."""
+    recognise: Kernel | None = None
+    """`(state, rules, lanes, hashes)`, for a game that can `hide`: in each of these lanes, given as bits, write a hash
+    of what the seat to move knows, with its legal moves."""
     bytes_in_use: Callable[[Memory], int] | None = None
     """`(rules)`: how much of the state, from its start, these rules read or write. By default, all of it."""
     further_moves: Callable[[Memory], int] | None = None
     """`(rules)`: how many more moves these rules have, after `moves`. A player is never forced to make one."""
-    keeps_secrets: Callable[[Memory], bool] | None = None
+    hides_anything: Callable[[Memory], bool] | None = None
     """`(rules)`: for a game with `hide`, whether these rules give it anything to do. By default they do."""
 
     @property
@@ -56,6 +63,10 @@ class Mechanics:
 
     def explain_failure(self, rules: Memory, players: int, state: Memory | None, event: Memory | None) -> str | None:
         """The place and the cause, if `start`, or `apply` or `judge` on this state, fails."""
+        return None
+
+    def explain_bot(self, choose: Callable[[Any, Any], Any], rules: Memory, state: Memory, lane: int) -> str | None:
+        """The place and the cause, if a user's compiled bot fails as `choose(game, rules)`. The state is blanked."""
         return None
 
     def failed_lane(self, state: Memory) -> int | None:
@@ -120,6 +131,9 @@ class Game:
     notation: Notation
     observe: Callable[[Any], dict[str, Memory]]
     """Named arrays that describe many `Positions`, each from the side of its player to move."""
+    keeps_secrets: Callable[[Any, int], bool] = _whatever_the_rules
+    """`(model, players)`: for a game whose mechanics can `hide`, whether these rules leave a seat unsure of the state.
+    One face-down pile is no secret, if a seat can tell what is in it."""
     notice: Callable[[Any], str] = lambda model: ""
     """What to say with every result about these rules, such as that they are a reconstruction."""
     definition: tuple[Any, ...] = ()
@@ -181,7 +195,12 @@ class Setup:
     def hides(self) -> bool:
         """Whether a position must be blanked before a seat may see it."""
         mechanics = self.game.mechanics
-        return bool(mechanics.hide) and (mechanics.keeps_secrets is None or mechanics.keeps_secrets(self.packed))
+        return bool(mechanics.hide) and (mechanics.hides_anything is None or mechanics.hides_anything(self.packed))
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether a seat can be unsure of the state, under these rules and with this many players."""
+        return self.hides and self.game.keeps_secrets(self.rules, self.players)
 
     def hide(self, states: Memory, seats: Iterable[int]) -> Memory:
         """Blank each block, in place, for its seat."""

@@ -34,11 +34,13 @@ class Teacher:
 
     def taught(self, bot: Bot, versions: Sequence[Rules], players: int, attempt: int = 0) -> Bot:
         if bot.helper:
-            return replace(bot, helper=self.taught(bot.helper, versions, players, attempt))
+            bot = replace(bot, helper=self.taught(bot.helper, versions, players, attempt))
         if not bot.learner or bot.learned:
             return bot
         versions = [rules.at(players) for rules in versions]
-        about = [bot.name, bot.values, players, [rules.stored_values() for rules in versions]]
+        # A bot that consults no other has the same file as in a run from before it could.
+        values = {key: value for key, value in bot.values.items() if value or key != bot.consults}
+        about = [bot.name, values, players, [rules.stored_values() for rules in versions]]
         suffix = f"-{attempt}" if attempt else ""
         name = f"{bot.name}-{sha256(json.dumps(about, sort_keys=True).encode()).hexdigest()[:16]}{suffix}.json"
         if name in self._learned:

@@ -1,137 +1,128 @@
-"""The bot, and its memory for one game and one encoding."""
+"""`adept` for users' games: which weights it plays with, and what it has yet to learn."""
 
-from functools import lru_cache, partial
-from typing import Annotated, Any
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NoReturn, TypeAlias
 
-from bigday_agents.any_game.choice import MOST_PARTS, Source, kernels_for
-from bigday_agents.any_game.numbers import find_encoding, numbers_of
-from bigday_agents.learning.features import Encoding, Features
-from bigday_agents.learning.learning_bot import LearningBot
-from bigday_agents.learning.network import LARGEST, UNIT, Player
-from bigday_sim.compiler.fingerprint import Fingerprint
-from bigday_sim.compiler.layout import Ints, Memory, Struct, allocate, layout_of
-from bigday_sim.compiler.native import native
-from bigday_sim.compiler.pointers import at, call, local
-from bigday_sim.core.bot_context import BotContext
-from bigday_sim.core.game import Game, Kernel, Setup
-from bigday_sim.core.parameters import Range
-from bigday_sim.core.turn import Event, Turn
+from bigday_agents.any_game.format_1 import player as format_1
+from bigday_agents.any_game.inputs import Inputs
+from bigday_agents.any_game.player import SeatedPlayer, Tables, choose
+from bigday_agents.any_game.weights import Weights, decode, encode, format_of
+from bigday_agents.learning.learning_bot import FOR_SEARCH, LARGEST_FILE
+from bigday_agents.learning.weights import Weights as FirstWeights
+from bigday_agents.learning.weights import digest_of
+from bigday_sim.base.errors import InputError
+from bigday_sim.base.files import read_bytes
+from bigday_sim.compiler.layout import Memory
+from bigday_sim.core.bot import Bot, Style
+from bigday_sim.core.game import Game, Setup
+from bigday_sim.core.learning import Lesson, Trainer
+from bigday_sim.core.parameters import Value
+from bigday_sim.core.view import View
 from bigday_sim.engine.bot_instance import BotInstance
-from bigday_sim.kit.model import KitModel
-from bigday_sim.kit.moves import CARD
+from bigday_sim.present.progress import Advance
+from bigday_sim.store.checkpoint import Checkpoint
 
-LEARNING_GAMES = 200_000
-MOST_WHOLE_MOVES = 128
-IN_THE_OPEN: dict[str, Any] = {"temperature": 0.02, "entropy": 0.02, "trace_decay": 0.5, "win_weight": 0.95}
-"""The temperature only breaks ties."""
-WITH_SECRETS: dict[str, Any] = {"temperature": 0.7, "entropy": 0.15, "pace": 0.25, "win_weight": 0.7}
-"""A player who always made the same move would give them away. Self-play circles round the right mixture of moves,
-unless it goes slowly and is paid to mix."""
+Stored: TypeAlias = Weights | FirstWeights
+TRAINING_GAMES = 1_000_000
 
 
-def choose(
-    game: Turn,
-    rules: Struct,
-    mind: BotContext,
-    noise: Annotated[int, Range(0, 100, tuned=False)] = 0,
-    learn: Annotated[int, Range(0, 100_000_000, tuned=False)] = LEARNING_GAMES,
-    weights: str = "",
-) -> Ints:
-    """Learns the game by self-play, from what its seat can see, and then plays it quickly.
+class AnyGameLearner:
+    styles: tuple[str, ...] = ()
+    attempts = 3
+    advice: Mapping[str, Value] = FOR_SEARCH
+    judges_positions = False
 
-    `noise` makes seeded mistakes. `learn` is how many games it plays to learn. `weights` is a file from
-    `bigday-sim train`.
-    """
-    event = local(Event)
-    call(at(Player, mind.memory).decide, mind.memory, game, mind, event)
-    return event.values[0]
+    def adapt(self, bot: Bot, lesson: Lesson) -> bytes:
+        from bigday_agents.any_game.lessons import learned_once
 
+        first = lesson.setups[0]
+        content, stored = _in_file(bot.values, first)
+        has_learned = stored and all(digest_of(setup.rules) in stored.rules for setup in lesson.setups)
+        if stored and (has_learned or not bot.values["learn"]):
+            return encode(first.game.name, {first.players: stored}) if isinstance(stored, Weights) else content
+        if not bot.values["learn"]:
+            raise InputError(f"{bot.label} has no weights for this game at {first.players} players; leave out learn=0.")
+        return learned_once(bot, lesson, stored if isinstance(stored, Weights) else None)
 
-@lru_cache(maxsize=32)
-def features_of(game: Game, encoding: Encoding) -> Features:
-    prices = _power_of_two(len(_price_names(game)), 8)
-    workspace, describe, decide = kernels_for(_power_of_two(len(encoding), 32), prices)
-    scalar = game.mechanics.scalar  # type: ignore[attr-defined]
-    mechanics = game.mechanics
-    kernels = mechanics.start, mechanics.draw, mechanics.apply, mechanics.judge, mechanics.hide
-    return Features(
-        game.name,
-        workspace,
-        partial(_new_workspace, workspace, decide, encoding),
-        describe,
-        choose,
-        [1] * prices,
-        {},
-        encoding=encoding,
-        **WITH_SECRETS if scalar.has_secrets else IN_THE_OPEN,
-        code="".join(Fingerprint(kernel).digest for kernel in kernels if kernel),
-    )
+    def chances(self, bot: Bot, view: View, seed: int) -> NoReturn:
+        raise TypeError("It values only its own moves, so positions are judged by playing them out.")
 
 
-def _power_of_two(count: int, least: int) -> int:
-    """So that few sizes of kernel are ever compiled."""
-    return max(1 << (count - 1).bit_length(), least)
+def prepare(instance: BotInstance) -> Memory:
+    bot, setup = instance.bot, instance.setup
+    content, weights = bot.learned or LEARNER.adapt(bot, Lesson([setup], 1, True)), None
+    with suppress(ValueError):
+        weights = _weights_in(content, setup)
+    if not weights:
+        raise InputError(f"The run's copy of the weights of {bot.label} is damaged; restore it.")
+    if not isinstance(weights, Weights):
+        return format_1.seat(instance, weights)
+    inputs, tables = _laid_out(weights, setup.game, setup.rules, setup.players)
+    return SeatedPlayer(setup, inputs, tables, weights.manner, int(bot.values["noise"])).decider(instance)
 
 
-def _parts(game: Game, move: int, alike: list[int]) -> list[Any]:
-    """A move is worth a price for its kind, one for each argument, and one for them together."""
-    if not issubclass(game.model, KitModel):
-        return [move]
-    moves = game.model.move_list
-    _, name, values = moves.entries[move]
-    is_card = {key: moves.kinds[name][key] is CARD and value < len(alike) for key, value in values.items()}
-    arguments = [(name, key, alike[value] if is_card[key] else value) for key, value in values.items()]
-    return [name, *arguments, *[tuple(arguments)] * (len(arguments) > 1 and len(moves) <= MOST_WHOLE_MOVES)][
-        :MOST_PARTS
-    ]
+def caveat(setup: Setup, values: Mapping[str, Value]) -> str | None:
+    with suppress(InputError):  # A run has its own copy of a file that is gone.
+        _, stored = _in_file(values, setup)
+        if stored and not values["learn"] and digest_of(setup.rules) not in stored.rules:
+            return "adept has not learned these rules, because of learn=0, so it may play below its best."
+    return None
 
 
-@lru_cache(maxsize=8)
-def _price_names(game: Game) -> dict[Any, int]:
-    names = dict.fromkeys(part for move in range(game.mechanics.moves) for part in _parts(game, move, []))
-    return {name: price for price, name in enumerate(names)}
+def train(
+    bot: Bot, setups: Sequence[Setup], games: int, seed: int, jobs: int, advance: Advance, checkpoint: Checkpoint
+) -> bytes:
+    from bigday_agents.any_game.lessons import trained
+
+    tables = {}
+    for setup in setups:
+        _, stored = _in_file(bot.values, setup)
+        start = stored if isinstance(stored, Weights) else None
+        tables[setup.players] = trained(setup, games, seed, start, bot.helper, advance, checkpoint)
+    return encode(setups[0].game.name, tables)
 
 
-def _new_workspace(
-    workspace: type, decide: Kernel, encoding: Encoding, instance: BotInstance, explores: bool
-) -> Memory:
-    work, setup = allocate(workspace), instance.setup
-    work["decide"], reader = native(decide).address, work["reader"]
-    sources, parts = _tables(setup, encoding)
-    reader["code"], reader["blanked"] = setup.code, instance.keep(allocate(setup.game.mechanics.state))
-    games, reader["games_offset"] = layout_of(setup.game.mechanics.state).dtype.fields["games"][:2]  # type: ignore[index]
-    reader["game_size"], reader["sources"], reader["source_count"] = (
-        games.base.itemsize,
-        instance.keep(sources),
-        len(sources),
-    )
-    for move, prices in enumerate(parts):
-        reader["part_counts"][0, move], reader["parts"][0, move, : len(prices)] = len(prices), prices
-    labels = _labels(encoding)
-    reader["number_count"] = len(labels)
-    work["ramps"][0, : len(encoding)] = [
-        (labels[label], low, LARGEST if is_last else UNIT, UNIT / (high - low))
-        for label, low, high, is_last in encoding
-    ]
-    return work
+@lru_cache(maxsize=64)
+def _laid_out(weights: Weights, game: Game, rules: Any, players: int) -> tuple[Inputs, Tables]:
+    """A bot sits down anew for every chunk of games."""
+    inputs = Inputs(weights.encoding, [Setup(game, rules, players)])
+    return inputs, weights.tables(inputs)
 
 
-def _labels(encoding: Encoding) -> dict[str, int]:
-    return {label: number for number, label in enumerate(dict.fromkeys(ramp[0] for ramp in encoding))}
+def _in_file(values: Mapping[str, Value], setup: Setup) -> tuple[bytes, Stored | None]:
+    if not values["weights"]:
+        return b"", None
+    path = Path(str(values["weights"]))
+    try:
+        content = read_bytes(path, limit=LARGEST_FILE)
+    except InputError as error:
+        raise InputError(f"adept's weights: {error}") from None
+    try:
+        return content, _weights_in(content, setup)
+    except ValueError:
+        raise InputError(
+            f"{path} is not adept's weights for {setup.game.title}; `bigday-sim train --bot adept` makes such a file."
+        ) from None
 
 
-@lru_cache(maxsize=256)
-def _tables(setup: Setup, encoding: Encoding) -> tuple[Memory, list[list[int]]]:
-    numbers, game = numbers_of(setup), setup.game
-    reads = [(number, read) for label, number in _labels(encoding).items() for read in numbers.get(label, ())]
-    sources, alike = (
-        allocate(Source, len(reads)),
-        setup.rules.first_alike() if isinstance(setup.rules, KitModel) else [],
-    )
-    for source, (number, read) in zip(sources, reads, strict=True):
-        source["number"], source["kind"], source["by_seat"][: setup.players] = number, *read
-    prices = _price_names(game)
-    return sources, [[prices[part] for part in _parts(game, move, alike)] for move in range(game.mechanics.moves)]
+def _weights_in(content: bytes, setup: Setup) -> Stored | None:
+    """None if there are none for this many players. Raises ValueError for anything but weights for this game."""
+    if format_of(content) == 1:
+        return format_1.weights_in(content, setup)
+    return decode(setup.game.name, content).get(setup.players)
 
 
-adept = LearningBot(features_of, find_encoding).as_bot(choose, "adept", None)
+LEARNER = AnyGameLearner()
+adept = Bot(
+    choose,
+    Style.COMPILED,
+    "adept",
+    prepare=prepare,
+    caveat=caveat,
+    learner=LEARNER,
+    trainer=Trainer(train, TRAINING_GAMES),
+    consults="teacher",
+)

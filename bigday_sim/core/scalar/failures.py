@@ -11,7 +11,7 @@ import numpy as np
 
 from bigday_sim.compiler.interpreted import Interpreted
 from bigday_sim.compiler.layout import Memory, address, allocate, duplicate, layout_of
-from bigday_sim.core.scalar.rules import MAX_SCORE, ScalarRules, all_of
+from bigday_sim.core.scalar.rules import MAX_SCORE, ScalarRules
 from bigday_sim.core.scalar.state import Faces
 
 HARNESS = Path(__file__).parents[2]
@@ -39,6 +39,22 @@ def explain(scalar: ScalarRules, rules: Memory, players: int, block: Memory | No
                 return f"{code.co_filename}, line {code.co_firstlineno}, in {code.co_name}: {broken.args[1]}."
             except Exception as error:
                 return located(error)
+    return None
+
+
+def explain_bot(
+    scalar: ScalarRules, choose: Callable[[Any, Any], Any], rules: Memory, block: Memory, lane: int
+) -> str | None:
+    """Other errors than these may come only from running the bot as plain Python."""
+    packed = Interpreted(layout_of(scalar.rules), address(rules), "rules")
+    game = Interpreted(layout_of(scalar.state), address(block["games"][0, lane:]), "game")
+    if scalar.secrecy:
+        scalar.secrecy.guard(game, packed)
+    with suppress(Exception):
+        try:
+            choose(game, packed)
+        except (ValueError, IndexError) as error:
+            return located(error)
     return None
 
 
@@ -77,9 +93,8 @@ def _steps(
 def _check_turn(scalar: ScalarRules, last: Callable[..., Any], game: Any, rules: Any) -> None:
     if not 0 <= game.seat < game.players:
         raise Broken(last, f"it left game.seat at {game.seat}, but the seats are 0 to {game.players - 1}")
-    if not sum(
-        bool(scalar.legal(game, rules, move)) for move in range((scalar.choices or all_of(scalar.moves))(game, rules))
-    ):
+    legal = [move for move in range(scalar.moves_in_use(game, rules)) if scalar.legal(game, rules, move)]
+    if not legal:
         raise Broken(scalar.legal, f"seat {game.seat} has no legal move, and the game is not over; add a move to pass")
 
 

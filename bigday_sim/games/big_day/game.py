@@ -61,7 +61,7 @@ BIG_DAY: Game = Game(
         redeal=dealing.redeal,
         bytes_in_use=bytes_in_use,
         further_moves=lambda rules: int(rules["abilities"]["move_count"][0]),
-        keeps_secrets=lambda rules: bool(rules["abilities"]["secrets_dealt"][0]),
+        hides_anything=lambda rules: bool(rules["abilities"]["secrets_dealt"][0]),
     ),
     view=BigDayView,
     notation=BigDayNotation(),

@@ -50,6 +50,4 @@ FEATURES = Features(
     topics_in=topics_in,
 )
 SHIPPED = Path(str(files(__package__).joinpath("default-weights.json")))
-adept = LearningBot(lambda game, encoding: FEATURES, None, SHIPPED, ("money", "chapel", "services")).as_bot(
-    choose, "adept", "big-day"
-)
+adept = LearningBot(FEATURES, SHIPPED, ("money", "chapel", "services")).as_bot(choose, "adept", "big-day")
