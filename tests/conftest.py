@@ -36,12 +36,6 @@ def without_plots(monkeypatch):
 
 
 @pytest.fixture
-def without_pictures(without_plots, monkeypatch):
-    """For tests of games and figures, where a report's plots and notable games would take much of the time."""
-    monkeypatch.setattr("bigday_sim.studies.tournament.result.TournamentResult._add_to_page", lambda *_: None)
-
-
-@pytest.fixture
 def brief_learning(monkeypatch, tmp_path_factory):
     """For tests that need `adept` to play other rules, but not to play them well. It takes every game for a very long
     one, and so plays few. All else runs as it does for a user, and the weak weights stay out of the shared cache."""

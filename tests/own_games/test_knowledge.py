@@ -13,7 +13,7 @@ from bigday_sim.testing import check_game
 from small_games import spying
 from support import DATA, write
 
-pytestmark = pytest.mark.usefixtures("without_pictures")
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 
 def first_seats_score(bot, game, **options):

@@ -24,7 +24,7 @@ from optimal_pig import optimal, solved
 from small_games import digging
 from support import DATA, ROOT, write
 
-pytestmark = pytest.mark.usefixtures("without_pictures")
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 
 @pytest.fixture

@@ -51,7 +51,7 @@ def test_each_size_has_its_own_plain_rules(rules):
     assert load_rules().at(3) is load_rules()
 
 
-@pytest.mark.usefixtures("without_pictures")
+@pytest.mark.usefixtures("without_plots")
 def test_games_are_played_by_the_rules_of_their_size(rules):
     by_hand = load_rules(changes={"options.start_money": [0, 0, 2]}, cards=rules.at(3)["cards"])
     played = tournament(rules=rules, players=3, games=60)

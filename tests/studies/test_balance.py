@@ -8,7 +8,7 @@ from bigday_sim import InputError, balance, load_rules, rebalance, sweep, tourna
 from bigday_sim.studies.sweep import measures
 from support import findings, write
 
-pytestmark = pytest.mark.usefixtures("without_pictures")
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 MEASURES = [name for name in measures.MEASURES if name not in ("scores", "chosen")]  # those are for users' games
 QUICK = {"games": 12_000, "check": False}

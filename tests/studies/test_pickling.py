@@ -9,7 +9,7 @@ import pytest
 from bigday_sim import analyse, balance, compare, load, rebalance, review, solve, sweep, tournament, tune
 from support import DATA, ONE_MOVE_FROM_A_WIN, write
 
-pytestmark = pytest.mark.usefixtures("without_pictures")
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 MONEY = {"options.start_money": [0, 1]}
 STUDIES = {

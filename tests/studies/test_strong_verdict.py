@@ -10,7 +10,7 @@ import bigday_sim
 from bigday_sim import InputError, balance, load_rules, rebalance, tournament
 from support import DATA, findings, write
 
-pytestmark = pytest.mark.usefixtures("without_pictures")
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 ADEPT = "adept:learn=4000"
 ONLY_SWINGS = {"whole_game": 100, "favours_seat": 100, "favours_strategy": 100}

@@ -12,7 +12,7 @@ from bigday_sim.store import export
 from bigday_sim.studies.common.arguments import game_count
 from support import HEURISTICS, findings, rows_of
 
-pytestmark = pytest.mark.usefixtures("without_pictures")
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 
 def test_the_json_of_the_contract_matches_the_stored_rows(cli):
