@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ MAX_FILE_SIZE = 1_000_000
 UNFINISHED = ".unfinished-"
 """Starts the name of a file being written. Parquet readers skip names that start with a dot."""
 LONGEST_NAME = 255
+PAUSES_FOR_A_HELD_FILE = (0.02, 0.1, 0.3, 0.6)
 DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 WESTERN = "cp1252"
@@ -108,9 +110,23 @@ def replacing(path: Path) -> Iterator[Path]:
     unfinished = path.with_name(UNFINISHED + uuid.uuid4().hex)
     try:
         yield unfinished
-        unfinished.replace(path)
+        _put_in_place(unfinished, path)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def _put_in_place(unfinished: Path, path: Path) -> None:
+    """Windows refuses while another program has either file open. A virus scanner soon lets go, but Excel does not."""
+    for pause in PAUSES_FOR_A_HELD_FILE:
+        with suppress(PermissionError):
+            unfinished.replace(path)
+            return
+        time.sleep(pause)
+    try:
+        unfinished.replace(path)
+    except PermissionError:
+        reason = "it is read-only, or another program such as Excel has it open. Close it there, and try again"
+        raise PermissionError(errno.EACCES, reason, str(path)) from None
 
 
 def write_beside_others(path: Path, content: bytes) -> Path:

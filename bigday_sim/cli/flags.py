@@ -124,14 +124,16 @@ def _pair(flag: str, text: str, example: str, options: "Options | None") -> tupl
 
 
 def _read_changes(options: Any) -> None:
-    from bigday_sim.rules.toml_text import parse_value
+    from bigday_sim.base.shell import without_codes
+    from bigday_sim.rules.set_words import read_set_value
 
     changes: dict[str, Any] = {}
     options["changes"] = changes
     for text in options.pop("set") or ():
         key, value = _pair("--set", text, "options.start_money=2", options)
+        key = without_codes(key)
         changes.pop(key, None)  # so that the last to be given wins, even over another spelling of its key
-        changes[key] = parse_value(value)
+        changes[key] = read_set_value(value)
 
 
 def given(**values: Any) -> dict[str, Any]:

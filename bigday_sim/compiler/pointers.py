@@ -42,7 +42,7 @@ def size_of(struct: type) -> int:
     return layout_of(struct).dtype.itemsize
 
 
-def by_lane(lanes: list[Any]) -> list[list[int]]:
+def by_lane(lanes: list[Any]) -> list[list[Any]]:
     """An array of lanes as `[item][lane]`, to read or write one game's number in place."""
     _compiled_only()
 

@@ -15,7 +15,7 @@ from tomlkit.items import AoT, Table
 from bigday_sim.base.errors import InputError, mapping, plain
 from bigday_sim.base.files import write_atomically, writing
 from bigday_sim.core.game import Game, Setup
-from bigday_sim.rules import table_sizes
+from bigday_sim.rules import set_words, table_sizes
 from bigday_sim.rules.card_files import Card, Cards, read_cards, source_name
 from bigday_sim.rules.checking import checked_card, checked_models
 from bigday_sim.rules.keys import Step, get_value, plain_python, resolve, set_value
@@ -183,7 +183,7 @@ class Rules:
 
     @cached_property
     def _flags_from_default(self) -> list[str]:
-        return _set_flags(self.differences())
+        return set_words.set_flags(self._differing_values())
 
     def to_dict(self) -> Values:
         """Every value, with the defaults filled in. A table by size lists every size."""
@@ -206,8 +206,10 @@ class Rules:
 
     def differences(self) -> dict[str, str]:
         """Where these differ from the default rules: dotted keys, each with its value as one line of TOML."""
-        defaults = default_rules(self.game).stored_values()
-        return {key: inline(value) for key, value in _differences(self.stored_values(), defaults)}
+        return {key: inline(value) for key, value in self._differing_values().items()}
+
+    def _differing_values(self) -> Values:
+        return dict(_differences(self.stored_values(), default_rules(self.game).stored_values()))
 
     def set_up(self, players: Iterable[int] | None = None) -> list[str]:
         """What each seat starts with, the options that are not the default, and whatever differs by table size.
@@ -284,11 +286,7 @@ def _effect(card: Card) -> Card:
 
 
 def set_flags(changes: Mapping[str, Any]) -> list[str]:
-    return _set_flags({key: inline(plain_python(new)) for key, new in changes.items()})
-
-
-def _set_flags(values: dict[str, str]) -> list[str]:
-    return [word for key, value in values.items() for word in ("--set", f"{key}={value}")]
+    return set_words.set_flags({key: plain_python(new) for key, new in changes.items()})
 
 
 def _differences(values: Values, defaults: Values) -> Iterator[tuple[str, Any]]:

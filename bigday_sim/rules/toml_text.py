@@ -1,6 +1,7 @@
 """TOML as people really write it."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from tomlkit import TOMLDocument
 from bigday_sim.base.errors import InputError
 from bigday_sim.rules.table_sizes import is_by_size, shortened
 
+BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 TYPOGRAPHY = {"\xa0": " ", "−": "-", "–": "-"}
 TOKEN = re.compile(
     r"""
@@ -96,16 +98,22 @@ def _split_outside_brackets(text: str) -> list[str]:
     return [",".join(pieces) for pieces in parts]
 
 
-def inline(value: Any) -> str:
+def _in_double_quotes(text: str) -> str:
+    return tomlkit.item(text).as_string()
+
+
+def inline(value: Any, quoted: Callable[[str], str] = _in_double_quotes) -> str:
     """A value as TOML on one line."""
     if isinstance(value, dict):
         entries = [
-            f"{tomlkit.key(key).as_string()} = {inline(each)}" for key, each in value.items() if each is not None
+            f"{key if BARE_KEY.fullmatch(key) else quoted(key)} = {inline(each, quoted)}"
+            for key, each in value.items()
+            if each is not None
         ]
         return "{" + ", ".join(entries) + "}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(inline, value)) + "]"
-    return tomlkit.item(value).as_string()
+        return "[" + ", ".join(inline(each, quoted) for each in value) + "]"
+    return quoted(value) if isinstance(value, str) else tomlkit.item(value).as_string()
 
 
 def for_document(value: Any) -> Any:

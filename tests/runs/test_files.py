@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import bigday_sim
-from bigday_sim import InputError, load, tournament
+from bigday_sim import InputError, load, load_rules, tournament
 from bigday_sim.runs.plan import Plan
 from bigday_sim.store import export
 from support import DATA, ROOT, files_of, finish, start, write
@@ -226,3 +226,24 @@ def test_rows_are_chosen_by_any_collection(run):
     for wrong, told in ({"game": "3"}, "holds numbers"), ({"bot": ["balanced", "balancd"]}, "did you mean"):
         with pytest.raises(InputError, match=told):
             run.rows(**wrong)
+
+
+@pytest.mark.parametrize("refusals", [2, 99])
+def test_a_file_that_another_program_holds_is_waited_for_or_left_as_it_was(refusals, monkeypatch):
+    load_rules().save("rules.toml")
+    before, replace, left = Path("rules.toml").read_text(), Path.replace, iter(range(refusals))
+
+    def as_on_windows(path, target):
+        if next(left, None) is not None:
+            raise PermissionError(13, "Access is denied")
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    changed = load_rules(changes={"options.start_money": 2})
+    if refusals == 2:
+        changed.save("rules.toml")
+    else:
+        with pytest.raises(InputError, match=r"rules.toml cannot be written: .* such as Excel has it open. Close it"):
+            changed.save("rules.toml")
+    assert Path("rules.toml").read_text() == (changed.text if refusals == 2 else before)
+    assert [path.name for path in Path().iterdir()] == ["rules.toml"]

@@ -105,6 +105,17 @@ def test_a_command_pastes_into_this_systems_shell():
     assert subprocess.run(line, shell=True, capture_output=True, text=True).stdout.strip() == str(AWKWARD)
 
 
+def test_a_printed_command_has_no_quotes_or_dollars_inside_its_words(cli):
+    text = 'The "poorest" pays $3, or 5%! It\'s C:\\u0041\n`x` “y”'
+    cards = [{"name": "$5 Bill", "measure": "min(cake, dj)", "text": text}]
+    command = tournament(games=8, changes={"cards": cards, "cards.$5 Bill.points": 2}).to_dict()["command"]
+    assert not re.search(r'[$%!`“”]|\\"', command)
+    words = shlex.split(command)
+    sets = [word for place, word in enumerate(words) if "--set" in (word, words[place - 1])]
+    (card,) = cli("rules", *sets, "--json").json["cards"]
+    assert (card["name"], card["text"], card["points"]) == ("$5 Bill", text, 2)
+
+
 def test_commands_are_quoted_for_cmd_exe(monkeypatch):
     usual = ['"Nest Egg"', r'"cards=[{name = \"a b\"}]"', '"it\'s"', '"a&b|c"']
     assert command_line(AWKWARD[:4]) == " ".join(usual)

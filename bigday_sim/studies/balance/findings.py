@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from bigday_sim.rules.toml_text import inline
+from bigday_sim.rules.set_words import set_word
 from bigday_sim.stats.intervals import Estimate
 from bigday_sim.studies.mending.findings import Mending
 from bigday_sim.studies.verdict.findings import Flag, Verdict
@@ -22,7 +22,7 @@ class Fix:
 
     @property
     def set_flags(self) -> list[str]:
-        return [f"{key}={inline(value)}" for key, value in self.changes.items()]
+        return [set_word(key, value) for key, value in self.changes.items()]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from typing import Any
 
 from bigday_sim.base.shell import command_line
 from bigday_sim.present.document import Table, in_words, listed, player_count, points
+from bigday_sim.rules.set_words import set_word
 from bigday_sim.rules.toml_text import inline
 from bigday_sim.studies.mending.findings import Edit, Mending, Unmended
 from bigday_sim.studies.verdict.words import DOES
@@ -14,7 +15,7 @@ COUNTED = {"points": "point", "copies": "copy", "rerolls": "reroll", "nudges": "
 
 def set_flags(edits: list[Edit]) -> list[str]:
     """Values for `--set`."""
-    return [f"{edit.key}={inline(edit.after)}" for edit in edits]
+    return [set_word(edit.key, edit.after) for edit in edits]
 
 
 def to_apply(edits: list[Edit]) -> str:

@@ -1,7 +1,6 @@
 """`--read-as`, with which a user settles what their file means, and the error that asks for it."""
 
 import re
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum, auto
@@ -9,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from bigday_sim.base.errors import InputError, mapping, plain, suggest
+from bigday_sim.base.shell import command_line
 
 ReadAs: TypeAlias = Mapping[str, str | int | Sequence[str | int]]
 ROWS = re.compile(r"(?P<sheet>.+!)?(?:(?P<first>\d{1,6})(?: ?- ?(?P<last>\d{1,6}))?|[A-Za-z]{1,3})")
@@ -108,12 +108,5 @@ class Ambiguity(InputError):
         self.doubt, self.choices, self.otherwise = doubt, choices, otherwise
 
     def __str__(self) -> str:
-        flags = [f"If {each.meaning}, add --read-as {_quoted(each.pair)}" for each in self.choices]
+        flags = [f"If {each.meaning}, add --read-as {command_line([each.pair])}" for each in self.choices]
         return "\n  ".join(filter(None, [self.doubt, *flags, self.otherwise]))
-
-
-def _quoted(word: str) -> str:
-    """Double quotes work in every shell, unless the word holds something that they would expand."""
-    if re.search(r'["$`\\!%]', word):
-        return shlex.quote(word)
-    return word if shlex.quote(word) == word else f'"{word}"'
