@@ -1,5 +1,6 @@
 import gc
 import json
+import signal
 from dataclasses import dataclass
 
 import pytest
@@ -7,6 +8,8 @@ from hypothesis import HealthCheck, settings
 
 from bigday_sim.cli.main import run
 
+# A background job ignores Ctrl-C, and so would the commands that the tests start and then interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 gc.set_threshold(50_000)  # a worker holds all that Numba has made, so each search of it is slow
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

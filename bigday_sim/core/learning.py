@@ -36,6 +36,10 @@ class Learner(Protocol):
         """A verdict shares its deals among this many learnings."""
 
     @property
+    def uses_one_core(self) -> bool:
+        """If so, a verdict has it make its attempts side by side."""
+
+    @property
     def advice(self) -> Mapping[str, Value]:
         """Defaults for the parameters of a search that plays out its games with this bot."""
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from bigday_sim.core.bot import Bot
 from bigday_sim.core.learning import Lesson
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.plan import AnyPlan
+from bigday_sim.sampling.side_by_side import side_by_side
 
 WEIGHTS = "weights"
 
@@ -31,6 +33,12 @@ class Teacher:
         if not any(bot.learns and not bot.learned for bot in plan.every_bot):
             return plan
         return plan.with_bots(lambda bot: self.taught(bot, versions or plan.versions, plan.players))
+
+    def teach_side_by_side(self, bot: Bot, versions: Sequence[Rules], players: int, attempts: int) -> None:
+        """`taught` then finds the weights of each attempt ready. It only saves time."""
+        if self._jobs > 1 and attempts > 1 and bot.learner and bot.learner.uses_one_core:
+            first, *others = (partial(self.taught, bot, versions, players, attempt) for attempt in range(attempts))
+            side_by_side(first, others, f"{bot.name} is learning")
 
     def taught(self, bot: Bot, versions: Sequence[Rules], players: int, attempt: int = 0) -> Bot:
         if bot.helper:

@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 import numpy as np
 
+from bigday_agents.any_game import lessons
 from bigday_agents.learning import learning_bot
 from bigday_agents.mcts import mcts
 from bigday_agents.search.workspace import prepare_search
@@ -89,7 +90,11 @@ def seconds_for_balance() -> float:
 @contextmanager
 def no_weights_cached() -> Iterator[None]:
     """The kernels stay compiled."""
-    with TemporaryDirectory() as folder, patch.object(learning_bot, "cache_folder", lambda: Path(folder)):
+    with (
+        TemporaryDirectory() as folder,
+        patch.object(learning_bot, "cache_folder", lambda: Path(folder)),
+        patch.object(lessons, "cache_folder", lambda: Path(folder)),
+    ):
         yield
 
 

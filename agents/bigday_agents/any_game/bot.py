@@ -32,6 +32,7 @@ TRAINING_GAMES = 1_000_000
 class AnyGameLearner:
     styles: tuple[str, ...] = ()
     attempts = 3
+    uses_one_core = True
     advice: Mapping[str, Value] = FOR_SEARCH
     judges_positions = False
 

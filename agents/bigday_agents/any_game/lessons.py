@@ -78,8 +78,9 @@ def _learn(bot: Bot, lesson: Lesson, setups: Sequence[Setup], start: Weights | N
     games = None if bot.values["learn"] == UNTIL_IT_STOPS_GAINING else int(bot.values["learn"])
     players = setups[0].players
     label = f"adept is learning these rules at {players} {'player' if players == 1 else 'players'}"
+    speaks = lesson.progress and not lesson.attempt  # The other attempts go on beside the first.
     if not games:
-        announce(f"{label}. That takes up to {round(MOST_SECONDS / 60)} minutes, and is kept.", lesson.progress)
+        announce(f"{label}. That takes up to {round(MOST_SECONDS / 60)} minutes, and is kept.", speaks)
     course, told, lines = Course(setups, games, lesson.attempt, start, bot.helper), 0, 0
 
     with progress_bar(label, 100, lesson.progress) as advance:
@@ -91,10 +92,10 @@ def _learn(bot: Bot, lesson: Lesson, setups: Sequence[Setup], start: Weights | N
             told = done
             if course.progress.seconds > (lines + 1) * SECONDS_FOR_A_LINE:
                 lines += 1
-                announce(f"{label}: {course.progress.games:,} games, {done}% of the most it will do.", lesson.progress)
+                announce(f"{label}: {course.progress.games:,} games, {done}% of the most it will do.", speaks)
 
         weights = course.run(after_a_round)
-    if lesson.progress and not lesson.attempt:
+    if speaks:
         _say_how_it_did(lesson, weights, course)
     return weights
 

@@ -50,6 +50,10 @@ class LearningBot:
         )
 
     @property
+    def uses_one_core(self) -> bool:
+        return False
+
+    @property
     def advice(self) -> Mapping[str, Value]:
         return FOR_SEARCH
 

@@ -73,8 +73,10 @@ def _seat_panel(teacher: Teacher, request: Request, versions: Sequence[Rules], p
     """The kinds of play, with the leading one first."""
 
     def learnings(table: Sequence[Bot], strategies: Sequence[Bot], good_bot: Bot, seeds: int) -> list[Learning]:
-        found = []
-        for attempt in range(_attempts([*table, good_bot])):
+        found, attempts = [], _attempts([*table, good_bot])
+        for bot in table:
+            teacher.teach_side_by_side(bot, versions, players, attempts)
+        for attempt in range(attempts):
 
             def taught(bots: Sequence[Bot], attempt: int = attempt) -> tuple[Bot, ...]:
                 return tuple(teacher.taught(bot, versions, players, attempt) for bot in bots)
