@@ -13,7 +13,8 @@ from bigday_agents.big_day.adept import choice, goals, position
 from bigday_sim import load_rules
 from bigday_sim.compiler.native import native
 from bigday_sim.core.bot import entry_point
-from bigday_sim.engine import batch_kernels, loop, registry
+from bigday_sim.engine import batch_kernels, loop
+from bigday_sim.loading import registry
 
 TARGETS = {"arm64-apple-darwin": ("apple-m1", "default"), "x86_64-pc-windows-msvc": ("x86-64", "static")}
 starts = {triple: [] for triple in TARGETS}

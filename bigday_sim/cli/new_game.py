@@ -9,7 +9,6 @@ from bigday_sim.base.files import user_path
 from bigday_sim.base.shell import command_line
 from bigday_sim.cli.flags import Json, print_json
 from bigday_sim.cli.starters import TEMPLATES, name_in_python, write_from
-from bigday_sim.loading.registry import game_names
 
 
 def new_game(
@@ -17,6 +16,8 @@ def new_game(
     as_json: Json = False,
 ) -> None:
     """Write a small working card game to start from, with a deck, a bot and a test."""
+    from bigday_sim.loading.registry import game_names
+
     path = user_path(name.removesuffix(".py") + ".py")
     game_name = name_in_python(path, "my_game").replace("_", "-").lower()
     if plain(game_name) in map(plain, game_names()):

@@ -97,7 +97,7 @@ def simple_game(
         name=name,
         title=title,
         players=players,
-        usual_players=players[0],
+        usual_players=2 if 2 in players else players[0],
         default_rules=tomlkit.dumps(values | ({"cards": deck} if deck else {})),
         model=model,
         pack=partial(pack, scalar.rules, secrets),

@@ -173,6 +173,9 @@ class Rules:
     ) -> "Rules":
         for key, value in changes.items():
             set_value(values, key, value, self.game, document)
+            if key == "cards" and isinstance(value, list) and all(isinstance(card, dict) for card in value):
+                # A later change may name a key that these cards leave at its default.
+                values["cards"] = [with_every_key(card, self.game) for card in values["cards"]]
         return Rules(values if document is None else tomlkit.dumps(document), source, self.game, accepted=accepted)
 
     def flags(self) -> list[str]:

@@ -68,9 +68,8 @@ class Watcher:
             takers = gained @ (1 << np.arange(gained.shape[1]))
         self.step[where] = np.where(takers > 0, self._steps[block, lane], NEVER)
         self.source[where], self.takers[where] = left_a_shared_zone[block, lane, :, card].argmax(axis=1), takers
-        self.was_bought[where] = (
-            (takers > 0) & is_choice[block] & (self._uses[self._games.last_moves[block, lane], card] > 0)
-        )
+        moves = np.where(is_choice[block], self._games.last_moves[block, lane], 0)
+        self.was_bought[where] = (takers > 0) & is_choice[block] & (self._uses[moves, card] > 0)
 
 
 @dataclass(frozen=True)

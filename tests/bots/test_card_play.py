@@ -118,7 +118,7 @@ def test_adept_learns_a_worth_that_common_sense_gets_wrong():
         games = [Plan(rules, (bot,), 4, 1).match(4 * number).play_on() for number in range(12)]
         return np.mean([[card not in view.market for card in rules.model.held_cards] for view in games], axis=0)
 
-    adept = taught(rules, 6000)
+    adept = taught(rules, 12_000)
     assert bought(find_bot("adept:learn=0", rules.game))[1] > 0.9
     assert bought(adept)[0] > 0.9 and bought(adept)[1] < 0.2
     assert len(list(filter(None, decode(FEATURES, adept.learned)[4].topics))) == 6

@@ -1,6 +1,7 @@
 """Formulas, objectives, nudges and variants, in every part of the harness."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -120,7 +121,7 @@ def test_records_play_review_and_rl(rules, cli, monkeypatch):
         assert seen in env.observation_space and not info["illegal"]
 
 
-def test_balance_judges_objectives_like_any_card():
+def test_balance_judges_objectives_like_any_card(without_plots):
     cards = [
         {"name": "Jackpot", "when": "end", "measure": "guests", "points": 60},
         {"name": "Sprint", "when": "first", "measure": "money >= 12", "points": 60, "reward": 0},
@@ -133,7 +134,8 @@ def test_balance_judges_objectives_like_any_card():
     assert "swingy" in flags["Jackpot"] and swings["Sprint"] > 0.2 and "Spare" not in flags
     assert (flags["Trifle"], swings["Trifle"], flags["Dream"]) == ("dead", 0, "dead")
     assert result.cards.penalty_effect["Sprint"] < -0.1 and result.cards.resolutions["Jackpot"] == 4000
-    assert "When the game ends, whoever has the most guests gains 60 points." in result._repr_html_()
+    result.save_report("report")
+    assert "When the game ends, whoever has the most guests gains 60 points." in Path("report/report.html").read_text()
 
 
 def test_a_variant_can_be_swept_and_searched(brief_learning):

@@ -153,8 +153,9 @@ LOCK = lock()
 
 def test_it_sees_fields_of_any_name_and_tells_many_moves_apart():
     assert tournament("adept:learn=4000", game=LOCK, games=200).bots.mean_score.iloc[0] == 10
+    fields = [f".game.{name}" for name in ("moves", "choices", "copies", "kinds")]
     names = decode("lock", learned(LOCK, 4000))[1].names
-    assert {".moves", ".choices", ".copies", ".kinds", "rules.turns", "move pick 43", "move pick 299"} <= set(names)
+    assert {*fields, "rules.turns", "move pick 43", "move pick 299"} <= set(names)
 
 
 def test_its_cache_tells_apart_games_that_differ_only_in_how_they_start():
@@ -166,7 +167,7 @@ def test_a_teacher_shows_it_a_plan_that_it_would_not_find():
     write("teacher.py", "def knows(view, rng):\n    return view.moves[view.kinds]\n")
     long = {"game": LOCK, "changes": {"options.turns": 24}, "games": 200}
     taught = tournament("adept:learn=3000,teacher=teacher.py:knows", out="run", **long)
-    assert taught.bots.mean_score.iloc[0] > 9
+    assert taught.bots.mean_score.iloc[0] > 9 > tournament("adept:learn=3000", **long).bots.mean_score.iloc[0]
     with pytest.raises(InputError, match="opening a run never runs its code"):
         replay("run", id=0, game=LOCK)
 

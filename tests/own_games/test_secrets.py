@@ -110,7 +110,7 @@ def test_an_agent_sees_only_its_own_card_and_is_paid_in_chips():
     assert sorted(env.rewards.values()) == [-2, 2]
 
 
-def test_play_and_its_hints_keep_the_rivals_card_back(cli, monkeypatch):
+def test_play_and_its_hints_keep_the_rivals_card_back(cli, monkeypatch, brief_learning):
     shown = {}
     for seed in range(12):
         monkeypatch.setattr(sys, "stdin", io.StringIO("quit\n"))

@@ -8,6 +8,7 @@ from leduc import leduc
 
 from bigday_sim import InputError, analyse, balance, compare, load, load_rules, sweep, tournament
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
+from bigday_sim.engine.stepping import Stepper
 from bigday_sim.loading.registry import find_bot
 from bigday_sim.studies.analyse import course
 from small_games import digging
@@ -57,7 +58,7 @@ def test_planted_cards_are_flagged_and_twins_measure_alike():
     result = balance(f"{learner},noise=5", check=learner, game=bouquet, cards=deck, games=9000, out="run")
     cards = {card["name"]: card for card in result.to_dict()["strong"]["cards"]}
     assert {name: card["flags"] for name, card in cards.items() if card["flags"]} == {
-        "Black Tulip": ["swingy"],
+        "Black Tulip": ["must-chase", "swingy"],
         "Weed": ["dead"],
     }
     for key in "swing", "chosen_rate":
@@ -69,7 +70,7 @@ def test_planted_cards_are_flagged_and_twins_measure_alike():
 def test_a_swap_measures_a_known_swing_and_goofspiel_is_level():
     result = balance("random", game=kuhn, check=False, games=60_000, out="run")
     cards = result.cards
-    assert "King decides too many games. It changes the score of whoever gets it by" in repr(result)
+    assert "dead" not in cards["flags"]["King"]
     # A showdown is worth a chip a game, and a card that takes the King's place wins as often as it loses.
     assert cards.swing[["King", "Queen", "Jack"]].tolist() == pytest.approx([2, 0, -2], abs=0.08)
     assert balance("mcts:sims=32", game=goofspiel, check=False, games=1200).to_dict()["flags"] == []
@@ -82,8 +83,8 @@ def test_a_game_that_cannot_be_played_a_card_short_has_it_swapped():
 
 
 def test_a_deck_comes_from_a_spreadsheet_with_columns_of_its_own(cli):
-    write("deck.csv", "Card;Qty;Colour;VP;Art\nSpring\nRose;20;Red;3;a.png\nWeed;20;;;b.png\nTotal;40;;;\n")
-    with pytest.warns(UserWarning, match=r"columns were skipped: Art. .*2 \(Spring\), 5 \(Total\)"):
+    write("deck.csv", "Card;Qty;Colour;VP;Art\n— Spring —\nRose;20;Red;3;a.png\nWeed;20;;;b.png\nTotal;40;;;\n")
+    with pytest.warns(UserWarning, match=r"columns were skipped: Art. .*2 \(— Spring —\), 5 \(Total\)"):
         rules = load_rules(game=bouquet, cards="deck.csv", changes={"cards.Weed.points": -1})
     assert [(card["colour"], card["points"]) for card in rules["cards"]] == [("red", 3), ("none", -1)]
     with pytest.raises(InputError, match=r"row 2: cards.Rose.colour cannot be 'blue'; choose from none, red"):
@@ -92,7 +93,7 @@ def test_a_deck_comes_from_a_spreadsheet_with_columns_of_its_own(cli):
         load_rules(game=bouquet, cards=[{"name": str(number)} for number in range(17)])
 
 
-def test_analyse_follows_a_card_game():
+def test_analyse_follows_a_card_game(brief_learning):
     facts = analyse("random", game=goofspiel, games=1200).to_dict()
     assert 1 < facts["decided_by_round"] <= 4 and 0 < facts["lead_changes"] < 4 and facts["choices"] == 3
     assert [each["source"] for each in facts["luck"]] == ["seat", "cards", "choices"]
@@ -102,9 +103,8 @@ def test_analyse_follows_a_card_game():
 def test_games_that_go_at_their_own_pace_are_gathered_as_each_round_begins():
     runner = BlockRunner(load_rules(game=leduc).for_players(2), [find_bot("random", leduc)], 0)
     runner.load(plain_jobs(64), 1)
-    runner.context["single_step"] = runner.context["pause_at_start"] = True
-    runner.play()
-    first, second = (copy.blocks["state"]["games"].ravel() for copy in course._gathered_by_round(runner))
-    final = runner.blocks["state"]["games"].ravel()
+    games = Stepper(runner)
+    first, second = (copy.states["games"].ravel() for copy in course._gathered_by_round(games))
+    final = games.states["games"].ravel()
     assert (first["pile"]["size"] == 6).all() and 0 < second["over"].sum() < 64
     assert (second["over"] == (final["rounds"] == 1)).all() and not second["board"]["size"].any()

@@ -67,7 +67,7 @@ def test_a_page_runs(page, cli, monkeypatch, brief_learning):
         elif language == "sh":
             shown = {line: run_command(cli, line) for line in code.splitlines()}
             for line, output in shown.items():
-                assert output.strip() and not re.search(r"\b(nan|None|inf)\b|Traceback", output), line
+                assert output.strip() and not re.search(r"\b(nan|None(?!\s+of)|inf)\b|Traceback", output), line
             printed += "".join(shown.values())
     assert [claim for claim in CLAIMS.get(page.name, ()) if claim not in printed] == []
 

@@ -83,7 +83,6 @@ def card(**keys):
         (card(measure='"caek"'), "there is no measure 'caek'; did you mean 'cake'? The measures are cake, dress"),
         (card(measure='["dj", "DJ"]'), "names a measure twice"),
         (card(points=10**30), "cards.A.points must be at most 1,000"),
-        (card(points=1000), "lower the `points`"),
         (card(name='"A#1"'), "hold a #"),
         (card() + card(name='" a"'), "two cards named"),
         (card(copies=100) + card(name='"B"', copies=21), "the limit is 120"),

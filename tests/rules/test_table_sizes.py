@@ -58,7 +58,7 @@ def test_games_are_played_by_the_rules_of_their_size(rules):
     assert played.seats.equals(tournament(rules=by_hand, players=3, games=60).seats)
     assert [seat.money for seat in Record.opening(rules, 2).position.sheets] == [0, 1]
     stored = tournament(rules=rules, players=2, games=8, out="run")
-    assert findings(stored)["games"] == 8 and replay("run", id=3).rules == rules
+    assert findings(stored)["games"] == 8 and replay("run", id=3).rules == rules.at(2)
 
 
 def test_tables_survive_every_way_of_storing_rules(rules):

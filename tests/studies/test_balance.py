@@ -37,7 +37,7 @@ def test_swing_is_what_the_stored_games_show_when_a_card_decides_one_round():
     prize = {"name": "Prize", "measure": "guests", "points": 100, "reward": 0, "penalty": 0}
     wins, groups, plain = 0, 0, {"options.max_rounds": 1, "cards": [prize | {"points": 0}]}
     changes = plain | {"cards": [prize]}
-    for game in range(100):
+    for game in range(400):
         record = bigday_sim.replay(id=game, bots=["random"], players=4, changes=changes)
         voided = bigday_sim.replay(write("game.txt", record.to_text()), rules=load_rules(changes=plain)).position
         real, guests = record.position, np.array([sheet.pink_guests + sheet.blue_guests for sheet in voided.sheets])
@@ -82,7 +82,7 @@ def test_25_points_is_swingy_ranks_first_and_holds_for_expert(cli):
             f"balance --cards one.csv --games 12k --check expert --check-games 3000 --no-fixes {limits} --json"
         ).json
     assert facts["cards"][0]["name"] == "Cake" and "swingy" in facts["cards"][0]["flags"]
-    (finding,) = (each for each in facts["findings"] if each["flag"] == "swingy")
+    (finding,) = (each for each in facts["findings"] if (each["card"], each["flag"]) == ("Cake", "swingy"))
     assert finding["check"] == "held" and facts["judge"] == {"bot": "expert", "trusted": True}
 
 

@@ -37,7 +37,8 @@ def planted():
 
 def test_a_power_is_judged_by_its_holders_wins_beside_the_others(planted):
     result, cards = planted
-    assert "too-strong" in cards["Heir"]["flags"] and cards["Heir"]["holder_win_rate"] > 0.4
+    assert "too-strong" in cards["Heir"]["flags"]
+    assert cards["Heir"]["holder_win_rate"] > cards["Aunt"]["holder_win_rate"] + 0.0625
     assert cards["Aunt"]["flags"] == cards["Uncle"]["flags"] == ["too-weak"] and cards["Heir"]["swing"] is None
     assert any(
         line.startswith("Heir is too strong: its holder wins") and "another power" in line for line in result.verdict

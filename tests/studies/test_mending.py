@@ -45,8 +45,8 @@ def test_ideas_go_in_and_a_sound_deck_comes_out(cli):
 
 
 def test_rules_that_are_sound_stay_as_they_are():
-    result = rebalance(**QUICK)
-    assert result.met and result.changes.empty and result.rules == load_rules(changes=QUICK["changes"])
+    result = rebalance(thresholds=ONLY_CARDS)
+    assert result.met and result.changes.empty and result.rules == load_rules()
 
 
 def test_a_locked_number_stays_and_a_locked_card_is_named():
@@ -54,7 +54,7 @@ def test_a_locked_number_stays_and_a_locked_card_is_named():
     assert (result.rules["cards.Jackpot.points"], result.rules["cards.Jackpot.copies"]) == (30, 0) and result.met
     result = rebalance(add=JACKPOT, lock="jackpot", **QUICK)
     assert not result.met and result.unmended == ["Jackpot"] and result.changes.empty
-    assert "Jackpot could not be mended, and still decides too many games" in repr(result)
+    assert "Jackpot could not be mended, and still must be chased" in repr(result)
 
 
 def test_a_search_that_was_stopped_goes_on_without_a_folder(monkeypatch):
@@ -88,10 +88,12 @@ def test_without_a_folder_the_files_go_beside_others(cli):
 
 
 def test_cards_that_are_broken_together_each_get_their_share():
-    cards = [{"name": f"Pews {n}", "measure": "guests", "points": 9, "reward": 0, "penalty": 0} for n in range(4)]
+    goals = [{"name": f"Pews {n}", "when": "first", "measure": f"guests >= {4 + n}"} for n in range(4)]
+    cards = [goal | {"points": 5, "reward": 0} for goal in goals]
     limits = {"swingy": 200, "favours_seat": 100, "favours_strategy": 100, "whole_game": 6, "dead": 0, "must_chase": 0}
-    changes = {"cards": [*load_rules()["cards"][:2], *cards], "options.start_money": [2, 2, 4, 5]}
-    facts = rebalance(changes=changes, check=ADEPT, thresholds=limits | {"kills_area": 0}, games=32_000).to_dict()
+    changes = {"cards": [*load_rules()["cards"], *cards], "options.start_money": [2, 2, 4, 5]}
+    locks, limits = ["options.start_money", "options.start_points"], limits | {"kills_area": 0}
+    facts = rebalance(changes=changes, lock=locks, check=ADEPT, thresholds=limits, games=32_000).to_dict()
     assert facts["met"] and facts["shares"] and all(each["card"].startswith("Pews") for each in facts["shares"])
     assert {each["card"] for each in facts["changes"]} - {None} <= {each["card"] for each in facts["shares"]}
 

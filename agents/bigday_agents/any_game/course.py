@@ -71,8 +71,7 @@ class Course:
         self._self_play = SelfPlay(setups, self._student, fresh_seed(seed, SHUFFLING), self.progress)
         self._cooling_from = LAST_STEADY
         self._set_the_first_weights()
-        if teacher:
-            self._imitate(teacher)
+        self._imitation = self._imitate(teacher) if teacher else None
 
     @property
     def share_done(self) -> float:
@@ -93,10 +92,12 @@ class Course:
             may_be_saved()
             after_a_round()
         best_moves = self._weights()
+        if self._imitation and self._lead(best_moves, self._imitation).value < 0:
+            return replace(self._imitation, games=best_moves.games)  # Self-play has lost the teacher's plan.
         if not needs_a_mixture(self._self_play):
             return best_moves
         learn_a_mixture(self._self_play, after_a_round)
-        mixture = replace(self._weights(), manner=replace(best_moves.manner, plays_by_glance=True))
+        mixture = self._playing_by_glance()
         return mixture if self._lead(best_moves, mixture).value < COST_OF_MIXING else best_moves
 
     def state(self) -> dict[str, Memory]:
@@ -131,7 +132,7 @@ class Course:
                 student.glance.weights[:] = start.arranged(start.glance, self._inputs)
         student.fill_tables()
 
-    def _imitate(self, teacher: Bot) -> None:
+    def _imitate(self, teacher: Bot) -> Weights:
         student, rounds = self._student, WATCHED_ROUNDS if teacher.is_fast else 1
         for number in range(rounds):
             self.progress.rounds = number
@@ -142,6 +143,11 @@ class Course:
             for _ in range(IMITATIONS // rounds):
                 student.descend(student.log, 0, GLANCE_RATE, IMITATION_BATCH, rng)
         self.progress.rounds = 0
+        return self._playing_by_glance()
+
+    def _playing_by_glance(self) -> Weights:
+        weights = self._weights()
+        return replace(weights, manner=replace(weights.manner, plays_by_glance=True))
 
     @property
     def _games_in_a_round(self) -> float:

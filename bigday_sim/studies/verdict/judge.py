@@ -129,7 +129,7 @@ class Trial:
         if len(request.new_cards) == 1 and request.with_all:
             deck = DeckEvidence(lead, request.with_all, request.seed)
         named = self.plays[-1].learnings[0].table if request.are_named else ()
-        rivals = [bot for bot in (find_bot("random", deck.rules.game), *named) if bot.label != request.strong.label]
+        rivals = [find_bot("random", deck.rules.game), *(bot for bot in named if bot.label != request.strong.label)]
         leads = {rival.label: _lead_over(rival, deck) for rival in rivals}
         whole_win = self.decks[0].whole_win
 
