@@ -96,12 +96,14 @@ def _applied(operation: int, node: Node, sheet: int, sources: Sources) -> Code:
     code: Code = []
     for term, its_sheet, scale in terms:
         steps = _term(term, its_sheet, sources)
-        if term.op != "measure":
-            steps += [Step(MULTIPLY, NUMBER, _wrapped(scale))] * (scale != 1)
-        else:
+        if term.op == "measure":
             steps, offset = [steps[0]._replace(scale=_wrapped(scale), offset=_wrapped(offset))], 0
+        elif scale != 1:
+            steps.append(Step(MULTIPLY, NUMBER, _wrapped(scale)))
         code += _joined(ADD, steps) if code else steps
-    return _joined(operation, code + [Step(ADD, NUMBER, _wrapped(offset))] * (offset != 0))
+    if offset:
+        code.append(Step(ADD, NUMBER, _wrapped(offset)))
+    return _joined(operation, code)
 
 
 def _joined(operation: int, code: Code) -> Code:

@@ -86,7 +86,7 @@ class Case:
 
     study: Study
     request: Request
-    words: list[object]
+    command_words: list[object]
     """The study's own part of the command."""
 
     def manifest(self, more_words: Iterable[object] = (), **more: Any) -> Manifest:
@@ -99,7 +99,7 @@ class Case:
             area_bot=request.area_bot.label,
             check=request.strong.label if request.strong else None,
         )
-        words, players = [*self.words, *more_words], main_count(request.sizes, study.game)
+        words, players = [*self.command_words, *more_words], main_count(request.sizes, study.game)
         manifest = study.manifest(request.casual, players, request.casual_games, words, stored.model_dump() | more)
         manifest.rules_text, manifest.meanings = request.rules.text, request.rules.meanings()
         for rules in request.with_each:
@@ -137,14 +137,16 @@ def open_case(name: str, given: Arguments, options: Options) -> Case:
         strong_games = MOST_GAMES
     if given.check_games is not None:
         strong_games = game_count(given.check_games, "--check-games")
+        if least_games and least_games > strong_games:
+            raise InputError("--least-games is more than --check-games, which is the most; leave --check-games out.")
     elif strong and not strong.is_fast:
-        strong_games = min(strong_games, MOST_SLOW_STRONG_GAMES)
+        strong_games = min(strong_games, max(MOST_SLOW_STRONG_GAMES, least_games or 0))
     request = Request(
         rules=rules,
         new_cards=new_cards,
         sizes=player_counts(game.usual_players if given.players is None else given.players, game),
         casual=casual,
-        are_named=any(as_list(each) for each in given.bots),
+        has_named_bots=any(as_list(each) for each in given.bots),
         strong=strong,
         area_bot=find_bot(given.area_bot or game.bots.playout, game),
         casual_games=casual_games,
@@ -159,7 +161,7 @@ def open_case(name: str, given: Arguments, options: Options) -> Case:
             version.for_players(size)
         if strong and strong.caveat:
             strong.caveat(rules.for_players(size), strong.values)
-    return Case(study, request, [*_words(given, request), *set_flags(to_new_cards)])
+    return Case(study, request, [*_command_words(given, request), *set_flags(to_new_cards)])
 
 
 def _other_rules(study: Study, given: Arguments) -> OtherRules | None:
@@ -217,7 +219,7 @@ def _find(name: str, cards: list[Card]) -> int | None:
     return next((index for index, each in enumerate(_names(cards)) if plain(each) == plain(name)), None)
 
 
-def _words(given: Arguments, request: Request) -> list[object]:
+def _command_words(given: Arguments, request: Request) -> list[object]:
     """Cards and rules that were given as objects have no file, so the command shows where one goes."""
 
     def file(source: Any, stand_in: str) -> str:
@@ -237,6 +239,6 @@ def _words(given: Arguments, request: Request) -> list[object]:
         "--check-games": request.strong and given.check_games and request.strong_games,
     }
     flags += [(flag, value) for flag, value in optional.items() if value is not None]
-    words: list[object] = [bot.label for bot in request.casual] if request.are_named else []
+    words: list[object] = [bot.label for bot in request.casual] if request.has_named_bots else []
     words += [word for flag in flags for word in flag]
     return words if request.strong else [*words, "--no-check"]

@@ -1,5 +1,5 @@
-"""The experiments on a deck and on each of its cards, and the figures that they give. Nothing is played here: a figure
-only says which sample it needs."""
+"""The experiments on a deck and on each of its cards, and the figures that they give. A figure only says which sample
+it needs, and `judge` has that played."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -22,6 +22,8 @@ from bigday_sim.studies.verdict.panel import Learning, Play
 
 FIRST_LOOK, QUICK_LOOK = 4000, 1500
 """The second is enough where only the flags are wanted, and no figure will be shown."""
+OTHER = 1
+"""The second version of a paired experiment: the one without the card, or in which a seat ignores it."""
 SLOW = 8
 """A slow bot begins with this many times fewer games."""
 
@@ -38,7 +40,9 @@ class DeckEvidence:
         if len(play.learnings[0].strategies) > len(play.learnings[0].table):
             self.strategies = self.sample(lambda learning: PairedPlan.of(self.plan(learning, learning.strategies)))
         self.swings = self._sample_for_cards(lambda cards: ())
+        """Each game is finished twice: once as it was, and once with the card voided or swapped."""
         self.blanks = self._sample_for_cards(lambda cards: [versions.with_blank(self.rules, card) for card in cards])
+        """In a user's game, each game is played again with a blank in the card's place."""
 
     def seat_wins(self, seat: int) -> Figure:
         return Figure(self.seats, lambda sums, alpha: self.paired(sums, alpha).estimate(Measure.SEAT_WINS, seat))
@@ -140,7 +144,9 @@ class CardEvidence:
         return Figure(sample, lambda sums, alpha: (paired := self.deck.paired(sums, alpha)).change(paired.aim))
 
     def ignorers_wins(self, sample: Sample) -> Figure:
-        return Figure(sample, lambda sums, alpha: self.deck.paired(sums, alpha).estimate(Measure.BOT_WINS, version=1))
+        return Figure(
+            sample, lambda sums, alpha: self.deck.paired(sums, alpha).estimate(Measure.BOT_WINS, version=OTHER)
+        )
 
     @cached_property
     def ignoring_a_blank(self) -> Sample:
@@ -158,7 +164,7 @@ class CardEvidence:
 
     def without_it(self, measure: Measure, who: int) -> Figure:
         sample = self._sample_of(measure)
-        return Figure(sample, lambda sums, alpha: self.deck.paired(sums, alpha).estimate(measure, who, version=1))
+        return Figure(sample, lambda sums, alpha: self.deck.paired(sums, alpha).estimate(measure, who, version=OTHER))
 
     def against_a_blank(self) -> tuple[list[Figure], list[Figure]]:
         """The size of each change: first in wins, and then as a share of the score or of the game's length.
@@ -192,13 +198,13 @@ class CardEvidence:
     def former_share(self, area: int) -> Figure:
         """Of the score, without the card."""
         return self._ratio(
-            lambda paired: (paired.estimate(Measure.AREAS, area, 1), paired.estimate(Measure.SCORE, 0, 1))
+            lambda paired: (paired.estimate(Measure.AREAS, area, OTHER), paired.estimate(Measure.SCORE, 0, OTHER))
         )
 
     def points_kept(self, area: int) -> Figure:
         """The area's points with the card, as a share of those without it."""
         return self._ratio(
-            lambda paired: (paired.estimate(Measure.AREAS, area), paired.estimate(Measure.AREAS, area, 1))
+            lambda paired: (paired.estimate(Measure.AREAS, area), paired.estimate(Measure.AREAS, area, OTHER))
         )
 
     def _ratio(self, parts: Callable[[Paired], tuple[Estimate, Estimate]]) -> Figure:

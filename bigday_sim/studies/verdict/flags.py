@@ -1,4 +1,7 @@
-"""When a figure raises a flag. Each rule gives an answer of yes, no, or not known yet."""
+"""When a figure raises a flag. Each rule gives an answer of yes, no, or not known yet.
+
+The numbers in the comments are the default limits, in percentage points.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

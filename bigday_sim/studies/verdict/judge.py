@@ -90,12 +90,12 @@ class Trial:
         if in_full:
             self._play_for_the_report(extras)
             self.settle(limits)  # the further games may have moved a figure that was near its limit
-        judge = self._check_the_judge()
+        check = self._check_the_judge()
         questions = {name: flags.about_card(cards, limits) for name, cards in self.cards.items()}
         new, plays = [card["name"] for card in self._request.new_cards], []
         for place, (deck, together) in enumerate(self._with_together()):
             cards = [
-                _card_findings(cards[place], name in new, _judgement(questions[name], deck.play, judge))
+                _card_findings(cards[place], name in new, _judgement(questions[name], deck.play, check))
                 for name, cards in self.cards.items()
             ]
             game = _game_findings(deck, _judgement(flags.about_game(deck, limits), deck.play))
@@ -103,7 +103,7 @@ class Trial:
             if together:
                 found = replace(found, together=_judgement(flags.about_game(together, limits), deck.play))
             plays.append(extras[place].added_to(found) if in_full else found)
-        return TableFindings(self.players, limits.in_points(), plays, judge)
+        return TableFindings(self.players, limits.in_points(), plays, check)
 
     def _with_together(self) -> list[tuple[DeckEvidence, DeckEvidence | None]]:
         return [(deck, self.together[place] if self.together else None) for place, deck in enumerate(self.decks)]
@@ -128,7 +128,7 @@ class Trial:
         deck = self.together[0] if self.together else self.decks[0]
         if len(request.new_cards) == 1 and request.with_all:
             deck = DeckEvidence(lead, request.with_all, request.seed)
-        named = self.plays[-1].learnings[0].table if request.are_named else ()
+        named = self.plays[-1].learnings[0].table if request.has_named_bots else ()
         rivals = [find_bot("random", deck.rules.game), *(bot for bot in named if bot.label != request.strong.label)]
         leads = {rival.label: _lead_over(rival, deck) for rival in rivals}
         whole_win = self.decks[0].whole_win

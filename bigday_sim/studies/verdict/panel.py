@@ -26,7 +26,7 @@ class Learning:
     strategies: tuple[Bot, ...]
     """These play when strategies are measured."""
     good_bot: Bot
-    """It plays against its like when one seat is made to ignore a card."""
+    """It takes every seat when one of them is made to ignore a card."""
     seed_number: int | None
 
     def seed(self, seed: int) -> int:

@@ -20,6 +20,7 @@ class Limits:
     """Beyond these, a figure raises a flag. They are fractions here, and percentage points in `--threshold`."""
 
     swingy: float
+    """The largest swing that a card may have."""
     must_chase: float
     """A seat that ignores the card must win at least this often."""
     too_strong: float
@@ -92,7 +93,7 @@ class Request:
     new_cards: list[dict[str, Any]]
     sizes: list[int]
     casual: tuple[Bot, ...]
-    are_named: bool
+    has_named_bots: bool
     """Whether the user named the casual bots. The strong bot must then beat them, to be trusted."""
     strong: Bot | None
     """None for a quick look."""
@@ -102,7 +103,7 @@ class Request:
     strong_games: int
     """This and the one before are the most that one experiment may play."""
     least_games: int | None
-    """For each figure, if the user wants them closer than the flags need."""
+    """The fewest games for each figure, if the user wants narrower intervals than the flags need."""
     thresholds: Mapping[str, float]
     seed: int
     against: OtherRules | None = None

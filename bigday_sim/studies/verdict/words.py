@@ -196,7 +196,8 @@ class Narrator:
             case Flag.KILLS_AREA if fault.before:
                 return f"a player's points from there fall from {number(fault.before)} to {number(fault.figure)}"
             case Flag.SWINGY:
-                return f"its swing is {number(fault.figure, scale)} {unit}, and the limit is {scale * fault.limit:.3g}"
+                limit = f"{scale * fault.limit:.3g}{' either way' if fault.figure.value < 0 else ''}"
+                return f"its swing is {number(fault.figure, scale)} {unit}, and the limit is {limit}"
             case Flag.TOO_STRONG | Flag.TOO_WEAK if fault.before:
                 return f"its holder wins {percent(fault.figure)}, against {percent(fault.before)} with {fault.who}"
             case Flag.DEAD:
@@ -226,7 +227,8 @@ class Narrator:
         if self._distrusted():
             return [f"Not passed: {listed(list(open_cards), MOST_LISTED)}."]
         doubts = [f"{name} ({_either(flags)})" for name, flags in open_cards.items()]
-        return [f"Undecided, since --games ran out: {listed(doubts, MOST_LISTED)}."]
+        advice = " For strong play, raise --check-games." if self.verdict.tables[0].strong else ""
+        return [f"Undecided, since --games ran out: {listed(doubts, MOST_LISTED)}.{advice}"]
 
     def _in_line(self, names: list[str]) -> list[str]:
         def with_note(name: str) -> str:
@@ -240,9 +242,13 @@ class Narrator:
         return [f"{lead}: {listed(passed, MOST_LISTED)}."]
 
     def _together(self) -> list[str]:
-        """A flag that the base game has anyway is told in the line about the base game."""
-        had = {each.fault.flag for each in self.raised(None)}
-        raised = [each for each in self.raised(None, together=True) if each.fault.flag not in had]
+        """A fault that the base game has anyway is told in the line about the base game."""
+
+        def kind(raised: Raised) -> tuple[int, str]:
+            return raised.table.players, self._does(raised, of_game=True)
+
+        had = set(map(kind, self.raised(None)))
+        raised = [each for each in self.raised(None, together=True) if kind(each) not in had]
         worst = {each.fault.flag: each for each in reversed(raised)}
         return [
             f"Together, the new cards make a game that {self.claim(each, True, self._extent([each]))}."

@@ -63,7 +63,7 @@ def _fields(record: Record) -> Iterator[tuple[str, Layout, int]]:
 
 def _leaves(label: str, layout: Layout, alike: list[int]) -> Iterator[tuple[str, Number, int]]:
     if isinstance(layout, Number):
-        yield from [(label, layout, 0)] * (layout.element in KINDS)
+        yield from [(label, layout, 0)] if layout.element in KINDS else []
     elif isinstance(layout, Array):
         for item in range(layout.length):
             for leaf, number, offset in _leaves(f"{label}.{item}", layout.item, alike):

@@ -55,9 +55,10 @@ def _parts(game: Game, move: int, alike: list[int]) -> list[Any]:
     _, name, values = moves.entries[move]
     is_card = {key: moves.kinds[name][key] is CARD and value < len(alike) for key, value in values.items()}
     arguments = [(name, key, alike[value] if is_card[key] else value) for key, value in values.items()]
-    return [name, *arguments, *[tuple(arguments)] * (len(arguments) > 1 and len(moves) <= MOST_WHOLE_MOVES)][
-        :MOST_PARTS
-    ]
+    parts = [name, *arguments]
+    if len(arguments) > 1 and len(moves) <= MOST_WHOLE_MOVES:
+        parts.append(tuple(arguments))
+    return parts[:MOST_PARTS]
 
 
 @lru_cache(maxsize=8)
