@@ -30,6 +30,15 @@ class Contest(NamedTuple):
     """It takes every other seat. It is None in a solitaire."""
     games: int
 
+    @property
+    def learns(self) -> bool:
+        return "adept" in self.bot
+
+    @property
+    def heading(self) -> str:
+        table = f"{self.title} for {self.players}"
+        return f"trained on {table}" if self.learns else table
+
 
 WITH_EXAMPLES = [
     Contest("Pig", PIG, 2, "adept", optimal, 200_000),
@@ -42,6 +51,11 @@ WITH_EXAMPLES = [
     Contest("Leduc poker", LEDUC, 2, "adept:learn=200000", "mcts", 6000),
     Contest("Caravan", CARAVAN, 2, BRIEF, "mcts", 100),
     Contest("Caravan", CARAVAN, 4, BRIEF, "mcts", 48),
+    # These show how strong a rival mcts is.
+    Contest("Bouquet", BOUQUET, 2, "mcts", "random", 1000),
+    Contest("Goofspiel", GOOFSPIEL, 2, "mcts", "random", 1000),
+    Contest("Kuhn poker", KUHN, 2, "mcts", "random", 1000),
+    Contest("Leduc poker", LEDUC, 2, "mcts", "random", 1000),
 ]
 WITH_OTHERS = [
     Contest("Five dice", f"{FIVE_DICE}:yahtzee", 1, "adept", None, 20_000),
@@ -55,7 +69,7 @@ WITH_OTHERS = [
 
 def measured(contest: Contest, scale: float) -> tuple[str, Estimate]:
     """On a small scale it learns briefly, and plays Pig to a low goal."""
-    bot = contest.bot if scale >= 1 else f"adept:learn={round(200_000 * scale)}"
+    bot = f"adept:learn={round(200_000 * scale)}" if contest.learns and scale < 1 else contest.bot
     rules = load_rules(game=contest.game, changes={"options.goal": 20} if contest.game == PIG and scale < 1 else {})
     if contest.rival is optimal:
         solved(rules["options.goal"])  # It must not count as time taken for a move.
@@ -81,7 +95,7 @@ def answer(scale: float) -> Answer:
     found: dict[str, dict[str, Estimate]] = {}
     for contest in WITH_OTHERS + WITH_EXAMPLES if scale >= 1 else WITH_EXAMPLES:
         measure, figure = measured(contest, scale)
-        found.setdefault(f"trained on {contest.title} for {contest.players}", {})[measure] = figure
+        found.setdefault(contest.heading, {})[measure] = figure
     found["trained on Kuhn poker for 2"]["exploitability of adept"] = kuhn_exploitability(scale)
     bars = {
         f"{game.removeprefix('trained on ').removesuffix(' for 2')}, {measure.rpartition(' against ')[2]}": rate

@@ -17,8 +17,9 @@ def test_a_small_run_of_an_experiment_agrees_with_its_stored_figures(stored):
     assert as_png(figure, dpi=30).startswith(b"\x89PNG") and stored.with_suffix(".png").exists()
     keys, value = list(table.columns[:2]), table.columns[2]
     both = table.astype(dict.fromkeys(keys, str)).merge(published.astype(dict.fromkeys(keys, str)), on=keys)
-    assert len(both) > 3
+    assert len(both) == len(table)
     both = both[~both[keys].sum(axis=1).str.contains("trained")]  # a few games train a much weaker bot
+    assert len(both) > 3
     # Twice the interval is about four standard errors. Each side is doubled, since a rare event's is lopsided.
     low, high = (2 * both[f"{value}_{end}_x"] - both[f"{value}_x"] for end in ("low", "high"))
     assert list(both[keys][(both[f"{value}_y"] < low) | (both[f"{value}_y"] > high)].values) == []
