@@ -1,6 +1,8 @@
 import gc
 import json
+import os
 import signal
+import sys
 from dataclasses import dataclass
 
 import pytest
@@ -10,6 +12,8 @@ from bigday_sim.cli.main import run
 
 # A background job ignores Ctrl-C, and so would the commands that the tests start and then interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if sys.platform == "win32":
+    os.environ["PYTHONUTF8"] = "1"  # The tests read their own files as UTF-8, and the workers start after this.
 gc.set_threshold(50_000)  # a worker holds all that Numba has made, so each search of it is slow
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -80,6 +80,15 @@ def test_rebalance_changes_a_number_in_what_a_card_does():
     assert 1 <= points <= 6 and result.rules["cards.Aunt.does"] == "at once: points 3"
 
 
+def test_powers_that_are_far_apart_are_brought_together_and_none_is_cut():
+    powers = [HEIR, card("Aunt", "power", "at once: points 7"), card("Uncle", "power", "at once: points 1")]
+    result = rebalance(add=powers, lock=[each["name"] for each in FEW_CARDS["cards"]], games=8000, **QUICK)
+    assert [result.rules[f"cards.{each['name']}.copies"] for each in powers] == [1, 1, 1]
+    points = [int(result.rules[f"cards.{each['name']}.does"].split()[-1]) for each in powers]
+    assert max(points) - min(points) <= 3
+    assert 'Heir: it does "at once: points ' in str(result)
+
+
 def changes_to(values, direction):
     stored = load_rules().checked(values, "the test")
     return [ladder for ladder in getattr(InLawRemedies(), direction)(stored) if ladder]

@@ -37,10 +37,6 @@ class CardMender:
     ) -> Draft | None:
         """`size` is the number of players at which the flags are worst. None if no number will do, of the first
         `patience` that clear those flags there."""
-        # A card is too strong or too weak only beside others, so mending one of those may have mended this one.
-        is_relative = set(raised) <= {Flag.TOO_STRONG, Flag.TOO_WEAK}
-        if is_relative and draft.edits and not self.flags_of(draft, name, size)[0]:
-            return draft
         needs_more, has_gone_on = bool(TOO_LITTLE.intersection(raised)), False
         for ladder in self._ladders_that_clear(draft, name, raised, size):
             for trial in ladder:

@@ -14,7 +14,7 @@ from bigday_sim.studies.mending.findings import Mending, Share, Unmended
 from bigday_sim.studies.mending.seats import Leveller
 from bigday_sim.studies.mending.together import shares_of, weakened
 from bigday_sim.studies.verdict import flags
-from bigday_sim.studies.verdict.findings import TOO_LITTLE, Flag, TableFindings, Verdict
+from bigday_sim.studies.verdict.findings import TOO_LITTLE, Flag, TableFindings, Verdict, in_order
 from bigday_sim.studies.verdict.judge import Trial
 from bigday_sim.studies.verdict.panel import Panels, Play, seat_panels
 from bigday_sim.studies.verdict.request import Request
@@ -27,6 +27,8 @@ JUDGING_SEEDS, SEARCHING_SEEDS = 300, 400
 GIANTS_SEED = 500
 PATIENCE_NEAR_A_LIMIT = 4
 GIANT = frozenset([Flag.MUST_CHASE, Flag.KILLS_AREA, Flag.SWINGY, Flag.TOO_STRONG])
+RELATIVE = frozenset([Flag.TOO_STRONG, Flag.TOO_WEAK])
+"""A card has these only beside the others of its kind, so a change to one of those may clear or reverse them."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,24 @@ class Table:
     findings: TableFindings
     has_learned: bool
     """Whether the strong bot had learned just these rules. Only then does the verdict confirm them."""
+
+
+@dataclass(frozen=True)
+class Faulty:
+    """A card to mend."""
+
+    name: str
+    raised: frozenset[Flag]
+    size: int
+    """The number of players at which it is worst."""
+    flagged_at: list[int]
+    """The table sizes at which it is past a limit, and not just near one."""
+
+    @classmethod
+    def of(cls, name: str, raised: Mapping[int, frozenset[Flag]], verdict: Verdict) -> "Faulty":
+        worst = max(raised, key=lambda size: (not raised[size] & TOO_LITTLE, size))
+        flagged_at = [table.players for table in verdict.tables if verdict.at(table).standing(name).flags]
+        return cls(name, raised[worst], worst, flagged_at)
 
 
 class Search:
@@ -120,14 +140,15 @@ class Search:
         for name in before.cards:
             raised = {each.players: GIANT.intersection(before.at(each).standing(name).flags) for each in before.tables}
             if any(raised.values()):
-                self._mend_card(mender, name, {size: found for size, found in raised.items() if found}, before)
+                giant = Faulty.of(name, {size: found for size, found in raised.items() if found}, before)
+                unmended = self._mend_card(mender, giant)
+                if unmended and not unmended.raised <= RELATIVE:
+                    self._give_up(unmended, before.standing(name).flags)
 
     def _mend(self, tables: Mapping[int, Table], verdict: Verdict, panels: Panels, seed: int) -> None:
         mender, unchanged = self._mender(panels, seed, set(Flag)), self._draft
         raised = self._near_or_past_a_limit(tables)
-        # A card that is too strong makes others look weak, so it comes first.
-        for name in sorted(raised, key=lambda name: all(found & TOO_LITTLE for found in raised[name].values())):
-            self._mend_card(mender, name, raised[name], verdict)
+        self._mend_cards(mender, [Faulty.of(name, found, verdict) for name, found in raised.items()], verdict)
         for size, table in tables.items():
             limits = self._request.limits(size)
             for fault in (
@@ -156,26 +177,48 @@ class Search:
                     raised.setdefault(name, {})[size] = found
         return raised
 
-    def _mend_card(
-        self, mender: CardMender, name: str, raised: Mapping[int, frozenset[Flag]], verdict: Verdict
-    ) -> None:
-        """If no number will do, it is left out at the few sizes where it is flagged, or else it is cut."""
-        worst_size = max(raised, key=lambda size: (not raised[size] & TOO_LITTLE, size))
-        flagged = [table.players for table in verdict.tables if verdict.at(table).standing(name).flags]
-        if not flagged and name in self._left_near_a_limit:
-            return
-        patience = MOST_FULL_CHECKS if flagged else PATIENCE_NEAR_A_LIMIT
-        if mended := mender.mended(self._draft, name, raised[worst_size], worst_size, patience):
+    def _mend_cards(self, mender: CardMender, cards: list[Faulty], verdict: Verdict) -> None:
+        # A card that is too strong makes others look weak, so it comes first.
+        waiting = sorted(cards, key=lambda card: bool(card.raised & TOO_LITTLE))
+        while waiting:
+            stuck = []
+            for card in waiting:
+                unmended = self._mend_card(mender, card)
+                if unmended and unmended.raised <= RELATIVE:
+                    stuck.append(unmended)
+                elif unmended:
+                    self._give_up(unmended, verdict.standing(card.name).flags)
+            # A card with a relative flag is given up only when none of the others can be mended either.
+            if len(stuck) == len(waiting):
+                first = stuck.pop(0)
+                self._give_up(first, in_order(first.raised))
+            waiting = stuck
+
+    def _mend_card(self, mender: CardMender, card: Faulty) -> Faulty | None:
+        """Gives what is still wrong with the card, if no number will do."""
+        if not card.flagged_at and card.name in self._left_near_a_limit:
+            return None
+        if card.raised <= RELATIVE and self._draft.edits:
+            raised_now, size = mender.flags_of(self._draft, card.name, card.size)
+            if not raised_now:
+                return None
+            card = replace(card, raised=frozenset(raised_now), size=size)
+        patience = MOST_FULL_CHECKS if card.flagged_at else PATIENCE_NEAR_A_LIMIT
+        if mended := mender.mended(self._draft, card.name, card.raised, card.size, patience):
             self._draft = mended
-            return
-        if not flagged:
+            return None
+        return card
+
+    def _give_up(self, card: Faulty, reasons: list[Flag]) -> None:
+        """The card is left out at the few sizes where it is flagged, or else it is cut."""
+        name, sizes = card.name, self._request.sizes
+        left_out = [size for size in sizes if not self._draft.has(name, size)]
+        if not card.flagged_at:
             self._left_near_a_limit.add(name)
-            return
-        left_out = [size for size in self._request.sizes if not self._draft.has(name, size)]
-        if 2 * len({*flagged, *left_out}) <= len(verdict.tables):
-            self._draft = self._if_playable(self._draft.leaving_out(name, flagged)) or self._draft
+        elif 2 * len({*card.flagged_at, *left_out}) <= len(sizes):
+            self._draft = self._if_playable(self._draft.leaving_out(name, card.flagged_at)) or self._draft
         elif smaller := self._if_playable(self._draft.cutting(name)):
-            self._draft, self._cut[name] = smaller, verdict.standing(name).flags
+            self._draft, self._cut[name] = smaller, reasons
 
     def _if_playable(self, draft: Draft | None) -> Draft | None:
         """A user's game may count on a card being there."""

@@ -36,6 +36,8 @@ def _change(edit: Edit) -> str:
         return (
             f"{edit.after} {COUNTED[edit.column] if abs(edit.after) == 1 else edit.column}, not {_shown(edit.before)}"
         )
+    if edit.column == "does":
+        return f"it does {_shown(edit.after)}, not {_shown(edit.before)}"
     return f"its {edit.column} is {_shown(edit.after)}, not {_shown(edit.before)}"
 
 

@@ -4,7 +4,7 @@ The numbers in the comments are the default limits, in percentage points.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bigday_sim.core.probes import Gained
 from bigday_sim.sampling.samples import NO, STRICT_ALPHA, YES, Answer, Figure, all_of, any_of
@@ -52,7 +52,9 @@ def about_card(in_each_play: Sequence[CardEvidence], limits: Limits) -> list[Que
     lead = in_each_play[0]
     if lead.is_basic:
         return questions
-    is_dead = all_of(_is_idle(card, limits) for card in in_each_play) & ~any_of(each.answer for each in questions)
+    # How near the card is to another flag says nothing of how near it is to being dead.
+    has_another_flag = replace(any_of(each.answer for each in questions), is_near_limit=False)
+    is_dead = all_of(_is_idle(card, limits) for card in in_each_play) & ~has_another_flag
     return [
         *questions,
         Question(Flag.DEAD, lead.deck.play, is_dead, _what_hangs_on(lead), limits.dead * lead.deck.whole_win),
