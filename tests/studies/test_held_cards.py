@@ -39,10 +39,15 @@ def test_a_power_is_judged_by_its_holders_wins_beside_the_others(planted):
     result, cards = planted
     assert "too-strong" in cards["Heir"]["flags"]
     assert cards["Heir"]["holder_win_rate"] > cards["Aunt"]["holder_win_rate"] + 0.0625
-    assert cards["Aunt"]["flags"] == cards["Uncle"]["flags"] == ["too-weak"] and cards["Heir"]["swing"] is None
+    assert cards["Heir"]["swing"] is None
     assert any(
         line.startswith("Heir is too strong: its holder wins") and "another power" in line for line in result.verdict
     )
+
+
+def test_powers_beside_a_much_better_one_are_too_weak():
+    cards = balance(add=POWERS, check=False, games=16_000, changes=FEW_CARDS).cards
+    assert list(cards["flags"][["Heir", "Aunt", "Uncle"]]) == ["too-strong", "too-weak", "too-weak"]
 
 
 def test_a_card_on_sale_is_judged_by_the_cost_of_doing_without(planted):
@@ -62,6 +67,7 @@ def test_a_lone_power_is_set_against_a_blank():
     assert any("Heir is too strong" in line and "with a blank" in line for line in result.verdict)
 
 
+@pytest.mark.filterwarnings("error:The card Collector")  # Lucky Penny gives the nudges that it counts.
 def test_pairs_finds_two_cards_that_are_strong_only_in_the_same_hands():
     cards = [
         card("Lucky Penny", "market", "each round: nudges 2", price=4),
@@ -71,6 +77,16 @@ def test_pairs_finds_two_cards_that_are_strong_only_in_the_same_hands():
     pairs = balance(add=cards, check=False, pairs=True, games=4000, changes=FEW_CARDS).to_dict()["pairs"]
     (held,) = (pair for pair in pairs if pair["on"] == "a player who is given both")
     assert held["cards"] == ["Lucky Penny", "Collector"] and held["interaction"] > 0.2
+
+
+def test_a_card_that_needs_another_new_card_is_not_called_dead():
+    cards = [
+        card("Lucky Penny", "market", "each round: nudges 2", price=2),
+        {"name": "Hoarder", "measure": "nudges", "points": 5},
+        {"name": "Nobody", "when": "end", "measure": "sixes >= 15", "points": 5},
+    ]
+    flags = balance(add=cards, check=False, games=8000, changes=FEW_CARDS).cards["flags"]
+    assert "dead" not in flags["Hoarder"] and flags["Nobody"] == "dead"
 
 
 def test_rebalance_changes_a_number_in_what_a_card_does():

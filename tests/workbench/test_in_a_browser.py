@@ -312,7 +312,7 @@ def test_a_tournament_an_analysis_and_a_game_outlast_a_restart(page, cli):
         expect(analysis.get_by_alt_text("How often each part of the sheet is filled")).to_be_visible()
         expect(analysis).to_contain_text("The 6 playtests look most like")
         expect(analysis).to_contain_text("Read 6 games of 2 players: scores from columns Ann and Bo")
-        expect(analysis.locator(".command")).to_contain_text("--read-as scores=Ann,Bo")
+        expect(analysis.locator(".command")).to_contain_text('--read-as "scores=Ann,Bo"')
         analysis.get_by_label("Playtest scores").fill("P1\tP2")
         expect(analysis.get_by_label("Read them as")).to_have_value("")
 

@@ -104,6 +104,8 @@ class Case:
         manifest.rules_text, manifest.meanings = request.rules.text, request.rules.meanings()
         for rules in request.with_each:
             manifest.meanings |= rules.meanings()
+        # One new card may count what only another gives, so the warnings are about them all together.
+        for rules in [request.with_all] if request.with_all else request.with_each:
             for warning in rules.warnings():
                 study.add_caveat(manifest, warning)
         if not request.with_all:

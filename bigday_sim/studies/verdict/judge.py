@@ -22,6 +22,7 @@ from bigday_sim.studies.verdict.findings import (
     TOO_LITTLE,
     CardFindings,
     Fault,
+    Flag,
     GameFindings,
     Judge,
     Judgement,
@@ -82,6 +83,20 @@ class Trial:
             return answers
 
         settle(self._lab, open_answers, doing, most_games)
+        if self.together and (idle := self._dead_alone(limits)):
+            # Such a card may count what only another new card gives, so it is judged again beside them all.
+            names = [card["name"] for card in versions.deck_of(self.together[0].rules)]
+            self.cards |= {name: [CardEvidence(deck, names.index(name)) for deck in self.together] for name in idle}
+            settle(self._lab, open_answers, doing, most_games)
+
+    def _dead_alone(self, limits: Limits) -> list[str]:
+        shared_decks = (self.decks[0], self.together[0])
+        return [
+            name
+            for name, cards in self.cards.items()
+            if not any(cards[0].deck is deck for deck in shared_decks)
+            and any(each.flag is Flag.DEAD and each.answer.value for each in flags.about_card(cards, limits))
+        ]
 
     def findings(self, limits: Limits) -> TableFindings:
         in_full = self._in_full
