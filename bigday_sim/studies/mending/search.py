@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from bigday_sim.core.luck import fresh_seed
 from bigday_sim.rules.document import Rules
@@ -12,14 +13,16 @@ from bigday_sim.studies.mending.cards import MOST_FULL_CHECKS, MOST_GAMES, CardM
 from bigday_sim.studies.mending.draft import Draft
 from bigday_sim.studies.mending.findings import Mending, Share, Unmended
 from bigday_sim.studies.mending.seats import Leveller
-from bigday_sim.studies.mending.together import shares_of, weakened
+from bigday_sim.studies.mending.together import shares_of, steps_down, steps_out, weakened
 from bigday_sim.studies.verdict import flags
 from bigday_sim.studies.verdict.findings import TOO_LITTLE, Flag, TableFindings, Verdict, in_order
 from bigday_sim.studies.verdict.judge import Trial
 from bigday_sim.studies.verdict.panel import Panels, Play, seat_panels
 from bigday_sim.studies.verdict.request import Request
 
-ROUNDS, GAMES_FOR_A_FIRST_VERDICT = 6, 12_000
+ROUNDS, GAMES_FOR_A_FIRST_VERDICT = 8, 12_000
+THOROUGH_ROUNDS = 3
+"""Every change must be learned and judged again. So after this many rounds, what is only near a limit is left alone."""
 NOTICING, MENDING = 0.07, 0.14
 """Margins. A card that is this near a limit might fail on other games, so it is mended too, and to well within it."""
 JUDGING_SEEDS, SEARCHING_SEEDS = 300, 400
@@ -106,12 +109,9 @@ class Search:
             learned = self._draft.rules
             if self._draft.edits:
                 panels = seat_panels(self._lab.teacher, replace(self._request, rules=learned))
-            seed = fresh_seed(self._request.seed, SEARCHING_SEEDS + number)
             for size, plays in panels.items():
                 if not (size in tables and tables[size].has_learned and tables[size].rules == learned.at(size)):
-                    tables[size] = self._judged(
-                        plays, learned, seed, fresh_seed(self._request.seed, JUDGING_SEEDS + number)
-                    )
+                    tables[size] = self._judged(plays, learned, number)
             verdict, judged = Verdict([table.findings for table in tables.values()]), self._draft
             outcome, is_confirmed = self._outcome(verdict), all(table.has_learned for table in tables.values())
             if is_confirmed and (not best or _faults(outcome) <= _faults(best)):
@@ -119,16 +119,18 @@ class Search:
             if self._on_round:
                 self._on_round(best or outcome)
             if number < ROUNDS - 1:
-                self._mend(tables, verdict, panels, seed)
+                self._mend(tables, verdict, panels, number)
             if is_confirmed and self._draft.edits == judged.edits:
                 return self._outcome(verdict) if best is outcome else best or outcome
         return best or outcome
 
-    def _judged(self, plays: Sequence[Play], learned: Rules, seed: int, fresh: int) -> Table:
-        """Level the seats, and then judge on `fresh` games, which no choice has been made on."""
-        size = plays[0].players
+    def _judged(self, plays: Sequence[Play], learned: Rules, number: int) -> Table:
+        """Level the seats, and then judge on fresh games, which no choice has been made on."""
+        size, fresh = plays[0].players, fresh_seed(self._request.seed, JUDGING_SEEDS + number)
         limits = self._request.limits(size)
-        self._draft = Leveller(self._lab, self._remedies, plays, limits.whole_game, seed).levelled(self._draft)
+        if number < ROUNDS - 1:  # The last round changes nothing, so that it confirms the rules that it was given.
+            leveller = Leveller(self._lab, self._remedies, plays, limits.whole_game, self._searching_seed(number))
+            self._draft = leveller.levelled(self._draft, is_thorough=number < THOROUGH_ROUNDS)
         rules = self._draft.rules.at(size)
         trial = Trial(self._lab, replace(self._request, rules=rules, seed=fresh), plays, in_full=False)
         trial.settle(limits.with_margin(NOTICING), MOST_GAMES)
@@ -145,20 +147,38 @@ class Search:
                 if unmended and not unmended.raised <= RELATIVE:
                     self._give_up(unmended, before.standing(name).flags)
 
-    def _mend(self, tables: Mapping[int, Table], verdict: Verdict, panels: Panels, seed: int) -> None:
-        mender, unchanged = self._mender(panels, seed, set(Flag)), self._draft
-        raised = self._near_or_past_a_limit(tables)
-        self._mend_cards(mender, [Faulty.of(name, found, verdict) for name, found in raised.items()], verdict)
-        for size, table in tables.items():
-            limits = self._request.limits(size)
-            for fault in (
-                each for deck in table.trial.decks for each in flags.about_game(deck, limits.with_margin(NOTICING))
-            ):
-                if fault.answer.best_guess and self._draft is unchanged:  # this is the fault of no one card
-                    shares = shares_of(self._lab, table.trial, fault)
-                    self._shares |= {(each.card, each.who, size): each for each in shares}
-                    stricter = limits.with_margin(MENDING)
-                    self._draft = weakened(self._lab, mender, self._draft, shares, fault, stricter, seed) or self._draft
+    def _searching_seed(self, number: int) -> int:
+        return fresh_seed(self._request.seed, SEARCHING_SEEDS + number)
+
+    def _mend(self, tables: Mapping[int, Table], verdict: Verdict, panels: Panels, number: int) -> None:
+        seed, before = self._searching_seed(number), self._draft
+        mender = self._mender(panels, seed, set(Flag))
+        cards = [Faulty.of(name, found, verdict) for name, found in self._near_or_past_a_limit(tables).items()]
+        self._mend_cards(mender, [card for card in cards if card.flagged_at], verdict)
+        # Once a card is mended, a bonus may level seats that it could not before, so those wait for the next round.
+        asked = {Flag.FAVOURS_STRATEGY, Flag.FAVOURS_SEAT} if self._draft is before else {Flag.FAVOURS_STRATEGY}
+        for table in tables.values():
+            self._mend_game(mender, table, asked, seed)
+        if number < THOROUGH_ROUNDS:
+            self._mend_cards(mender, [card for card in cards if not card.flagged_at], verdict)
+
+    def _mend_game(self, mender: CardMender, table: Table, asked: set[Flag], seed: int) -> None:
+        """One fault at a time, since the change that mends it moves the others too."""
+        size = table.trial.players
+        limits = self._request.limits(size)
+        noticed, stricter = limits.with_margin(NOTICING), limits.with_margin(MENDING)
+        for fault in (each for deck in table.trial.decks for each in flags.about_game(deck, noticed)):
+            if fault.flag not in asked or not fault.answer.best_guess:
+                continue
+            shares = shares_of(self._lab, table.trial, fault)
+            self._shares |= {(each.card, each.who, size): each for each in shares}
+            left_out = filter(self._if_playable, steps_out(self._draft, shares, self._request.sizes))
+            # A change that has been made since this table was judged may have been enough.
+            as_it_is = [] if self._draft.rules.at(size) == table.rules else [self._draft]
+            steps = chain(as_it_is, steps_down(mender, self._draft, shares), left_out)
+            if mended := weakened(self._lab, steps, fault, stricter, seed):
+                self._draft = mended
+                return
 
     def _mender(self, panels: Panels, seed: int, asked: set[Flag]) -> CardMender:
         limits = {size: self._request.limits(size).with_margin(MENDING) for size in panels}

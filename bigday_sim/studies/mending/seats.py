@@ -15,6 +15,8 @@ from bigday_sim.studies.verdict.panel import Play
 
 LEVEL_ENOUGH, AIM = 0.72, 0.5
 """As shares of the limit. Seats are left alone within the first, and a search stops within the second."""
+NEAR_THE_LIMIT = 0.88
+"""Late in a search, seats are left alone within this share."""
 GAMES, MOST_STEPS = 9000, 14
 
 
@@ -24,8 +26,10 @@ class Leveller:
         self._players = plays[0].players
         self._gaps: dict[str, Memory] = {}
 
-    def levelled(self, draft: Draft) -> Draft:
+    def levelled(self, draft: Draft, is_thorough: bool) -> Draft:
         """With the first kind of change that is enough. If none is, the draft stays as it is."""
+        if not is_thorough and self._worst(draft) <= NEAR_THE_LIMIT * self._limit:
+            return draft
         best = draft
         for option in self._remedies.seat_bonuses:  # a finer bonus goes on from where a coarser one stopped
             if self._worst(best) > LEVEL_ENOUGH * self._limit:

@@ -1,9 +1,11 @@
 """Cards that are broken together: what each brings to a fault of the whole game, and mending those that bring most."""
 
+from collections.abc import Iterable, Iterator, Sequence
+
 from bigday_sim.sampling.lab import Lab
 from bigday_sim.sampling.samples import Need, look, settle
 from bigday_sim.stats.paired import Measure
-from bigday_sim.studies.mending.cards import MOST_GAMES, CardMender
+from bigday_sim.studies.mending.cards import CardMender
 from bigday_sim.studies.mending.draft import Draft
 from bigday_sim.studies.mending.findings import Share
 from bigday_sim.studies.verdict import flags
@@ -14,6 +16,9 @@ from bigday_sim.studies.verdict.judge import Trial
 from bigday_sim.studies.verdict.request import Limits
 
 MOST_SHARERS, LEAST_SHARE = 4, 0.01
+GAMES = 24_000
+AIM = 0.6
+"""As a share of the limit. The strong bot learns the changed rules afresh, and may then win some of the gain back."""
 DOING = "Sharing out a fault"
 
 
@@ -31,25 +36,34 @@ def shares_of(lab: Lab, trial: Trial, fault: Question) -> list[Share]:
     return sorted(clear, key=lambda each: -abs(each.effect.value))[:MOST_SHARERS]
 
 
-def weakened(
-    lab: Lab, mender: CardMender, draft: Draft, shares: list[Share], fault: Question, limits: Limits, seed: int
-) -> Draft | None:
-    """Each card in turn goes down as far as it can without dying, until the fault is gone. None if it never goes."""
+def weakened(lab: Lab, steps: Iterable[Draft], fault: Question, limits: Limits, seed: int) -> Draft | None:
+    """The first of the `steps` that leaves the game well within the limit, or else the best that is within it."""
+    best, least = None, limits.whole_game
+    for step in steps:
+        deck = DeckEvidence(fault.play, step.rules, seed, first_look=GAMES)
+        figures = [each.figure for each in flags.about_game(deck, limits) if each.flag is fault.flag]
+        look(lab, [Need(figure.sample) for figure in figures], DOING)
+        gaps = [figure.estimate.value - 1 / fault.play.players for figure in figures]
+        worst = max(map(abs, gaps)) if fault.flag is Flag.FAVOURS_SEAT else max(gaps)
+        if worst < least:
+            best, least = step, worst
+        if worst <= AIM * limits.whole_game:
+            break
+    return best
 
-    def is_cleared(trial: Draft) -> bool:
-        deck = DeckEvidence(fault.play, trial.rules, seed)
-        look(lab, [Need(deck.seats)], DOING)
 
-        def asked() -> list[Question]:
-            return [each for each in flags.about_game(deck, limits) if each.flag is fault.flag]
-
-        settle(lab, lambda: flags.open_answers(asked()), DOING, 4 * MOST_GAMES)
-        return not any(each.answer.best_guess for each in asked())
-
+def steps_down(mender: CardMender, draft: Draft, shares: list[Share]) -> Iterator[Draft]:
+    """Each card in turn goes down as far as it can without dying."""
     for share in shares:
         for rung in next(mender.weaker(draft, share.card), []):
             if mender.raised_at(rung, share.card, share.players, [Flag.DEAD]):
                 break
-            if is_cleared(draft := rung):
-                return draft
-    return None
+            yield (draft := rung)
+
+
+def steps_out(draft: Draft, shares: list[Share], sizes: Sequence[int]) -> Iterator[Draft]:
+    """Each card in turn is left out at the size that has the fault, if it stays in at half of the sizes or more."""
+    for share in shares:
+        kept_at = [size for size in sizes if size != share.players and draft.has(share.card, size)]
+        if 2 * len(kept_at) >= len(sizes) and (smaller := draft.leaving_out(share.card, [share.players])):
+            yield (draft := smaller)
