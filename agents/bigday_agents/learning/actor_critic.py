@@ -71,7 +71,9 @@ class ActorCritic:
         seed: int,
         rival: Weights | None = None,
         area: frozenset[int] = frozenset(),
+        head_start: Layers | None = None,
     ) -> None:
+        """It improves `head_start` if there is one, but "more of those moves" still means more than `start` makes."""
         self._features, self._setups, self._for_points = features, setups, setups[0].for_points
         self._leanings = rival.leanings if rival else {}
         self._tables = [Table(features, setups, start.policy, seed, rival) for _ in range(TABLES)]
@@ -80,7 +82,7 @@ class ActorCritic:
         centre = sample.inputs.mean(axis=0, dtype=np.float64).astype(np.float32)
         sample.inputs[:] -= centre
         self._policy, self._critic = (
-            Perceptron(start.policy, centre[: features.inputs], on_lanes=True),
+            Perceptron(head_start or start.policy, centre[: features.inputs], on_lanes=True),
             Perceptron(start.critic, centre),
         )
         self._sizes, self._pay = np.array([1, max(sample.scores.std(), 1), 0], np.float32), np.zeros(2, np.float32)

@@ -100,6 +100,7 @@ class LearningBot:
         if weights and is_new:
             weights = weights.with_topics(self.features.topics_for(setups))
         features, lesson = self.features.with_topics(weights.topics if weights else ()), replace(lesson, setups=setups)
+        earlier = weights
         if is_new:
             stage = Stage("these rules", games, lambda training, start: training.adapted(start))
             weights = learned_once(cache_folder(), features.suited_to(games), lesson, stage, weights)
@@ -108,7 +109,9 @@ class LearningBot:
             if not games:
                 raise InputError(f"{bot.label}: its weights have no such style yet; leave out learn=0, to learn it.")
             count = max(round(FOR_A_STYLE * games), 1)
-            stage = Stage(f"the {style} style", count, lambda training, start: training.with_style(start, style))
+            stage = Stage(
+                f"the {style} style", count, lambda training, start: training.with_style(start, style, earlier)
+            )
             weights = learned_once(cache_folder(), features, lesson, stage, weights)
         return encode(features, {players: weights})
 

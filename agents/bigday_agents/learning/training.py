@@ -84,17 +84,24 @@ class Training:
             self._improve(learner, "leaning", 1, workers, LEANING_RATES._replace(policy=LEANING_RATES.policy * pace))
         return learner.networks.policy
 
-    def against(self, rivals: Weights, style: str = "") -> Layers:
+    def against(self, rivals: Weights, style: str = "", head_start: Layers | None = None) -> Layers:
         """The best reply to a table of `rivals`, or with a `style`, the best that spends more dice on that area."""
         area = self.setups[0].game.probes.areas[style] if style else frozenset()
         with self._workers() as workers:
             start, seed = Networks(rivals.policy, rivals.critic), fresh_seed(self.seed, WITH_RIVALS)
-            learner = ActorCritic(self.features, _some_of(self.setups), start, seed, rivals, area)
+            learner = ActorCritic(self.features, _some_of(self.setups), start, seed, rivals, area, head_start)
             self._improve(learner, style, 1, workers)
         return learner.networks.policy
 
-    def with_style(self, weights: Weights, style: str) -> Weights:
-        return replace(weights, styles={**weights.styles, style: self.against(weights, style)})
+    def with_style(self, weights: Weights, style: str, earlier: Weights | None = None) -> Weights:
+        """A few games teach a style poorly. So if `earlier` weights have it, it starts as different from the plain
+        policy as it was there."""
+        head_start = None
+        if earlier and style in earlier.styles:
+            layers = zip(weights.policy, earlier.styles[style], earlier.policy, strict=True)
+            first, last = (now + styled - plain for now, styled, plain in layers)
+            head_start = first, last
+        return replace(weights, styles={**weights.styles, style: self.against(weights, style, head_start)})
 
     @contextmanager
     def _workers(self) -> Iterator[ThreadPoolExecutor]:
