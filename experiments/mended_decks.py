@@ -16,7 +16,7 @@ DATA = RESULTS.parent / "tests/data"
 EVERY_SIZE = {"players": range(2, 6)}
 HARBOUR = {"game": f"{DATA / 'games/harbour.py'}:harbour", "players": 2}
 DECKS: dict[str, tuple[Any, dict[str, Any]]] = {
-    "default": (None, EVERY_SIZE),
+    "default": ((), EVERY_SIZE),
     "expansion": (EXPANSION, EVERY_SIZE),
     "twelve": (DATA / "verdicts/twelve.csv", EVERY_SIZE),
     "kraken": (DATA / "games/kraken.csv", HARBOUR),

@@ -75,6 +75,14 @@ def test_more_noise_wins_less():
     assert (rates.win_rate_low.to_numpy()[:-1] > rates.win_rate_high.to_numpy()[1:]).all()
 
 
+def test_styles_that_learn_new_rules_stay_as_strong_as_the_shipped_ones():
+    """From scratch, services wins about 40% here, which makes the chapel look favoured. Long training gives 51%."""
+    bots = [*(f"adept:style={style}" for style in ("money", "chapel", "services")), "adept"]
+    rules = load_rules(changes={"options.start_money": [0, 2]}).with_cards(EXPANSION)
+    rates = tournament(bots, players=2, rules=rules, games=12_000).bots.win_rate
+    assert rates["adept:style=services"] > 0.45 and rates["adept:style=chapel"] < 0.55
+
+
 @pytest.mark.parametrize(("style", "namesake"), measured.NAMESAKES.items())
 def test_a_style_spends_more_on_its_area_and_beats_its_namesake(style, namesake):
     plain, styled = (measured.dice_spent(bot, 1024)[style] for bot in ("adept", f"adept:style={style}"))

@@ -38,7 +38,8 @@ def _change(edit: Edit) -> str:
         )
     if edit.column == "does":
         return f"it does {_shown(edit.after)}, not {_shown(edit.before)}"
-    return f"its {edit.column} is {_shown(edit.after)}, not {_shown(edit.before)}"
+    verb = "are" if edit.column in COUNTED else "is"
+    return f"its {edit.column} {verb} {_shown(edit.after)}, not {_shown(edit.before)}"
 
 
 def _shown(value: Any) -> str:

@@ -73,7 +73,7 @@ class Arguments:
     def sources(self) -> list[Any]:
         if isinstance(self.add, str | PathLike | Mapping) or hasattr(self.add, "columns"):
             return [self.add]
-        return list(self.add)
+        return list(self.add or ())
 
     @property
     def swaps(self) -> Mapping[str, Any]:
