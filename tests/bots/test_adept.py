@@ -78,7 +78,7 @@ def test_more_noise_wins_less():
 def test_styles_that_learn_new_rules_stay_as_strong_as_the_shipped_ones():
     """From scratch, services wins about 40% here, which makes the chapel look favoured. Long training gives 51%."""
     bots = [*(f"adept:style={style}" for style in ("money", "chapel", "services")), "adept"]
-    rules = load_rules(changes={"options.start_money": [0, 2]}).with_cards(EXPANSION)
+    rules = expanded().changed({"options.start_money": [0, 2]})
     rates = tournament(bots, players=2, rules=rules, games=12_000).bots.win_rate
     assert rates["adept:style=services"] > 0.45 and rates["adept:style=chapel"] < 0.55
 
