@@ -170,7 +170,7 @@ def test_every_result_says_what_was_read_and_its_command_reads_the_same(cli, wit
     rows = "".join(f"{n},{4 + n % 7},{5 + n % 5},{45 + n % 4}\n" for n in (3, 5, 6, 8, 9, 12))
     write("scores.csv", f"Game,Ann,Bo,Dice used\n{rows}Average,7,7,46")
     line = "analyse --game ship-captain-crew --games 200 --playtests scores.csv"
-    assert "add --read-as scores=Ann,Bo\n" in cli(line, code=2).err
+    assert 'add --read-as "scores=Ann,Bo"\n' in cli(line, code=2).err
     shown = " ".join(cli(f"{line} --read-as scores=Ann,Bo --out run").out.split())
     for text in shown, Path("run/report.html").read_text(encoding="utf-8"):
         assert "Read 6 games of 2 players: scores from columns Ann and Bo; seats unknown." in text

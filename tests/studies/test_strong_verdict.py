@@ -89,7 +89,7 @@ def test_a_goal_that_is_too_hard_is_lowered_and_a_hopeless_card_is_said_to_be():
     ]
     result = balance(add=cards, games=16_000, check="adept:learn=300", thresholds=ONLY_SWINGS)
     (fix,) = result.fixes.itertuples()
-    assert fix.card == "Sixes" and fix.confirmed and fix.set[0].startswith('cards.Sixes.measure="sixes >= ')
+    assert fix.card == "Sixes" and fix.confirmed and fix.set[0].startswith("cards.Sixes.measure='sixes >= ")
     assert result.to_dict()["unmended"] == ["Same"] and "No number will do for Same" in repr(result)
 
 
