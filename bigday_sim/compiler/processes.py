@@ -37,9 +37,12 @@ class CompilerProcess:
 
 def leave_with_parent() -> None:
     """However the parent ends, its end of this process's input is closed."""
+    # On Windows, loading a library waits for any read of standard input, so the pipe moves to another descriptor.
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
 
     def wait() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        os.read(pipe, 1)
         os._exit(1)
 
     threading.Thread(target=wait, daemon=True).start()
