@@ -37,16 +37,34 @@ class Native:
     """A loaded entry point. Calling it releases the GIL."""
 
     def __init__(self, code: bytes, symbol: str) -> None:
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), cpu.target_machine())
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._engine.finalize_object()
-        self.address: Address = self._engine.get_function_address(symbol)
+        (self.address,) = _link(code, [symbol])
         self._function = _C_FUNCTION(self.address)
 
     def __call__(self, *arguments: Memory | int) -> None:
         values = [each if isinstance(each, int) else address(each) for each in arguments]
         if self._function(*values, *[0] * (4 - len(values))):
             raise KernelError("Compiled code raised an exception, or used an index outside its array.")
+
+
+def load_module(text: str, symbols: list[str]) -> list[Address]:
+    """Turn LLVM's IR into machine code as it stands, which is quick enough to need no cache."""
+    with _lock:
+        return _link(_target().emit_object(llvm.parse_assembly(text)), symbols)
+
+
+def _link(code: bytes, symbols: list[str]) -> list[Address]:
+    _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
+    _engine().finalize_object()
+    return [_engine().get_function_address(symbol) for symbol in symbols]
+
+
+_target = cache(cpu.target_machine)
+
+
+@cache
+def _engine() -> llvm.ExecutionEngine:
+    """It owns all the machine code of this process."""
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), cpu.target_machine())
 
 
 class KernelError(PlayError):

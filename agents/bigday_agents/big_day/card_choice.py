@@ -2,12 +2,11 @@
 
 from bigday_agents.big_day.offers import NO_ACTION, POINT, Offer, Offers
 from bigday_sim.compiler.lanes import anywhere, as_ints, where
-from bigday_sim.compiler.layout import Ints, Mask
-from bigday_sim.compiler.pointers import address_of, local, size_of
+from bigday_sim.compiler.layout import Address, Ints, Mask
+from bigday_sim.compiler.pointers import local
 from bigday_sim.games.big_day.amounts import evaluate
 from bigday_sim.games.big_day.card_moves import can_act
 from bigday_sim.games.big_day.state import ACTION, BigDay, PackedRules, Scene
-from bigday_sim.rules.formulas.bytecode import Instruction
 
 LEAST_GAIN = POINT // 4
 
@@ -25,10 +24,10 @@ def still_taken(offers: Offers, number: int, taken: Mask) -> Mask:
     return taken & (number > 0 and offers.each[number].move == offers.each[number - 1].move)
 
 
-def value_now(place: int, offers: Offers, offer: Offer, game: BigDay, rules: PackedRules) -> Ints:
-    scene, own = local(Scene), address_of(game.sheets[game.player])
+def value_now(formula: Address, offer: Offer, game: BigDay, rules: PackedRules) -> Ints:
+    scene = local(Scene)
     scene.card = offer.card
-    return evaluate(offers.code + place * size_of(Instruction), game, rules, game.player, own, address_of(scene))
+    return evaluate(formula, game, rules, game.player, game.sheets[game.player], scene)
 
 
 def best_card_move(offers: Offers, game: BigDay, rules: PackedRules) -> Ints:
@@ -38,7 +37,7 @@ def best_card_move(offers: Offers, game: BigDay, rules: PackedRules) -> Ints:
         offer, taken = offers.each[number], still_taken(offers, number, taken)
         games = where_open(offer, game, rules, taken)
         if anywhere(games):
-            worth = value_now(offer.worth, offers, offer, game, rules)
+            worth = value_now(offer.worth, offer, game, rules)
             is_better = games & (worth > best)
             move, best, taken = where(is_better, offer.move, move), where(is_better, worth, best), taken | games
     return move

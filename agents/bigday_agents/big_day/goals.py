@@ -1,19 +1,23 @@
 """What a heuristic must work out move by move: formulas, objectives, stakes that depend on the sheet, and abilities."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bigday_agents.big_day.ability_worth import Appraiser
+from bigday_agents.big_day.goal_values import GoalFormulas, add_gains, appraise_goal
 from bigday_agents.big_day.progress import A_MOVE, directions, progress, typical_step
-from bigday_sim.compiler.layout import Memory, Short, Struct, allocate, array
+from bigday_agents.big_day.trials import HELD, IN_THE_DECK, Goal
+from bigday_sim.compiler.layout import Memory, allocate, duplicate
+from bigday_sim.compiler.tracing import Traced, compile_traced
+from bigday_sim.engine.bot_instance import BotInstance
 from bigday_sim.games.big_day import measures
 from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.does import Ability, Trigger
 from bigday_sim.games.big_day.limits import abilities_of, reach_of
-from bigday_sim.games.big_day.measures import ALL_MEASURES, SOURCES
-from bigday_sim.games.big_day.state import MAX_OBJECTIVES, STAKES
+from bigday_sim.games.big_day.measures import ALL_MEASURES
+from bigday_sim.games.big_day.state import COLOURS, STAKES
 from bigday_sim.rules.formulas.bounds import Bounds, bounds
-from bigday_sim.rules.formulas.bytecode import END, Code, Instruction, Step, assemble
 from bigday_sim.rules.formulas.tree import Node, build
 
 REWARDS, PUNISHMENTS = ("reward", "cash", "points", "rerolls", "nudges"), ("penalty", "fine", "lose_points")
@@ -21,51 +25,7 @@ PAID_OUT = ("money", "total_money", "rerolls", "hearts", "empty_hearts", "score"
 CHANCES = (0, 1, 1, 1, 2, 2, 3, 4, 6, 8, 10, 13, 17, 20, 23, 26, 48, 51, 54, 56, 58, 60, 61, 62)
 """Of winning a goal, in 64ths, from far off to well ahead. The jump is where it is met."""
 LARGEST_STAKE = 2000
-IN_THE_DECK, HELD = -1, MAX_OBJECTIVES
-MOST_LIVE, WIDEST_BLOCK = 63, 32
-"""A set of goals that are face up together must fit in the bits of an integer."""
-
-
-class Worth(Struct):
-    """In the units of `Prices`."""
-
-    formula: int
-    """A place in the code, or 0 for the fixed amount."""
-    amount: Short
-
-
-class Goal(Struct):
-    objective: int
-    """Its number, or IN_THE_DECK, or HELD for an ability."""
-    card: int
-    """For an ability: its card's place among those with a `does`."""
-    is_promise: bool
-    """Whether it is still to be scored, and only once."""
-    progress: int
-    """It is 0 for a goal whose prize is certain."""
-    is_contest: bool
-    """Then `progress` is the standing, and a lead times `scale`, over 8, is in eighths of a move."""
-    scale: Short
-    prize: Worth
-    loss: Worth
-    has_fixed_stakes: bool
-    by_nearness: list[Short] = array(32)
-    """Its worth if its stakes are fixed, and otherwise the CHANCES."""
-    actions: int
-    """A bit for each that can change its worth, as in `Measure.actions`."""
-    touched_by: int
-    """The same, with those that reach it through a neighbour's sheet."""
-    towards: int
-    """Those that only begin something that it counts when complete, as are the next."""
-    away: int
-    opened_by: Short
-    """The same, with each service in place of BUYING, to fit in a lane."""
-    with_completions: bool
-    """Whether a trial must also pay out the hearts and the cash for what it completes."""
-    is_particular: bool
-    """Whether a lower die may suit it better."""
-    counts_pips: bool
-    """Whether the die's number can make any difference to it."""
+NOTHING, EVERY_ACTION = Node("number"), -1
 
 
 class Units(NamedTuple):
@@ -89,40 +49,54 @@ def is_goal(card: InLawCard) -> bool:
     return card.is_objective or not card.is_simple_sum or any(fixed_stake(card, each) is None for each in STAKES)
 
 
-def pack_goals(rules: Any, units: Units) -> tuple[Memory, Memory]:
-    """The goals and their code. Those for abilities come last."""
-    cards, appraiser = [card for card in rules.in_play if is_goal(card)], Appraiser(rules)
-    goals, code = allocate(Goal, len(cards)), [Step(END)]
+def pack_goals(rules: Any, units: Units) -> Memory:
+    """Those for abilities come last."""
+    appraiser = Appraiser(rules)
+    found = [*_card_goals(rules, appraiser, units), *_ability_goals(rules, appraiser, units.point)]
+    goals = allocate(Goal, len(found))
+    goals[:] = [goal for goal, _ in found]
+    code = compile_traced([Traced(part, formulas) for _, formulas in found for part in (appraise_goal, add_gains)])
+    goals["appraise"], goals["add_gains"] = code[::2], code[1::2]
+    return goals
+
+
+def set_up_trials(trials: Memory, instance: BotInstance, goals: Memory, rows: Memory) -> None:
+    """`rows` says where each goal's gains go. The bot gets its own copy of the goals, since it writes in them."""
+    own = duplicate(goals)
+    own["row"] = rows
+    trials["goals"], trials["goal_count"] = instance.keep(own), len(own)
+    numbers = instance.setup.derived(_goal_numbers)
+    trials["goal_of"][0, : len(numbers)] = numbers
+
+
+def _goal_numbers(rules: Any) -> list[int]:
+    numbers = {card.name: number for number, card in enumerate(filter(is_goal, rules.in_play), 1)}
+    return [numbers.get(card.name, 0) for card in rules.deck]
+
+
+def _card_goals(rules: Any, appraiser: Appraiser, units: Units) -> Iterator[tuple[Any, GoalFormulas]]:
     limits = reach_of(rules).measures
-    for goal, card, price in zip(goals, cards, units.stakes, strict=True):
+    for card, price in zip(filter(is_goal, rules.in_play), units.stakes, strict=True):
+        goal = allocate(Goal)[0]
         goal["objective"] = rules.objectives.index(card) if card.is_objective else IN_THE_DECK
         goal["is_promise"] = card.is_objective
-        nearness = _nearness(goal, card, rules.options.max_rounds)
-        goal["progress"] = _place(nearness, code)
-        prize, loss = (
-            _worth(goal[key], card, kind, price, limits, code, kept)
-            for key, kind, kept in (("prize", REWARDS, units.point * appraiser.of_card(card)), ("loss", PUNISHMENTS, 0))
-        )
-        _note_stakes(goal, nearness, prize, loss)
-    room = MOST_LIVE - len(rules.objectives) - min(len(cards) - len(rules.objectives), WIDEST_BLOCK)
-    held = list(_ability_goals(rules, appraiser, units.point, code))[:room]
-    every_goal = allocate(Goal, len(goals) + len(held))
-    every_goal[:] = [*goals, *held]
-    packed = allocate(Instruction, len(code))
-    packed[:] = code
-    return every_goal, packed
+        goal["scale"] = max(round(8 * A_MOVE / max(typical_step(card.tree()), 1)), 1)
+        goal["prize"], prize = _worth(card, REWARDS, price, limits, units.point * appraiser.of_card(card))
+        goal["loss"], loss = _worth(card, PUNISHMENTS, price, limits, 0)
+        formulas = _note_stakes(goal, rules, _nearness(card, rules.options.max_rounds), prize, loss)
+        yield goal, replace(formulas, is_contest=card.pass_mark is None, is_in_the_deck=not card.is_objective)
 
 
-def _ability_goals(rules: Any, appraiser: Appraiser, point: float, code: Code) -> Iterator[Any]:
+def _ability_goals(rules: Any, appraiser: Appraiser, point: float) -> Iterator[tuple[Any, GoalFormulas]]:
     """One for each ability that a holder can play towards, or that scores at the end."""
     for card, ability in abilities_of(rules):
         if _is_still_to_come(card, ability):
             goal = allocate(Goal)[0]
             goal["objective"], goal["card"] = HELD, rules.held_cards.index(card)
             goal["is_promise"] = ability.trigger is Trigger.AT_THE_END
-            _pack_ability(goal, ability, appraiser.formula(card, ability, point), rules.options.max_rounds, code)
+            formulas = _note_ability(goal, rules, ability, appraiser.formula(card, ability, point))
             if goal["actions"] or goal["is_promise"]:
-                yield goal
+                yield goal, formulas
 
 
 def _is_still_to_come(card: InLawCard, ability: Ability) -> bool:
@@ -131,51 +105,58 @@ def _is_still_to_come(card: InLawCard, ability: Ability) -> bool:
     return ability.trigger in (Trigger.AFTER_A_DIE, Trigger.AFTER_THE_ROUND, Trigger.AT_THE_END)
 
 
-def _pack_ability(goal: Any, ability: Ability, prize: Node, last_round: int, code: Code) -> None:
+def _note_ability(goal: Any, rules: Any, ability: Ability, prize: Node) -> GoalFormulas:
     """What comes after a die is worked out for each use, as it is. Any other condition is one to get nearer to."""
-    nearness = nothing = Node("number")
-    if ability.condition and ability.trigger is Trigger.AFTER_A_DIE:
-        prize = build("if", ability.condition.tree, prize, 0)
-    elif ability.condition:
-        nearness = progress(ability.condition.tree, last_round if ability.trigger is Trigger.AT_THE_END else None)
-        goal["progress"] = _place(nearness, code)
-    goal["prize"]["amount"], goal["prize"]["formula"] = prize.number, _place(prize, code) if prize.parts else 0
-    _note_stakes(goal, nearness, prize, nothing)
+    nearness, allowed = None, EVERY_ACTION
     if ability.trigger is Trigger.AFTER_A_DIE:
-        goal["actions"] &= measures.ANY_USE | measures.PURCHASE
-    if not (prize.parts or prize.number):
-        goal["actions"] = goal["opened_by"] = 0
+        prize = build("if", ability.condition.tree, prize, 0) if ability.condition else prize
+        allowed = measures.ANY_USE | measures.PURCHASE
+    elif ability.condition:
+        last_round = rules.options.max_rounds if ability.trigger is Trigger.AT_THE_END else None
+        nearness = progress(ability.condition.tree, last_round)
+    goal["prize"] = prize.number
+    return _note_stakes(goal, rules, nearness, prize, NOTHING, 0 if prize == NOTHING else allowed)
 
 
-def _note_stakes(goal: Any, nearness: Node, prize: Node, loss: Node) -> None:
-    goal["has_fixed_stakes"] = not prize.parts and not loss.parts
+def _note_stakes(
+    goal: Any, rules: Any, nearness: Node | None, prize: Node, loss: Node, allowed: int = EVERY_ACTION
+) -> GoalFormulas:
+    """Only the `allowed` actions are tried."""
     worths = [(prize.number + loss.number) * chance // 64 for chance in CHANCES]
-    goal["by_nearness"][: len(CHANCES)] = worths if goal["has_fixed_stakes"] else CHANCES
-    _note_actions(goal, build("-", build("+", nearness, prize), loss))
+    goal["by_nearness"][: len(CHANCES)] = CHANCES if prize.parts or loss.parts else worths
+    formulas = GoalFormulas(nearness, prize if prize.parts else None, loss if loss.parts else None, _services(rules))
+    worth = build("-", build("+", nearness or NOTHING, prize), loss)
+    formulas = _with_actions(formulas, worth, allowed)
+    for name in worth.measures:
+        goal["touched_by"] |= ALL_MEASURES[name].actions
+        goal["counts_pips"] |= _counts_pips(ALL_MEASURES[name])
+    goal["is_particular"], goal["with_completions"] = formulas.is_particular, formulas.with_completions
+    goal["actions"] = sum(1 << action for action in set(formulas.trials.values()))
+    opened_by = _with_each_service(formulas.actions)
+    goal["opened_by"] = opened_by - (opened_by >> 15 << 16)
+    return formulas
 
 
-def _nearness(goal: Any, card: InLawCard, last_round: int) -> Node:
+def _services(rules: Any) -> tuple[tuple[int, ...], ...]:
+    colours = [service.colour for _, service in rules.services]
+    return tuple(tuple(n for n, colour in enumerate(colours) if colour == side) for side in COLOURS[:2])
+
+
+def _nearness(card: InLawCard, last_round: int) -> Node:
     tree = card.tree()
     if card.pass_mark is None:
-        goal["is_contest"], goal["scale"] = True, max(round(8 * A_MOVE / max(typical_step(tree), 1)), 1)
         return tree if card.wants == "most" else build("*", tree, -1)
     test = tree if tree.is_condition else build(">=" if card.wants == "most" else "<=", tree, card.pass_mark)
     return progress(test, None if card.when == "round" else last_round)
 
 
 def _worth(
-    worth: Any,
-    card: InLawCard,
-    stakes: tuple[str, ...],
-    price: dict[str, float],
-    limits: dict[str, Bounds],
-    code: Code,
-    kept: float,
-) -> Node:
-    """`kept` is what it is worth to go on holding the card."""
+    card: InLawCard, stakes: tuple[str, ...], price: dict[str, float], limits: dict[str, Bounds], kept: float
+) -> tuple[int, Node]:
+    """The fixed part, and the whole. `kept` is what it is worth to go on holding the card."""
     fixed = kept + sum(price[stake] * (fixed_stake(card, stake) or 0) for stake in stakes)
-    total = Node("number", number=min(max(round(fixed), -LARGEST_STAKE), LARGEST_STAKE))
-    worth["amount"] = total.number
+    fixed = min(max(round(fixed), -LARGEST_STAKE), LARGEST_STAKE)
+    total = Node("number", number=fixed)
     for stake in stakes:
         if fixed_stake(card, stake) is None and (unit := min(round(price[stake]), LARGEST_STAKE)) > 0:
             tree = card.tree(stake).with_measures(lambda node: card.tree("fine") if node.name == "fines" else node)
@@ -183,42 +164,38 @@ def _worth(
             least, most = bounds(tree, limits)
             tree = tree if low <= least and most <= high else build("min", build("max", tree, low), high)
             total = build("+", build("*", tree, unit), total)
-    if total.parts:
-        worth["formula"] = _place(
-            total if bounds(total, limits)[1] <= LARGEST_STAKE else build("min", total, LARGEST_STAKE), code
-        )
-    return total
+    return fixed, total if bounds(total, limits)[1] <= LARGEST_STAKE else build("min", total, LARGEST_STAKE)
 
 
-def _note_actions(goal: Any, worth: Node) -> None:
+def _with_actions(formulas: GoalFormulas, worth: Node, allowed: int) -> GoalFormulas:
     actions = towards = away = 0
+    with_completions = is_particular = False
     for name, signs in directions(worth).items():
         measure = ALL_MEASURES[name]
         actions |= measure.actions
-        goal["with_completions"] |= name in PAID_OUT
-        goal["is_particular"] |= measure.growth == measures.PATTERN or (measure.growth == measures.PIPS and -1 in signs)
+        with_completions |= name in PAID_OUT
+        is_particular |= measure.growth == measures.PATTERN or (measure.growth == measures.PIPS and -1 in signs)
         if measure.growth == measures.COMPLETION:
             if signs == {1}:
                 towards |= measure.actions
             elif signs == {-1}:
                 away |= measure.actions
-    for name in worth.measures:
-        goal["touched_by"] |= ALL_MEASURES[name].actions
-        goal["counts_pips"] |= _counts_pips(ALL_MEASURES[name])
-    each_service = actions & ~measures.PURCHASE
-    if actions & measures.PURCHASE:
-        each_service |= measures.ANY_SERVICE
-    actions = each_service if actions & measures.ANY_SERVICE or goal["with_completions"] else actions
-    goal["opened_by"] = each_service - (each_service >> 15 << 16)
-    goal["actions"], goal["towards"], goal["away"] = actions, towards & measures.ANY_USE, away & measures.ANY_USE
+    if actions & measures.ANY_SERVICE or with_completions:
+        actions = _with_each_service(actions)
+    return replace(
+        formulas,
+        actions=actions & allowed,
+        towards=towards & measures.ANY_USE,
+        away=away & measures.ANY_USE,
+        with_completions=with_completions,
+        is_particular=is_particular,
+    )
+
+
+def _with_each_service(actions: int) -> int:
+    return actions - measures.PURCHASE | measures.ANY_SERVICE if actions & measures.PURCHASE else actions
 
 
 def _counts_pips(measure: measures.Measure) -> bool:
     fills_by_pips = measure.actions & (measures.CHAPEL | measures.BANK)
     return measure.growth in (measures.PIPS, measures.PATTERN) or bool(fills_by_pips)
-
-
-def _place(tree: Node, code: Code) -> int:
-    place = len(code)
-    code += assemble(tree, SOURCES)
-    return place

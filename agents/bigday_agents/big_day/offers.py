@@ -16,12 +16,11 @@ from bigday_agents.big_day.ability_worth import (
 )
 from bigday_agents.big_day.progress import directions
 from bigday_agents.big_day.typical import DICE_A_ROUND
-from bigday_sim.compiler.layout import Memory, Struct, allocate, array
+from bigday_sim.compiler.layout import Address, Memory, Struct, allocate, array
 from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.does import Ability, Trigger
-from bigday_sim.games.big_day.measures import SOURCES
+from bigday_sim.games.big_day.standpoint import compile_formulas
 from bigday_sim.games.big_day.state import MAX_ACTIONS, MAX_HELD, MOVES
-from bigday_sim.rules.formulas.bytecode import Instruction, Program
 from bigday_sim.rules.formulas.tree import Node, build
 
 POINT = 16
@@ -40,16 +39,15 @@ class Offer(Struct):
     card: int
     action: int
     """Its number among the actions, if its card has several, and otherwise NO_ACTION."""
-    worth: int
-    """This and the next two are places in the code."""
-    dollars: int
-    hearts: int
+    worth: Address
+    """A formula, as are the next two."""
+    dollars: Address
+    hearts: Address
     """Those that it fills or crosses out."""
 
 
 class Offers(Struct):
     count: int
-    code: int
     each: list[Offer] = array(MAX_ACTIONS + MAX_HELD)
 
 
@@ -69,9 +67,8 @@ def options_in(rules: Any) -> Iterator[Option]:
             yield from (Option(move, card, ability) for ability in card.abilities if ability.trigger.is_action)
 
 
-def pack_offers(rules: Any) -> tuple[Memory, Memory]:
-    """The offers, and their code."""
-    offers, code, appraiser = allocate(Offers), Program(SOURCES), Appraiser(rules)
+def pack_offers(rules: Any) -> Memory:
+    offers, appraiser = allocate(Offers), Appraiser(rules)
     for number, (move, card, action) in enumerate(options_in(rules)):
         offer, has_several = offers["each"][0, number], sum(each.trigger.is_action for each in card.abilities) > 1
         offer["move"], offer["card"] = move, rules.held_cards.index(card)
@@ -82,12 +79,10 @@ def pack_offers(rules: Any) -> tuple[Memory, Memory]:
         worth = _for_playing(appraiser, rules, card, action) if action else _for_buying(appraiser, rules, card)
         if hearts.parts:
             worth = build("if", _ends_behind(hearts, _total(appraiser, at_once, "points")), LOSING_NOW, worth)
-        offer["worth"], offer["hearts"] = code.place_of(worth), code.place_of(hearts)
-        offer["dollars"] = code.place_of(dollars if action else build("-", dollars, card.price))
+        dollars = dollars if action else build("-", dollars, card.price)
+        offer["worth"], offer["hearts"], offer["dollars"] = compile_formulas([worth, hearts, dollars])
         offers["count"] += 1
-    instructions = allocate(Instruction, len(code.steps))
-    instructions[:] = code.steps
-    return offers, instructions
+    return offers
 
 
 def rounds_left(rules: Any) -> Node:

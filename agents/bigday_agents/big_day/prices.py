@@ -19,7 +19,7 @@ from bigday_agents.big_day.goals import Units, fixed_stake, is_goal, pack_goals
 from bigday_agents.big_day.progress import TYPICAL_PIPS
 from bigday_sim.compiler.layout import Address, Ints, Memory, Short, Struct, allocate, array
 from bigday_sim.games.big_day.does import Trigger
-from bigday_sim.games.big_day.state import BOXES, COLOURS, MAX_CARDS, SERVICES, Scene
+from bigday_sim.games.big_day.state import BOXES, COLOURS, MAX_CARDS, SERVICES
 
 ROUNDS_OF_INCOME = 4
 DEAREST = 2000
@@ -70,18 +70,12 @@ class Prices(Struct):
     planner: Address
     """A kernel that chooses instead, for rules that need it. The rest is for that."""
     workspace: Address
-    goals: Address
-    goal_count: int
-    code: Address
-    goal_of: list[Short] = array(MAX_CARDS + 8)
-    """By card, from 1."""
     nudge: Short
     """The least that one must gain."""
     keep: Short
     """What a die must do for the goals, so as not to be rerolled."""
     poor: Short
     mean_face: list[Short] = array(3)
-    scene: Scene
     offers: Address
     """0 for rules in which no card is played or bought."""
     heeded: int
@@ -89,8 +83,8 @@ class Prices(Struct):
     dollar_saved: Short
 
 
-def price_the_sheet(rules: Any, **percentages: float) -> tuple[Memory, Memory, Memory]:
-    """The prices, the goals, and the goals' code."""
+def price_the_sheet(rules: Any, **percentages: float) -> tuple[Memory, Memory]:
+    """The prices, and the goals."""
     taste = {name: value / 100 for name, value in percentages.items()}
     heart_cash = fmean(rules.happiness.cash)
 
@@ -143,10 +137,7 @@ def price_the_sheet(rules: Any, **percentages: float) -> tuple[Memory, Memory, M
     for place, card in enumerate(rules.held_cards):
         if any(ability.trigger is Trigger.ALWAYS for ability in card.abilities):
             prices["heeded"] |= 1 << place
-    prices["goal_of"][0, : len(stakes)] = [goals.index(card) + 1 if card in goals else 0 for card in rules.deck]
     prices["nudge"], prices["keep"] = max(round(scale * NUDGE / 2), 1), round(scale * REROLL)
     prices["mean_face"] = [math.ceil(fmean(getattr(rules.dice, colour))) for colour in COLOURS]
     units = [{stake: scale * taste["card"] * price for stake, price in stake_prices(card).items()} for card in goals]
-    packed_goals, code = pack_goals(rules, Units(units, scale * taste["card"]))
-    prices["goal_count"] = len(packed_goals)
-    return prices, packed_goals, code
+    return prices, pack_goals(rules, Units(units, scale * taste["card"]))

@@ -10,13 +10,10 @@ from numba.extending import models, register_model, typeof_impl
 
 from bigday_sim.compiler import pointers
 from bigday_sim.compiler.backend.records import Ref, advance, array_in, field, load, require_writable, type_of
-from bigday_sim.compiler.backend.vectors import I32, I64, Definition, defines, spread
+from bigday_sim.compiler.backend.vectors import Definition, defines
 from bigday_sim.compiler.cpu import WIDTH
+from bigday_sim.compiler.instructions import BYTES, ENTRY_POINT, I32, I64, spread
 from bigday_sim.compiler.layout import Array, Layout, Number, Record, Struct, layout_of
-
-BYTES = cgutils.voidptr_t
-ENTRY_POINT = ir.FunctionType(I32, [BYTES] * 4)
-"""The C signature of every entry point. It returns 0, unless it raised."""
 
 
 class StructClass(types.Dummy):

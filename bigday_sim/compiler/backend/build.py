@@ -16,12 +16,11 @@ from numba.extending import overload
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler import cpu
-from bigday_sim.compiler.backend import operators  # noqa: F401 - importing it defines them
-from bigday_sim.compiler.backend.addresses import ENTRY_POINT
+from bigday_sim.compiler.backend import addresses, operators  # noqa: F401 - importing them teaches Numba
 from bigday_sim.compiler.backend.records import type_of
 from bigday_sim.compiler.backend.unoptimised import pipeline
-from bigday_sim.compiler.backend.vectors import I32, I64
 from bigday_sim.compiler.fingerprint import Fingerprint
+from bigday_sim.compiler.instructions import ENTRY_POINT, I32, I64
 from bigday_sim.compiler.layout import layout_of
 
 OPTIONS = {

@@ -19,6 +19,7 @@ from bigday_sim.compiler.backend.vectors import (
     convert,
     define,
 )
+from bigday_sim.compiler.instructions import divide_down
 
 Emit: TypeAlias = Callable[[ir.IRBuilder, Lanes, ir.Value, ir.Value], ir.Value]
 WITH_LANES = [(Lanes, other) for other in OPERANDS] + [(other, Lanes) for other in OPERANDS[1:]]
@@ -76,12 +77,7 @@ def floor_divide(builder: ir.IRBuilder, kind: Lanes, value: ir.Value, divisor: i
     divisor = builder.select(by_zero, kind.vector(1), divisor)
     if kind == WORDS:
         return builder.select(by_zero, zero, builder.udiv(value, divisor))
-    # Single precision is exact for 16 bits, and processors have no vector division of integers.
-    exact = builder.fdiv(builder.sitofp(value, FLOATS.vector), builder.sitofp(divisor, FLOATS.vector))
-    towards_zero = builder.fptosi(exact, WORDS.vector)
-    too_high = builder.fcmp_ordered(">", builder.sitofp(towards_zero, FLOATS.vector), exact)
-    quotient = builder.sub(builder.trunc(towards_zero, kind.vector), builder.zext(too_high, kind.vector))
-    return builder.select(by_zero, zero, quotient)
+    return builder.select(by_zero, zero, divide_down(builder, value, divisor))
 
 
 def remainder(builder: ir.IRBuilder, kind: Lanes, value: ir.Value, divisor: ir.Value) -> ir.Value:

@@ -12,11 +12,9 @@ from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, lower_getattr_generic, lower_setattr_generic, models, register_model
 
 from bigday_sim.base.errors import suggest
-from bigday_sim.compiler.backend.look_ups import look_up
 from bigday_sim.compiler.backend.vectors import (
     BY_ELEMENT,
     FLOATS,
-    I64,
     INTS,
     MASK,
     OPERANDS,
@@ -28,7 +26,9 @@ from bigday_sim.compiler.backend.vectors import (
     defines,
 )
 from bigday_sim.compiler.cpu import HAS_AVX2, HAS_AVX512
+from bigday_sim.compiler.instructions import I64
 from bigday_sim.compiler.layout import Array, Layout, Number, Record
+from bigday_sim.compiler.look_ups import look_up_near_the_start
 
 
 class Ref(types.Type):
@@ -136,7 +136,7 @@ def _get_item(ref: Any, index: Any) -> Definition:
     if array and index == INTS:
         if array.item != Number("int16"):
             raise errors.TypingError("lanes can index only an array of Short")
-        return INTS, lambda _, builder, table, indices: look_up(builder, table, array.length, indices)
+        return INTS, lambda _, builder, table, indices: look_up_near_the_start(builder, table, array.length, indices)
     if not array or not isinstance(index, types.Integer):
         return None
 

@@ -12,8 +12,8 @@ from numba.extending import lower_builtin, lower_cast, models, register_model
 
 from bigday_sim.compiler import lanes
 from bigday_sim.compiler.cpu import HAS_AVX2, HAS_AVX512, WIDTH
+from bigday_sim.compiler.instructions import I16, I32, I64, intrinsic, spread
 
-I16, I32, I64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 Definition: TypeAlias = tuple[Any, Callable[..., Any]] | None
 """The result's type and `emit(context, builder, *values)`, or None for arguments that do not fit."""
 
@@ -99,20 +99,10 @@ def convert(context: Any, builder: ir.IRBuilder, value: ir.Value, source: Any, t
     return (builder.sext if source == INTS else builder.zext)(value, target.vector)
 
 
-def spread(builder: ir.IRBuilder, value: ir.Value, vector: ir.VectorType) -> ir.Value:
-    first = builder.insert_element(vector(None), value, I32(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(I32, WIDTH)(None))
-
-
 def compare(builder: ir.IRBuilder, kind: Lanes, sign: str, left: ir.Value, right: ir.Value) -> ir.Value:
     if kind == FLOATS:
         return (builder.fcmp_unordered if sign == "!=" else builder.fcmp_ordered)(sign, left, right)
     return (builder.icmp_signed if kind == INTS else builder.icmp_unsigned)(sign, left, right)
-
-
-def intrinsic(builder: ir.IRBuilder, name: str, result: ir.Type, *values: ir.Value) -> ir.Value:
-    kind = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
 def mangle(kind: ir.Type) -> str:

@@ -5,7 +5,7 @@ A set of seats is a number with a bit for each, so every game of a block can hav
 
 from bigday_sim.compiler.lanes import anywhere, as_ints, where
 from bigday_sim.compiler.layout import Ints, Mask, Struct, array
-from bigday_sim.compiler.pointers import address_of, copy_bytes, local, out_of_line, read_only, size_of
+from bigday_sim.compiler.pointers import address_of, copy_bytes, local, out_of_line, size_of
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.amounts import evaluate
 from bigday_sim.games.big_day.effects import take_effect
@@ -52,8 +52,7 @@ def abilities_for(rules: PackedRules, occasion: int) -> range:
 
 
 def value_of(formula: int, game: BigDay, rules: PackedRules, seat: int, scene: Scene) -> Ints:
-    code, own = address_of(rules.code[formula]), address_of(game.sheets[seat])
-    return evaluate(code, read_only(game), read_only(rules), seat, own, address_of(scene))
+    return evaluate(rules.formulas[formula], game, rules, seat, game.sheets[seat], scene)
 
 
 def where_it_applies(

@@ -8,8 +8,8 @@ from bigday_sim.games.big_day.card_model import HELD_AS, InLawCard
 from bigday_sim.games.big_day.card_moves import place_in_used
 from bigday_sim.games.big_day.does import RANGES, Ability, Effect, Trigger
 from bigday_sim.games.big_day.model import BigDayModel
+from bigday_sim.games.big_day.standpoint import Formulas
 from bigday_sim.rules.cards import name_hash
-from bigday_sim.rules.formulas.bytecode import Program
 from bigday_sim.rules.formulas.tree import Node
 
 OCCASION_OF = {
@@ -31,7 +31,7 @@ class _Entry(NamedTuple):
     effects: tuple[Effect, ...]
 
 
-def pack_abilities(packed: Any, model: BigDayModel, players: int, code: Program) -> None:
+def pack_abilities(packed: Any, model: BigDayModel, players: int, formulas: Formulas) -> None:
     cards, uses = model.held_cards, model.card_moves
     if not cards:
         return
@@ -59,10 +59,10 @@ def pack_abilities(packed: Any, model: BigDayModel, players: int, code: Program)
         ability = packed["each"][number]
         ability["card"], ability["play_move"] = entry.place, moves.get(("play", entry.card.name), 0)
         if entry.ability.condition:
-            ability["condition"] = code.place_of(_as_played(entry, entry.ability.condition.tree))
+            ability["condition"] = formulas.place_of(_as_played(entry, entry.ability.condition.tree))
         ability["first_effect"], ability["end_effect"] = effect_count, effect_count + len(entry.effects)
         for effect in entry.effects:
-            _pack_effect(packed["effects"][effect_count], effect, _as_played(entry, effect.amount.tree), code)
+            _pack_effect(packed["effects"][effect_count], effect, _as_played(entry, effect.amount.tree), formulas)
             packed["rivals_measure_new"] |= effect.for_rivals and effect.amount.tree.has("new")
             effect_count += 1
         packed["measures_new"] |= any(tree.has("new") for tree in entry.ability.trees)
@@ -91,10 +91,10 @@ def _as_played(entry: _Entry, tree: Node) -> Node:
     return tree
 
 
-def _pack_effect(packed: Any, effect: Effect, amount: Node, code: Program) -> None:
+def _pack_effect(packed: Any, effect: Effect, amount: Node, formulas: Formulas) -> None:
     packed["kind"], packed["for_rivals"] = list(RANGES).index(effect.name), effect.for_rivals
     packed["lowest"], packed["highest"] = effect.range
     if amount.op == "number":
         packed["amount"] = effect.held_to_range(amount.number)
     else:
-        packed["formula"] = code.place_of(amount)
+        packed["formula"] = formulas.place_of(amount)

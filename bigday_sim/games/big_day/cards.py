@@ -2,7 +2,7 @@
 
 from bigday_sim.compiler.lanes import anywhere, as_ints, as_words, where
 from bigday_sim.compiler.layout import Ints, Mask, Words
-from bigday_sim.compiler.pointers import address_of, clear, out_of_line
+from bigday_sim.compiler.pointers import clear, out_of_line
 from bigday_sim.core.luck import LOW_32, Luck, draw_words, scramble
 from bigday_sim.games.big_day.amounts import plain_sum, worked_out
 from bigday_sim.games.big_day.state import NO_GOAL, USUAL_STAKES, BigDay, Card, PackedRules, Sheet
@@ -56,7 +56,7 @@ def read_card(card: Card, rules: PackedRules, index: Ints) -> None:
 def standing(game: BigDay, rules: PackedRules, seat: int, sheet: Sheet) -> Ints:
     amount = plain_sum(sheet, game.card.measures)
     if rules.deck.has_formulas:
-        amount = worked_out(game.card.formula, game.live, game, rules, seat, address_of(sheet), amount)
+        amount = worked_out(game.card.formula, game.live, game, rules, seat, sheet, amount)
     return game.card.sign * amount
 
 
@@ -79,5 +79,5 @@ def measure_again(game: BigDay, rules: PackedRules, seat: int) -> None:
             other = (seat + step) % game.players
             sheet = game.sheets[other]
             amount = card.sign * sheet.standing
-            amount = worked_out(card.neighbours_formula, game.live, game, rules, other, address_of(sheet), amount)
+            amount = worked_out(card.neighbours_formula, game.live, game, rules, other, sheet, amount)
             sheet.standing = card.sign * amount

@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.does import Ability, Effect, Trigger
-from bigday_sim.games.big_day.measures import ALL_MEASURES, SOURCES
+from bigday_sim.games.big_day.measures import ALL_MEASURES
 from bigday_sim.games.big_day.state import MAX_SCORE, STAKES
 from bigday_sim.rules.formulas.bounds import LARGEST, Bounds, bounds
-from bigday_sim.rules.formulas.bytecode import assemble
 from bigday_sim.rules.formulas.tree import Node
 
 MOST_PICKS = 3
@@ -61,9 +60,6 @@ def check(model: Any) -> None:
                 f"with these rules, and the limit is ±{LARGEST:,}. Use smaller numbers, or cap a measure as in "
                 "min(money, 20)."
             ) from None
-    steps = sum(len(assemble(use.tree, SOURCES)) for use in formulas if use.tree.op != "number")
-    if steps >= state.MAX_CODE:
-        raise ValueError(f"has formulas of {steps:,} steps in all, and the limit is {state.MAX_CODE:,}; shorten some.")
 
 
 def goals_out_of_reach(model: Any) -> Iterator[str]:

@@ -1,12 +1,22 @@
 """What a card can measure: the one table that formulas, their English, their limits and the bots all read."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from bigday_sim.compiler.layout import Number, layout_of
-from bigday_sim.games.big_day import amounts
-from bigday_sim.games.big_day.state import BOXES, COLOURS, MOST_TOKENS, PLAIN_MEASURES, SERVICE_NAMES, SERVICES, Sheet
+from bigday_sim.compiler.layout import Ints
+from bigday_sim.games.big_day.scoring import whole_score
+from bigday_sim.games.big_day.sheet import rerolls_in_hand
+from bigday_sim.games.big_day.state import (
+    BOXES,
+    COLOURS,
+    LAST_DIE,
+    MOST_TOKENS,
+    PLAIN_MEASURES,
+    SERVICE_NAMES,
+    SERVICES,
+)
 from bigday_sim.rules.formulas.parser import Language, parse
-from bigday_sim.rules.formulas.tree import SCOPES, Node
+from bigday_sim.rules.formulas.tree import SCOPES
 
 SIDE_GUESTS, PARTY_MEMBERS, UNSPENT, TOTAL_MONEY, GUESTS = 6, 8, 10, 11, 12
 """Bits of `Card.measures`, and places in a `Sheet`. After the services; the first two take a side added."""
@@ -23,12 +33,15 @@ PURCHASE = 1 << BUYING
 PIPS, COUNT, COMPLETION, PATTERN = "pips", "count", "completion", "pattern"
 """How a move changes a measure: by the die's pips, by one, only when something is completed, or by the exact number."""
 
+Reader = Callable[[Any], Ints]
+"""It is given a `Standpoint`."""
+
 
 class Measure(NamedTuple):
     meaning: str
     noun: str
-    source: str | tuple[int, int]
-    """A formula of other measures, or the kind and the argument that `amounts.amount_of` takes."""
+    source: str | Reader
+    """A formula of other measures, or a function that reads it."""
     most: str | int
     """A number, or the name of one that `limits` works out from the rules."""
     actions: int = 0
@@ -36,9 +49,21 @@ class Measure(NamedTuple):
     growth: str = COUNT
 
 
-def _field(name: str, index: int = 0) -> tuple[int, int]:
-    offset = layout_of(Sheet).dtype.fields[name][1]  # type: ignore[index]
-    return amounts.FIELD, offset // Number("int16", lanes=True).dtype.itemsize + index
+def _field(name: str, index: int | None = None) -> Reader:
+    return lambda at: getattr(at.sheet, name) if index is None else getattr(at.sheet, name)[index]
+
+
+def _for_each_service(term: str) -> str:
+    return " + ".join(map(term.format, SERVICE_NAMES))
+
+
+def _boxes_showing(number: int) -> Reader:
+    boxes = [(service, box) for service in range(SERVICES) for box in range(BOXES + 1)]  # a bot may try a fourth die
+    return lambda at: sum(at.sheet.written[service] >> 3 * box & 7 == number for service, box in boxes)
+
+
+def _die_is(colour: int) -> Reader:
+    return lambda at: at.colour == colour
 
 
 _SERVICES = list(enumerate(SERVICE_NAMES))
@@ -66,10 +91,19 @@ MEASURES = {
         "filled circles in the main chapel, both sides", "guest(|s)", _field("all_guests"), "guests", CHAPEL, PIPS
     ),
     "services": Measure(
-        "complete services", "complete service(|s)", (amounts.COMPLETE, 0), SERVICES, ANY_SERVICE, COMPLETION
+        "complete services",
+        "complete service(|s)",
+        _for_each_service("({}_boxes = 3)"),
+        SERVICES,
+        ANY_SERVICE,
+        COMPLETION,
     ),
     "open_services": Measure(
-        "services with one or two boxes filled", "unfinished service(|s)", (amounts.OPEN, 0), SERVICES, ANY_SERVICE
+        "services with one or two boxes filled",
+        "unfinished service(|s)",
+        _for_each_service("(0 < {}_boxes < 3)"),
+        SERVICES,
+        ANY_SERVICE,
     ),
     "guest_gap": Measure(
         "the difference between the chapel's two sides, never negative",
@@ -80,14 +114,19 @@ MEASURES = {
         PATTERN,
     ),
     "rerolls": Measure(
-        "rerolls in hand", "reroll(|s) in hand", (amounts.REROLLS, 0), "rerolls", BANK | 1 << REROLLING, COMPLETION
+        "rerolls in hand",
+        "reroll(|s) in hand",
+        lambda at: rerolls_in_hand(at.sheet, at.rules),
+        "rerolls",
+        BANK | 1 << REROLLING,
+        COMPLETION,
     ),
     "hearts": Measure("filled happiness hearts", "filled heart(|s)", _field("hearts"), "hearts", ANY_USE, COMPLETION),
     "round": Measure("the round, from 1", "the round", _field("round"), "rounds"),
     "score": Measure(
         "the score as it stands, with money_rounding, and then rounded down",
         "point(|s)",
-        (amounts.SCORE, 0),
+        lambda at: whole_score(at.sheet, at.rules),
         "score",
         ANY_USE,
         PIPS,
@@ -108,7 +147,10 @@ MEASURES = {
         ANY_USE,
     ),
     "crossed": Measure(
-        "happiness hearts that are crossed out", "crossed-out heart(|s)", (amounts.CROSSED, 0), "hearts"
+        "happiness hearts that are crossed out",
+        "crossed-out heart(|s)",
+        lambda at: at.rules.hearts - at.sheet.hearts - at.sheet.empty_hearts,
+        "hearts",
     ),
     "chapel_rows": Measure(
         "complete rows of the main chapel",
@@ -119,7 +161,12 @@ MEASURES = {
         COMPLETION,
     ),
     "party_rows": Measure(
-        "complete rows of the wedding party", "complete party row(|s)", (amounts.PARTY_ROWS, 0), 2, PARTY, COMPLETION
+        "complete rows of the wedding party",
+        "complete party row(|s)",
+        lambda at: sum(at.sheet.party[side] == at.rules.party[side].circles for side in range(2)),
+        2,
+        PARTY,
+        COMPLETION,
     ),
     "money_rows": Measure(
         "complete money rows", "complete money row(|s)", _field("money_rows"), "money_rows", BANK, COMPLETION
@@ -135,7 +182,7 @@ MEASURES = {
     "boxes": Measure(
         "filled boxes of all the services",
         "filled service box(|es)",
-        " + ".join(f"{name}_boxes" for name in SERVICE_NAMES),
+        _for_each_service("{}_boxes"),
         SERVICES * BOXES,
         PURCHASE,
     ),
@@ -149,7 +196,7 @@ MEASURES = {
         name: Measure(
             f"service boxes that show a {n}",
             f"service box(|es) showing a {n}",
-            (amounts.SHOWING, n),
+            _boxes_showing(n),
             SERVICES * BOXES,
             PURCHASE,
             PATTERN,
@@ -192,7 +239,7 @@ OF_THE_DIE = {
     "pips": Measure(
         "only in `after a die` and `always`: the die's number",
         "the die's number",
-        (amounts.DIE_PIPS, 0),
+        lambda at: at.pips,
         6,
         _PINK_OR_BLUE_USE | BANK,
         PATTERN,
@@ -201,7 +248,7 @@ OF_THE_DIE = {
         f"is_{name}": Measure(
             f"only in `after a die` and `always`: whether the die is {name}",
             f"the die is {name}",
-            (amounts.DIE_COLOUR, n),
+            _die_is(n),
             1,
             BANK if name == "green" else _PINK_OR_BLUE_USE,
         )
@@ -210,14 +257,17 @@ OF_THE_DIE = {
     "is_last_die": Measure(
         "only in `after a die` and `always`: whether it is the die that everyone may use",
         "it is the last die",
-        (amounts.IS_LAST_DIE, 0),
+        lambda at: at.game.phase == LAST_DIE,
         1,
     ),
 }
 FACTS = tuple(name for name in OF_THE_DIE if name != "pips")
 """They are true or false, and their `noun` is a clause."""
 TOKENS = Measure(
-    "only in `does`: the player's count on this card", "token(|s) on this card", (amounts.TOKENS, 0), MOST_TOKENS
+    "only in `does`: the player's count on this card",
+    "token(|s) on this card",
+    lambda at: at.game.held.cards[at.card].tokens[at.seat],
+    MOST_TOKENS,
 )
 ALL_MEASURES = MEASURES | {"tokens": TOKENS} | OF_THE_DIE
 """With those that only abilities have."""
@@ -239,7 +289,6 @@ LANGUAGE = _language(_NO_DIE | _NO_NEW | _NO_TOKENS)
 WITHOUT_A_DIE = _language(_NO_DIE | _NO_NEW | _NO_FINES)
 BEFORE_A_DIE = _language(_NO_NEW | _NO_FINES)
 AFTER_A_DIE = _language(_NO_FINES)
-SOURCES: dict[str, Node | tuple[int, int]] = {
-    name: parse(each.source, LANGUAGE).tree if isinstance(each.source, str) else each.source
-    for name, each in ALL_MEASURES.items()
+DEFINITIONS = {
+    name: parse(each.source, LANGUAGE).tree for name, each in ALL_MEASURES.items() if isinstance(each.source, str)
 }

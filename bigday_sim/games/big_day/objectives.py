@@ -2,7 +2,7 @@
 
 from bigday_sim.compiler.lanes import anywhere, as_ints, as_words, where
 from bigday_sim.compiler.layout import Ints, Mask
-from bigday_sim.compiler.pointers import address_of, clear, local, out_of_line
+from bigday_sim.compiler.pointers import clear, local, out_of_line
 from bigday_sim.core.luck import LOW_32, Luck, draw_words
 from bigday_sim.games.big_day.amounts import worked_out
 from bigday_sim.games.big_day.cards import place_in_shuffle, read_card
@@ -38,7 +38,7 @@ def resolve_objectives(game: BigDay, rules: PackedRules, when: int, playing: Mas
         if rules.when[objective] == when and anywhere(due):
             read_card(card, rules, as_ints(rules.deck.size + objective))
             for seat in range(game.players):
-                amount = worked_out(card.formula, due, game, rules, seat, address_of(game.sheets[seat]), as_ints(0))
+                amount = worked_out(card.formula, due, game, rules, seat, game.sheets[seat], as_ints(0))
                 standings.by_seat[seat] = card.sign * amount
             if when == FIRST:
                 due &= best_and_worst(game, standings)[0] >= card.goal

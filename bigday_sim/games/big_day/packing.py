@@ -12,8 +12,8 @@ from bigday_sim.games.big_day.ability_packing import pack_abilities
 from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.limits import reach_of
 from bigday_sim.games.big_day.model import BigDayModel, ChapelRow, Dice, Row
+from bigday_sim.games.big_day.standpoint import Formulas
 from bigday_sim.rules.cards import name_hash
-from bigday_sim.rules.formulas.bytecode import Program
 from bigday_sim.rules.formulas.tree import OVER_ALL
 
 
@@ -73,18 +73,18 @@ def _pack_rows(packed: Any, circles: list[int], rows: Sequence[Row | ChapelRow])
 
 
 def _pack_cards(rules: Any, model: BigDayModel, players: int) -> None:
-    cards, deck, code = model.in_play, rules["deck"], Program(measures.SOURCES)
+    cards, deck, formulas = model.in_play, rules["deck"], Formulas()
     numbers = {card.name: number for number, card in enumerate(model.cards)}
     held = {card.name: place for place, card in enumerate(model.held_cards, 1)}
     copies = [(card, copy) for card in cards if card.when == "round" for copy in range(card.copies)]
     for index, (card, copy) in enumerate(copies + [(card, 0) for card in model.objectives]):
-        _pack_card(deck, index, card, code)
+        _pack_card(deck, index, card, formulas)
         deck["number"][index] = numbers[card.name]
         deck["name_hash"][index] = name_hash(card.name, copy)
         deck["held"][index], deck["is_event"][index] = held.get(card.name, 0), card.is_event
-    pack_abilities(rules["abilities"], model, players, code)
-    rules["code"][: len(code.steps)] = code.steps
-    deck["size"], deck["has_formulas"] = len(copies), bool(code.places or held)
+    pack_abilities(rules["abilities"], model, players, formulas)
+    rules["formulas"][: len(formulas.places) + 1] = formulas.addresses()
+    deck["size"], deck["has_formulas"] = len(copies), bool(formulas.places or held)
     unusual = deck["stakes"][state.USUAL_STAKES :].any() or deck["stake_formulas"].any() or deck["each_round"].any()
     deck["stakes_in_use"] = len(state.STAKES) if unusual else state.USUAL_STAKES
 
@@ -98,15 +98,15 @@ def _pack_cards(rules: Any, model: BigDayModel, players: int) -> None:
     effects = {effect.name for card in cards for ability in card.abilities for effect in ability.effects}
     rules["has_nudges"] = any(card.nudges for card in cards) or "nudges" in effects
     rules["has_income"] = deck["each_round"].any()
-    rules["measures_gains"] = any(tree.has("gained") for tree in code.places)
+    rules["measures_gains"] = any(tree.has("gained") for tree in formulas.places)
 
 
-def _pack_card(deck: Any, index: int, card: InLawCard, code: Program) -> None:
+def _pack_card(deck: Any, index: int, card: InLawCard, formulas: Formulas) -> None:
     if card.is_simple_sum:
         for field, names in ("measures", measures.PLAIN), ("rare_measures", measures.RARE):
             deck[field][index] = sum(1 << bit for bit, name in enumerate(names) if name in card.measure)
     if not set(card.measure) <= set(measures.PLAIN) or card.when != "round":
-        deck["formula"][index] = code.place_of(card.tree())
+        deck["formula"][index] = formulas.place_of(card.tree())
     if card.tree().has("left", "right", *OVER_ALL):
         deck["neighbours_formula"][index] = deck["formula"][index]
     deck["sign"][index], deck["each_round"][index] = 1 if card.wants == "most" else -1, card.each_round
@@ -115,4 +115,4 @@ def _pack_card(deck: Any, index: int, card: InLawCard, code: Program) -> None:
         if isinstance(amount := getattr(card, key), int):
             deck["stakes"][stake, index] = amount
         else:
-            deck["stake_formulas"][stake, index] = code.place_of(card.tree(key))
+            deck["stake_formulas"][stake, index] = formulas.place_of(card.tree(key))

@@ -2,7 +2,7 @@
 
 from bigday_sim.compiler.lanes import anywhere, as_ints, where
 from bigday_sim.compiler.layout import Ints, Mask, Struct, array
-from bigday_sim.compiler.pointers import address_of, local, out_of_line
+from bigday_sim.compiler.pointers import local, out_of_line
 from bigday_sim.games.big_day import abilities, state
 from bigday_sim.games.big_day.amounts import worked_out
 from bigday_sim.games.big_day.scoring import check_scores
@@ -75,7 +75,7 @@ def work_out_stakes(game: BigDay, rules: PackedRules, card: Card, shares: list[S
     for stake in range(STAKE_COUNT - 1, -1, -1):
         formulas = rules.deck.stake_formulas[stake][card.index]
         for seat in range(game.players):
-            share, own = shares[seat], address_of(game.sheets[seat])
+            share, own = shares[seat], game.sheets[seat]
             amount = worked_out(formulas, share.rewarded | share.punished, game, rules, seat, own, card.stakes[stake])
             share.stakes[stake] = min(max(amount, LOWEST[stake]), HIGHEST[stake])
         if stake == state.FINE:

@@ -2,7 +2,6 @@
 
 from bigday_sim.compiler.layout import Address, Ints, Mask, Short, Struct, array
 from bigday_sim.core.turn import MOVES_PER_WORD, Turn
-from bigday_sim.rules.formulas.bytecode import Instruction
 
 MAX_PLAYERS = 5
 MAX_HEARTS = 60
@@ -11,7 +10,6 @@ MAX_CARDS = 120
 MAX_OBJECTIVES = 20
 CARD_TABLE = 160
 """Room for the deck and then the objectives, in a length that look-ups are quick for."""
-MAX_CODE = 8000
 MAX_SCORE = 16_000
 """How far a score may be from 0, and from another. Twice this fits in a lane, for half points."""
 MOST_GIVEN = 1000
@@ -63,6 +61,8 @@ RESOLVED, TIED, ALL_REWARDED, NONE_REWARDED = (flag << 2 * MAX_PLAYERS for flag 
 MAX_HELD = 32
 """Cards with a `does`. Compiled code knows each by its place among them."""
 MAX_EFFECTS, MAX_EFFECTS_IN_ONE, MAX_ACTIONS = 600, 16, 96
+MAX_FORMULAS = 1 + CARD_TABLE * (1 + len(STAKES)) + 2 * MAX_EFFECTS
+"""Enough for every measure, stake, condition and effect."""
 ACTIONS_PER_WORD = 3
 CARD_WORDS = 2 * MAX_HELD // MOVES_PER_WORD
 EVENT, PRIZE, RULE, POWER, SECRET, MARKET = range(6)
@@ -220,8 +220,8 @@ class PackedRules(Struct):
     money: Rows
     deck: Deck
     abilities: Abilities
-    code: list[Instruction] = array(MAX_CODE)
-    """The formulas. Each is known by its place here, and 0 stands for none."""
+    formulas: list[Address] = array(MAX_FORMULAS)
+    """Their machine code. Each is known by its place here, and 0 stands for none."""
 
 
 class Sheet(Struct):
@@ -303,8 +303,11 @@ class Holdings(Struct):
 
 
 class Scene(Struct):
-    """What an ability's formulas can read, besides the sheets."""
+    """Whose formula is worked out, and what an ability's formulas can read besides the sheets."""
 
+    seat: int
+    sheet: Address
+    """The seat's own, or a copy on which a bot has tried a move."""
     card: int
     colour: Ints
     pips: Ints

@@ -49,19 +49,17 @@ def best_card_move(log: Any, work: Workspace, game: BigDay, rules: PackedRules) 
         offer, taken = offers.each[number], still_taken(offers, number, taken)
         games = where_open(offer, game, rules, taken)
         if anywhere(games):
-            worth = worth_of(log, work, offers, offer, game, rules, games)
+            worth = worth_of(log, work, offer, game, rules, games)
             worth += on_topic(log, work, prices.SHARED_TOPICS + number, where(games, OWN_PRICE, 0))
             best, taken = consider(log, best, worth, as_ints(offer.move), games), taken | games
     return consider(log, best, as_ints(0), as_ints(GO_ON), game.moving).move
 
 
-def worth_of(
-    log: Any, work: Workspace, offers: Offers, offer: Offer, game: BigDay, rules: PackedRules, games: Mask
-) -> Ints:
+def worth_of(log: Any, work: Workspace, offer: Offer, game: BigDay, rules: PackedRules, games: Mask) -> Ints:
     """The amounts are 0 in other games, where the same move may stand for another of the card's actions."""
-    sense = where(games, value_now(offer.worth, offers, offer, game, rules), 0)
-    dollars = where(games, clamp(value_now(offer.dollars, offers, offer, game, rules), 12), 0)
-    hearts = where(games, min(value_now(offer.hearts, offers, offer, game, rules), 4), 0)
+    sense = where(games, value_now(offer.worth, offer, game, rules), 0)
+    dollars = where(games, clamp(value_now(offer.dollars, offer, game, rules), 12), 0)
+    hearts = where(games, min(value_now(offer.hearts, offer, game, rules), 4), 0)
     return (
         clamp(sense, MOST_TRUSTED) * (LOGIT // POINT)
         + on_topic(log, work, prices.COMMON_SENSE, clamp(sense >> 2, 32))

@@ -1,27 +1,16 @@
 """What formula cards and objectives add to each move, found by trying it as the heuristics do. Compiled, on lanes."""
 
 from bigday_agents.big_day.adept.position import clamp
-from bigday_agents.big_day.adept.workspace import BANKING, FACES, JOINING, SEATING, GoalGains, Workspace
-from bigday_agents.big_day.goal_values import (
-    Goals,
-    best_rival,
-    copy_sheet,
-    find_live_goals,
-    gain,
-    gains_by_face,
-    where_open,
-    worth_of,
-)
-from bigday_agents.big_day.goals import HELD, Goal
-from bigday_agents.big_day.prices import Prices
-from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
+from bigday_agents.big_day.adept.workspace import FACES, GoalGains, Workspace
+from bigday_agents.big_day.trials import AGAIN, HELD, Goal, Trials, add_up_gains, find_live_goals, where_open
+from bigday_sim.compiler.lanes import anywhere, as_ints, where
 from bigday_sim.compiler.layout import Ints
-from bigday_sim.compiler.pointers import address_of, at, clear, local, local_like, read_only
+from bigday_sim.compiler.pointers import at, call, clear, read_only
 from bigday_sim.games.big_day import measures
 from bigday_sim.games.big_day.abilities import has_seat, holders_of
+from bigday_sim.games.big_day.measures import BANKING, BUYING, JOINING, NUDGING, REROLLING, SEATING, TAKING
 from bigday_sim.games.big_day.rounds import drafting, fewest_empty_hearts
 from bigday_sim.games.big_day.state import GREEN, LAST_DIE, SECRET, SERVICES, BigDay, PackedRules
-from bigday_sim.rules.formulas.bytecode import Batch, Single
 
 CARD_TASTE = 30
 """It makes a point 12 in the heuristics' units, which leaves room for large stakes."""
@@ -30,24 +19,30 @@ LARGEST_GAIN = 127
 
 def weigh_goals(work: Workspace, writable_game: BigDay, writable_rules: PackedRules, for_moves: int) -> None:
     game, rules = read_only(writable_game), read_only(writable_rules)
-    goals, prices = at(Goals, work.goals), at(Prices, work.goal_prices)
+    trials, is_last = at(Trials, work.trials), game.phase == LAST_DIE
     if not for_moves:
-        find_promises(work, goals, game, rules, prices)
+        find_promises(work, trials, game, rules)
         return
     # A game that waits while others play cards will use these gains if it rerolls, so they are found for it too.
     choosing = game.moving if game.attempt else drafting(game)
-    find_live_goals(goals, game, rules, prices, where(choosing, open_actions(game, rules), 0))
-    for trial in range(1, FACES if goals.counting_pips and game.phase != LAST_DIE else 1):
-        copy_sheet(goals, game, trial)
-    live, objectives = 0, 0
-    for action in range(len(goals.by_action)):
-        live |= goals.by_action[action]
-    left = live
-    while left:
-        objectives |= (at(Goal, goals.live[lowest_bit(left)].goal).objective >= 0) << lowest_bit(left)
-        left &= left - 1
-    for kind in range(2):
-        find_gains(work.gains[kind], goals, objectives if kind else live - objectives, game, rules, prices)
+    find_live_goals(trials, game, rules, where(choosing, open_actions(game, rules), 0))
+    clear(trials.gains[0])
+    clear(trials.gains[1])
+    for face in range(1 if is_last else FACES):
+        if not face or trials.again.count:
+            clear(trials.gains[AGAIN])
+            clear(trials.gains[AGAIN + 1])
+            choose_pips(trials, game, rules, face)
+            add_up_gains(trials, trials.again if face else trials.live, game, rules)
+        for kind in range(2):
+            note_gains(work.gains[kind], trials, rules, kind, face)
+
+
+def choose_pips(trials: Trials, game: BigDay, rules: PackedRules, face: int) -> None:
+    for action in range(TAKING):
+        colour = rules.service_colour[action] if action < SERVICES else GREEN if action == BANKING else action & 1
+        trials.pips[action] = game.offer[2 * colour] if game.phase == LAST_DIE else as_ints(face + 1)
+    trials.pips[JOINING], trials.pips[JOINING + 1] = 1, 1
 
 
 def open_actions(game: BigDay, rules: PackedRules) -> Ints:
@@ -61,18 +56,16 @@ def open_actions(game: BigDay, rules: PackedRules) -> Ints:
     return actions
 
 
-def find_promises(work: Workspace, goals: Goals, game: BigDay, rules: PackedRules, prices: Prices) -> None:
+def find_promises(work: Workspace, trials: Trials, game: BigDay, rules: PackedRules) -> None:
     clear(work.promises)
-    live = goals.live[0]
-    for number in range(prices.goal_count):
-        goal = at(Goal, prices.goals, number)
+    for number in range(trials.goal_count):
+        goal = at(Goal, trials.goals, number)
         is_secret = goal.objective == HELD and rules.abilities.cards[goal.card].kind == SECRET
         for seat in range(game.players if goal.is_promise else 0):
             games = where_open(goal, game, rules, seat)
             if anywhere(games) and (seat == work.viewer or not is_secret):
-                live.goal, live.target = address_of(goal), best_rival(goal, game, rules, prices, seat)
-                worth = worth_of(live, game, rules, prices, seat, game.sheets[seat])[0]
-                work.promises[seat] += where(games, worth * 5 >> 5, 0)
+                call(goal.appraise, goal, game, rules, seat)
+                work.promises[seat] += where(games, goal.worth * 5 >> 5, 0)
     if rules.abilities.card_count:
         add_lasting_worth(work, game, rules)
 
@@ -85,55 +78,21 @@ def add_lasting_worth(work: Workspace, game: BigDay, rules: PackedRules) -> None
             work.promises[seat] += where(holds, work.lasting[card] * rounds_left >> 3, 0)
 
 
-def find_gains(gains: GoalGains, goals: Goals, chosen: int, game: BigDay, rules: PackedRules, prices: Prices) -> None:
-    if not chosen:
-        clear(gains)
+def note_gains(gains: GoalGains, trials: Trials, rules: PackedRules, kind: int, face: int) -> None:
+    """The first `kind` of goal is the face-up card, and the second is all the others."""
+    for service in range(SERVICES):
+        buying = amount_for(trials, kind, BUYING + rules.service_colour[service])
+        gains.by_action[service][face] = clamp(amount_for(trials, kind, service) + buying, LARGEST_GAIN)
+    for action in SEATING, SEATING + 1, BANKING:
+        gains.by_action[action][face] = amount_for(trials, kind, action)
+    if face:
         return
+    for side in range(2):
+        gains.by_action[JOINING + side][0] = amount_for(trials, kind, JOINING + side)
     for colour in range(3):
-        gains.taking[colour] = tried(goals, chosen, game, rules, prices, measures.TAKING + colour, colour, 0)
-        if game.phase == LAST_DIE:
-            try_faces(gains, goals, chosen, game, rules, prices, colour, game.offer[2 * colour], local(Single).values)
-        else:
-            try_faces(gains, goals, chosen, game, rules, prices, colour, as_ints(1), local(Batch).values)
-        if colour != GREEN:
-            for_party = tried(goals, chosen, game, rules, prices, JOINING + colour, colour, 1)
-            gains.by_action[JOINING + colour][0] = for_party
-    gains.rerolling = tried(goals, chosen, game, rules, prices, measures.REROLLING, 0, 0)
-    gains.nudging = tried(goals, chosen, game, rules, prices, measures.NUDGING, 0, 0)
+        gains.taking[colour] = amount_for(trials, kind, TAKING + colour)
+    gains.rerolling, gains.nudging = amount_for(trials, kind, REROLLING), amount_for(trials, kind, NUDGING)
 
 
-def try_faces(
-    gains: GoalGains,
-    goals: Goals,
-    chosen: int,
-    game: BigDay,
-    rules: PackedRules,
-    prices: Prices,
-    colour: int,
-    pips: Ints,
-    found: list[Ints],
-) -> None:
-    """For as many numbers from `pips` up as `found` has room for."""
-    services, buying = 0 if colour == GREEN else rules.services_of[colour] + 0, local_like(found)
-    # Goals that do not care which service is bought are tried on the first alone.
-    alike = chosen & goals.by_action[measures.BUYING] if services else 0
-    gains_by_face(goals, alike, game, rules, prices, lowest_bit(services), colour, pips, buying)
-    actions = 1 << BANKING if colour == GREEN else services | 1 << SEATING + colour
-    while actions:
-        action, actions = lowest_bit(actions), actions & (actions - 1)
-        gains_by_face(goals, chosen & goals.by_action[action], game, rules, prices, action, colour, pips, found)
-        for face in range(len(found)):
-            own = as_amount(found[face])
-            gains.by_action[action][face] = (
-                clamp(own + as_amount(buying[face]), LARGEST_GAIN) if action < SERVICES else own
-            )
-
-
-def tried(
-    goals: Goals, chosen: int, game: BigDay, rules: PackedRules, prices: Prices, action: int, colour: int, pips: int
-) -> Ints:
-    return as_amount(gain(goals, chosen & goals.by_action[action], game, rules, prices, action, colour, as_ints(pips)))
-
-
-def as_amount(worth: Ints) -> Ints:
-    return clamp(worth + 1 >> 1, LARGEST_GAIN)
+def amount_for(trials: Trials, kind: int, action: int) -> Ints:
+    return clamp(trials.gains[kind][action] + trials.gains[AGAIN + kind][action] + 1 >> 1, LARGEST_GAIN)
