@@ -18,6 +18,7 @@ from bigday_sim.core.turn import MOVES_PER_WORD
 from bigday_sim.core.view import View
 from bigday_sim.engine import batch_kernels, loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
+from bigday_sim.engine.blocks import FREE
 from bigday_sim.loading.load_rules import RulesLike, load_rules
 from bigday_sim.rules.document import Rules
 
@@ -79,7 +80,7 @@ class Batch(CopiedWhole):
         if seed is not None:
             self._runner.context["seed"] = whole_number("seed", seed, 0, MAX_SEED)
         self._jobs["first_deal"] = first + self._jobs["column"]
-        self._runner.blocks["status"], self._runner.context["next_job"] = loop.FREE, 0
+        self._runner.blocks["status"], self._runner.context["next_job"] = FREE, 0
         self._play()
 
     def step(self, moves: ArrayLike) -> None:

@@ -12,7 +12,7 @@ from bigday_agents.learning.weights import decode
 from bigday_sim import load_rules, tournament
 from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
-from bigday_sim.engine.loop import FINISHED
+from bigday_sim.engine.blocks import FINISHED
 from bigday_sim.loading.registry import find_bot
 from bigday_sim.present import plots
 from bigday_sim.stats import intervals

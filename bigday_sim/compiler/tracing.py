@@ -96,7 +96,7 @@ class Trace:
 
     def combine(self, operation: str, first: Any, second: Any) -> ir.Value:
         kind = _kind_for(first, second)
-        if operation in LOGIC and all(isinstance(each, Value) and each.is_condition for each in (first, second)):
+        if operation in LOGIC and _is_condition(first) and _is_condition(second):
             return self.emit(LOGIC[operation], self.condition(first, kind), self.condition(second, kind))
         left, right = self.number(first, kind), self.number(second, kind)
         if operation in COMPARISONS:
@@ -112,6 +112,10 @@ class Trace:
         kind = _kind_for(condition, then, otherwise)
         test = self.condition(condition, _kind_for(condition))
         return self.emit("select", test, self.number(then, kind), self.number(otherwise, kind))
+
+
+def _is_condition(value: Any) -> bool:
+    return value.is_condition if isinstance(value, Value) else np.asarray(value).dtype == bool
 
 
 def _kind_for(*values: Any) -> ir.Type:

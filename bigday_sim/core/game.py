@@ -14,6 +14,8 @@ from bigday_sim.core.probes import Probes
 from bigday_sim.core.turn import MOVES_PER_WORD, Code, Turn
 
 Kernel = Callable[..., Any]
+Path = tuple[str | int, ...]
+"""The fields and indices that lead to a part of a record."""
 
 
 def _unchanged(choose: Kernel) -> Kernel:
@@ -112,6 +114,10 @@ class Chance:
     round_phase: int | None = None
     """A phase of chance that comes once a round. Before it, blocks that have lost games are merged if all their plain
     integers agree. It is only for a state that has nothing but those and lanes."""
+    group: str = ""
+    """A field of lanes in the state. Games that differ in it are slow to play together, so merging parts them."""
+    stale: Callable[[Memory, int], tuple[Path, ...]] = lambda rules, players: ()
+    """`(rules, players)`: the parts of the state that need not go with a game when it is merged."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

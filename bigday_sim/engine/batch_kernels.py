@@ -7,8 +7,9 @@ from bigday_sim.compiler.lanes import lowest_bit, to_bits, where
 from bigday_sim.compiler.layout import Address, Struct, array
 from bigday_sim.compiler.pointers import at, by_lane
 from bigday_sim.core.turn import MOVES_PER_WORD, count_legal, is_legal, nth_legal
+from bigday_sim.engine.blocks import ANSWERED, WAITING
 from bigday_sim.engine.lane_moves import Cell
-from bigday_sim.engine.loop import ANSWERED, WAITING, LoopContext, block_at
+from bigday_sim.engine.loop import LoopContext, block_at
 
 BITS_AS_BYTES = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.int64)
 

@@ -1,61 +1,37 @@
 """Python's handle on the play loop: a set of blocks, and the bots that sit at them."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from bigday_sim.compiler.cpu import WIDTH
-from bigday_sim.compiler.layout import Memory, address, allocate, duplicate, layout_of, raw_bytes, struct_named
+from bigday_sim.compiler.layout import Memory, address, allocate, duplicate, raw_bytes
 from bigday_sim.compiler.native import KernelError, compile_ahead, native
 from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.copies import require_layout
 from bigday_sim.core.game import Setup
 from bigday_sim.core.positions import Positions
-from bigday_sim.core.turn import Turn
 from bigday_sim.core.view import View, rules_fault
 from bigday_sim.engine import loop
+from bigday_sim.engine.blocks import ANSWERED, ILLEGAL, PAUSED, RESUMED, WAITING, Job, block_struct
 from bigday_sim.engine.bot_instance import BotInstance, StopFlag
 from bigday_sim.engine.faults import BotFault, first_failure
-from bigday_sim.engine.lane_moves import Fields, numbers_in, point_at
 from bigday_sim.engine.python_bots import Question, Watch, ask
+from bigday_sim.engine.spares import SpareBlocks
 
 BLOCKS_FOR_PYTHON = 8192 // WIDTH
 """Enough that a NumPy bot gets thousands of positions in a call."""
-SPARE_BLOCKS = 8
 TRIED_FOR_A_CAUSE = 2048
 MIND_ADDRESSES = ("choose", "parameters", "memory", "forbidden", "stop", "ticket")
 PROGRESS = ("seed", "games_per_deal", "next_job", "pause_phases", "single_step", "decisions")
 """The fields of the loop's context that a copy needs. The rest are addresses, or follow from its arrays."""
 
 
-@cache
-def block_struct(state: type[Turn]) -> type:
-    return struct_named("Block", {"state": state}, base=loop.Block)
-
-
-@cache
-def block_fields(state: type[Turn], players: int, state_size: int) -> tuple[Memory, list[Memory]]:
-    """What goes with a game to another block, and the arrays that this points to."""
-    layout, fields = layout_of(block_struct(state)), allocate(Fields)
-    minds, state_start = (layout.dtype.fields[name][1] for name in ("minds", "state"))  # type: ignore[index]
-    unused = range(minds + players * layout_of(BotContext).dtype.itemsize, state_start)
-    offsets: dict[str, list[int]] = {"narrow": [], "wide": [], "shared": []}
-    for number, offset in numbers_in(layout):
-        if offset >= state_start + state_size:
-            break
-        if number.lanes and offset not in unused:
-            offsets["narrow" if number.dtype.base.itemsize == 2 else "wide"].append(offset)
-        elif offset >= state_start:
-            offsets["shared"].append(offset)
-    return fields, [point_at(fields[kind], values) for kind, values in offsets.items()]
-
-
 def plain_jobs(games: int, first: int = 0) -> Memory:
     """Consecutive deals, one game each, with the first bot in every seat."""
-    jobs = allocate(loop.Job, -(-games // WIDTH))
+    jobs = allocate(Job, -(-games // WIDTH))
     jobs["column"] = WIDTH * np.arange(len(jobs))
     jobs["first_deal"], jobs["deal_step"] = first + jobs["column"], 1
     jobs["count"] = np.minimum(games - jobs["column"], WIDTH)
@@ -130,13 +106,11 @@ class BlockRunner:
 
     def _allow_merging(self, allowed: bool) -> None:
         """For one block that works through many jobs, with nobody to look at its games on the way."""
-        state, phase = self.setup.game.mechanics.state, self.setup.game.chance.round_phase
-        self.context["merge_phases"], self.context["spare_count"] = 0, 0
+        phase = self.setup.game.chance.round_phase
+        self.context["merge_phases"], self.context["spares"] = 0, 0
         if allowed and phase is not None:
-            self._spares = allocate(block_struct(state), SPARE_BLOCKS + 1)  # a shuffle may read past the last row
-            self.context["spares"], self.context["spare_count"] = address(self._spares), SPARE_BLOCKS
-            self.context["merge_phases"] = 1 << phase
-            self.context["fields"] = block_fields(state, self.setup.players, int(self.setup.code["state_size"][0]))[0]
+            self._spares = SpareBlocks(self.setup)
+            self.context["merge_phases"], self.context["spares"] = 1 << phase, address(self._spares.memory)
 
     def start_from(self, view: View, first_move: int | None = None) -> None:
         """Make every game go on from this position, with any secrets made up anew. The caller must keep the view."""
@@ -146,7 +120,7 @@ class BlockRunner:
     def play(self) -> None:
         """Play until every block is finished, paused, or waiting for the caller."""
         status = self.blocks["status"]
-        status[status == loop.PAUSED] = loop.RESUMED
+        status[status == PAUSED] = RESUMED
         self._run_kernel()
         while self._answer_in_python():
             self._run_kernel()
@@ -204,7 +178,7 @@ class BlockRunner:
         except KernelError as error:
             raise self._fault_in_kernel(error) from None
         self.stop.check()
-        if self.blocks["status"][self.context["current"][0]] == loop.ILLEGAL:
+        if self.blocks["status"][self.context["current"][0]] == ILLEGAL:
             raise self._fault_in_kernel(None)
 
     def _fault_in_kernel(self, error: KernelError | None) -> Exception:
@@ -265,7 +239,7 @@ class BlockRunner:
         """Ask the plain-Python and NumPy bots for their moves. False if no block waited for one."""
         if not self._in_python:
             return False
-        waiting = np.flatnonzero(self.blocks["status"] == loop.WAITING)
+        waiting = np.flatnonzero(self.blocks["status"] == WAITING)
         movers = self.blocks["job"]["seating"][waiting, self.blocks["state"]["seat"][waiting]]
         asked = [index for index in self._in_python if index in movers]
         for index in asked:
@@ -281,4 +255,4 @@ class BlockRunner:
         streams[rows, seats, 0, lanes] += np.uint32(1)  # the next move gets a new key
         question = Question(bot, Positions(self.setup, states, among, lanes), keys, self.game_ids(rows, lanes))
         self.blocks["event"]["values"][rows, 0, lanes] = ask(question, self.watch)
-        self.blocks["status"][blocks] = loop.ANSWERED
+        self.blocks["status"][blocks] = ANSWERED

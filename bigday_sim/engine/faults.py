@@ -13,6 +13,7 @@ from bigday_sim.core.game import Setup
 from bigday_sim.core.positions import Positions
 from bigday_sim.core.view import View
 from bigday_sim.engine import loop
+from bigday_sim.engine.blocks import ANSWERED, FINISHED, ILLEGAL, PAUSED, RESUMED, WAITING
 
 ENGINE_FOLDER = str(Path(__file__).parent)
 MOST_STEPS = 5000
@@ -48,15 +49,15 @@ def first_failure(setup: Setup, context: Memory, blocks: Memory) -> str | None:
         except KernelError:
             block = slice(context["current"][0], context["current"][0] + 1)
             return None if context["in_bot"][0] else explain(before[block], blocks["event"][block])
-        status[status == loop.PAUSED] = loop.RESUMED
-        if (status == loop.FINISHED).all():
+        status[status == PAUSED] = RESUMED
+        if (status == FINISHED).all():
             break
-        waiting, lanes = np.nonzero(blocks["state"]["moving"] * np.isin(status, [loop.WAITING, loop.ILLEGAL])[:, None])
+        waiting, lanes = np.nonzero(blocks["state"]["moving"] * np.isin(status, [WAITING, ILLEGAL])[:, None])
         legal = Positions(setup, blocks["state"], waiting, lanes).legal
         if not (can_move := legal.any(axis=1)).all():
             return explain(blocks["state"][waiting[~can_move][0] :][:1], None)
         blocks["event"]["values"][waiting, 0, lanes] = (legal * (1 + rng.random(legal.shape))).argmax(axis=1)
-        status[waiting] = loop.ANSWERED
+        status[waiting] = ANSWERED
     ends = (explain(blocks["state"][block : block + 1], None) for block in range(min(len(blocks), 4)))
     return next(filter(None, ends), None)
 

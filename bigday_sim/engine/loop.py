@@ -1,6 +1,5 @@
 """The one play loop, compiled once for all games and all bots."""
 
-from bigday_sim.compiler.cpu import WIDTH
 from bigday_sim.compiler.lanes import (
     anywhere,
     as_ints,
@@ -12,10 +11,10 @@ from bigday_sim.compiler.lanes import (
     to_bits,
     where,
 )
-from bigday_sim.compiler.layout import Address, Ints, Mask, Short, Struct, Words, array
+from bigday_sim.compiler.layout import Address, Ints, Short, Struct, array
 from bigday_sim.compiler.pointers import address_of, at, by_lane, call, copy_bytes, is_set, local, out_of_line, size_of
 from bigday_sim.core.bot_context import BotContext, seed_mind
-from bigday_sim.core.luck import FOR_BOTS, FOR_DEALS, LOW_32, Luck, threefry
+from bigday_sim.core.luck import FOR_BOTS, FOR_DEALS, LOW_32, threefry
 from bigday_sim.core.turn import (
     CHANCE,
     MAX_MOVES,
@@ -24,18 +23,26 @@ from bigday_sim.core.turn import (
     MOVES_PER_WORD,
     OVER,
     Code,
-    Event,
     Outcome,
     Turn,
     is_legal,
 )
-from bigday_sim.engine.lane_moves import Cell, Fields, are_in_step, move_lanes
-
-FREE, PLAYING, WAITING, ANSWERED, PAUSED, RESUMED, FINISHED, ILLEGAL, THIN = range(9)
-"""A block's status. Python turns WAITING (for a move) into ANSWERED, and PAUSED into RESUMED."""
-
-THIN_AT = 3 * WIDTH // 4
-"""With no more games than this, it pays to merge a block with others."""
+from bigday_sim.engine.blocks import (
+    ANSWERED,
+    FINISHED,
+    FREE,
+    ILLEGAL,
+    PAUSED,
+    PLAYING,
+    RESUMED,
+    TO_MERGE,
+    WAITING,
+    Block,
+    Job,
+    keep_only,
+)
+from bigday_sim.engine.lane_moves import Cell
+from bigday_sim.engine.merging import Spares, are_in_use, merge, should_merge, take_spare
 
 WHOLE_WIN = 840
 """A win, in shares that divide evenly among any number of players."""
@@ -44,35 +51,6 @@ ROUNDS, ENDING, TRACE, GAME_ROWS = range(4)
 SCORE, RANK, SHARE, FIRST_PART = range(4)
 """The rows of results: those for the game, then each of these for each seat."""
 MOST_ROWS = GAME_ROWS + (FIRST_PART + MAX_SCORE_PARTS) * MAX_PLAYERS
-
-
-class Job(Struct):
-    """A block's games: deals at even steps, all with one seating."""
-
-    first_deal: int
-    deal_step: int
-    count: int
-    rotation: int
-    column: int
-    """Where its results go."""
-    seating: list[Short] = array(MAX_PLAYERS)
-
-
-class Block(Struct):
-    """A block in play. It holds no pointer into itself, so a copy of it is a fork."""
-
-    status: int
-    job: Job
-    is_merged: bool
-    """Whether it has games of other jobs. Each then has its own column, while its result is still to be recorded."""
-    unrecorded: Mask
-    columns: Words
-    trace: Ints
-    """A checksum of the moves so far."""
-    luck: Luck
-    event: Event
-    minds: list[BotContext] = array(MAX_PLAYERS)
-    state: Turn
 
 
 class Forbidden(Struct):
@@ -102,11 +80,8 @@ class LoopContext(Struct):
     """A bit for each phase of chance before which a block pauses."""
     single_step: bool
     merge_phases: int
-    """The same, for phases before which a thin block is merged."""
+    """The same, for phases before which blocks are merged."""
     spares: Address
-    """Blocks in which games wait for others that have the same seating and have come as far."""
-    spare_count: int
-    fields: Fields
     origin: Address
     """A state to go on from, in place of a new game. `origin_lane` says which of its games. Each lane makes up
     whatever is blanked in it."""
@@ -140,15 +115,15 @@ def play_blocks(context: LoopContext) -> None:
         context.current = index
         block = block_at(context, index)
         while not is_set(context.stop):
-            if block.status == FREE and not take_spare(context, block) and context.next_job < context.job_count:
-                begin(context, block, at(Job, context.jobs, context.next_job))
-                context.next_job += 1
+            if block.status == FREE:
+                find_work(context, block)
             if block.status in (PLAYING, ANSWERED, RESUMED):
                 block.status = play_on(context, block)
             if block.status == ILLEGAL:
                 return
-            if block.status == THIN:
-                block.status = merge(context, block)
+            if block.status == TO_MERGE:
+                set_aside_results(context, block)
+                block.status = merge(at(Spares, context.spares), block)
                 continue
             if block.status != FINISHED or context.results == 0:
                 break
@@ -156,12 +131,16 @@ def play_blocks(context: LoopContext) -> None:
             block.status = FREE
 
 
-def spare_at(context: LoopContext, index: int) -> Block:
-    return at(Block, context.spares + index * context.block_size)
+def find_work(context: LoopContext, block: Block) -> None:
+    if context.spares and take_spare(at(Spares, context.spares), block, more_are_coming(context, block)):
+        return
+    if context.next_job < context.job_count:
+        begin(context, block, at(Job, context.jobs, context.next_job))
+        context.next_job += 1
 
 
 def more_are_coming(context: LoopContext, block: Block) -> bool:
-    """Whether the next job has this block's seating."""
+    """Whether the next job has the seating that this block has, or last had."""
     if context.next_job == context.job_count:
         return False
     differences = 0
@@ -170,49 +149,18 @@ def more_are_coming(context: LoopContext, block: Block) -> bool:
     return differences == 0
 
 
-def is_thin(context: LoopContext, block: Block) -> bool:
-    return count_live(block) <= THIN_AT and more_are_coming(context, block)
+def can_merge(context: LoopContext, block: Block) -> bool:
+    spares = at(Spares, context.spares)
+    return should_merge(spares, block) and (are_in_use(spares) or more_are_coming(context, block))
 
 
-def merge(context: LoopContext, block: Block) -> int:
-    """Fill a thin block from a spare, or else leave its games there. Returns its new status."""
-    record_result(context, block)
+def set_aside_results(context: LoopContext, block: Block) -> None:
+    """The lanes of finished games are then free for others."""
+    if anywhere(block.unrecorded & ~block.state.live):
+        record_result(context, block)
     if not block.is_merged:
         block.is_merged, block.columns = True, as_words(lane_numbers()) + block.job.column
     keep_only(block, to_bits(block.state.live & block.unrecorded))
-    for index in range(context.spare_count):
-        spare = spare_at(context, index)
-        if spare.status == FREE:
-            copy_bytes(address_of(spare), address_of(block), context.block_size)
-            return FREE
-        if are_in_step(context.fields, address_of(block), address_of(spare)):
-            fills = count_live(block) + count_live(spare) >= WIDTH
-            target, source = (block, spare) if fills else (spare, block)
-            room, games = to_bits(~target.state.live), to_bits(source.state.live)
-            keep_only(source, move_lanes(context.fields, address_of(target), room, address_of(source), games))
-            return RESUMED if fills else FREE
-    return RESUMED
-
-
-def count_live(block: Block) -> int:
-    return count_bits(to_bits(block.state.live))
-
-
-def keep_only(block: Block, games: int) -> None:
-    block.unrecorded = as_words(games) >> lane_numbers() & 1 == 1
-    block.state.live, block.state.moving = block.unrecorded, block.state.moving & block.unrecorded
-
-
-def take_spare(context: LoopContext, block: Block) -> bool:
-    """Go on with games that no more will join."""
-    for index in range(context.spare_count):
-        spare = spare_at(context, index)
-        if spare.status != FREE and not more_are_coming(context, spare):
-            copy_bytes(address_of(block), address_of(spare), context.block_size)
-            block.status, spare.status = RESUMED if count_live(spare) else FREE, FREE
-            if block.status != FREE:
-                return True
-    return False
 
 
 def record_standings(context: LoopContext) -> None:
@@ -247,7 +195,7 @@ def begin(context: LoopContext, block: Block, job: Job) -> None:
         block.state.players, block.state.live = context.code.players, lane_numbers() < job.count
         call(context.code.start, block.state, context.code.rules)
     block.is_merged, block.unrecorded = False, lane_numbers() < job.count
-    block.trace, block.status = 0, PAUSED if context.pause_at_start else PLAYING
+    block.rounds, block.trace, block.status = 0, 0, PAUSED if context.pause_at_start else PLAYING
 
 
 def play_on(context: LoopContext, block: Block) -> int:
@@ -258,8 +206,10 @@ def play_on(context: LoopContext, block: Block) -> int:
         if state.seat == CHANCE:
             if context.pause_phases >> state.phase & 1 and resumed != RESUMED:
                 return PAUSED
-            if context.merge_phases >> state.phase & 1 and resumed != RESUMED and is_thin(context, block):
-                return THIN
+            if context.merge_phases >> state.phase & 1 and resumed != RESUMED:
+                block.rounds += 1
+                if can_merge(context, block):
+                    return TO_MERGE
             call(code.draw, state, code.rules, block.luck, event)
         else:
             mind = block.minds[state.seat]

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from bigday_sim.compiler.layout import Memory, address
-from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner
+from bigday_sim.engine.blocks import FINISHED
 
 
 class Stepper:
@@ -37,12 +37,12 @@ class Stepper:
     @property
     def moving(self) -> Memory:
         """(block, lane): the games that take the next step."""
-        is_unfinished = self._runner.blocks["status"] != loop.FINISHED
+        is_unfinished = self._runner.blocks["status"] != FINISHED
         return (self.states["moving"] != 0) & is_unfinished[:, np.newaxis]
 
     @property
     def is_over(self) -> bool:
-        return bool((self._runner.blocks["status"] == loop.FINISHED).all())
+        return bool((self._runner.blocks["status"] == FINISHED).all())
 
     def copy_of_states(self, blocks: Memory) -> Memory:
         return self._runner.states(blocks)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from bigday_sim.compiler.layout import allocate
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.view import Move, View
-from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner
+from bigday_sim.engine.blocks import ANSWERED, WAITING, Job
 from bigday_sim.engine.python_bots import Watch
 from bigday_sim.records.record import Record
 from bigday_sim.rules.document import Rules
@@ -25,7 +25,7 @@ class Match:
         watch: Watch | None = None,
     ) -> None:
         self._runner = BlockRunner(rules.for_players(len(seats)), seats, seed, watch)
-        job = allocate(loop.Job)
+        job = allocate(Job)
         job["first_deal"], job["rotation"] = divmod(number, games_per_deal)
         job["count"], job["seating"][0, : len(seats)] = 1, range(len(seats))
         self._runner.load(job, games_per_deal)
@@ -46,7 +46,7 @@ class Match:
         blocks = self._runner.blocks
         while not self.position.over:
             self._runner.play()
-            if blocks["status"][0] == loop.WAITING:
+            if blocks["status"][0] == WAITING:
                 break
             self.record.add_event(blocks["event"]["values"][0, :, 0].tolist())
         return self.position
@@ -54,5 +54,5 @@ class Match:
     def move(self, move: Move | str) -> View:
         """Make the caller's move, and play on."""
         self._runner.blocks["event"]["values"][0, 0, 0] = self.position.legal_move(move).id
-        self._runner.blocks["status"] = loop.ANSWERED
+        self._runner.blocks["status"] = ANSWERED
         return self.play_on()

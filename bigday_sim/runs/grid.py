@@ -9,6 +9,7 @@ from bigday_sim.compiler.layout import Memory, allocate
 from bigday_sim.core.game import Setup
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import plain_results
+from bigday_sim.engine.blocks import Job
 from bigday_sim.stats.intervals import Counts
 
 
@@ -46,7 +47,7 @@ class Grid:
     def jobs(self) -> Memory:
         starts = np.arange(0, self.shape[2], WIDTH)
         rotation, order, block = np.nonzero(starts < self._laps_played[..., np.newaxis])
-        jobs, lap = allocate(loop.Job, len(block)), starts[block]
+        jobs, lap = allocate(Job, len(block)), starts[block]
         jobs["first_deal"], jobs["deal_step"] = self._first_deals[order] + lap * self._step, self._step
         jobs["count"], jobs["rotation"] = (np.minimum(self._laps_played[rotation, order] - lap, WIDTH), rotation)
         jobs["column"] = np.ravel_multi_index((rotation, order, lap), self.shape)

@@ -6,8 +6,8 @@ import pytest
 import bigday_sim
 import reference
 from bigday_sim import InputError, load_rules, tournament
-from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
+from bigday_sim.engine.blocks import FINISHED
 from bigday_sim.loading.registry import installed_bots
 from support import DATA, ONE_MOVE_FROM_A_WIN, next_move, position, write
 
@@ -71,7 +71,7 @@ def test_changing_the_hidden_future_changes_no_built_in_bots_move(game):
         runner.load(plain_jobs(8), 1)
         runner.context["single_step"] = True
         runner.play()
-        while runner.blocks["status"][0] != loop.FINISHED and moves_compared < 40:
+        while runner.blocks["status"][0] != FINISHED and moves_compared < 40:
             other, state = runner.fork(), runner.blocks["state"]
             other.blocks["luck"]["key"] ^= np.uint32(0xDEADBEEF)
             choosing = (state["moving"][0] != 0) & (state["seat"][0] >= 0)

@@ -11,6 +11,7 @@ from bigday_sim.compiler.pointers import at, call, local
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.draft import only_die
+from bigday_sim.games.big_day.measures import BANKING, JOINING, SEATING
 from bigday_sim.games.big_day.sheet import ANY_SERVICE
 from bigday_sim.games.big_day.state import (
     BLUE,
@@ -49,38 +50,40 @@ def best_move(game: BigDay, rules: PackedRules, mind: BotContext, poor: int) -> 
         call(prices.planner, game, rules, mind, answer)
         return answer.value
     if game.offered == 1:
-        return best_for_one_die(game, mind, prices, poor).move
+        return best_for_one_die(game, mind, poor, game, None).move
     return best_choice(game, rules, mind, poor, game, None).move
 
 
 def best_choice(game: BigDay, rules: PackedRules, mind: BotContext, poor: Ints, dice: Any, bonus: Any) -> Choice:
-    """Among the `offer` and `legal` of `dice`. A `bonus`, by die and use, is added to the prices."""
+    """Among the `offer` and `legal` of `dice`. A `bonus` is added to the prices. It has a row for the higher dice and
+    one for the lower, by action."""
     prices, best = at(Prices, mind.memory), Choice(as_ints(-NEVER), as_ints(0))
     for side in range(2):
         high, services = 2 * side, rules.services_of[side] + 0
-        if not anywhere(game.moving & (dice.offer[high] | dice.offer[high + 1] > 0)):
-            continue
         allowed = dice.legal[high] | dice.legal[high + 1]
-        service = favourite_service(prices.outlook, mind, services, allowed, bonus, high)
-        for die in range(high, high + game.offered):
-            if bonus is not None and die & 1:
-                service = favourite_service(prices.outlook, mind, services, allowed, bonus, die)
-            extras = extra(bonus, die, CHAPEL), extra(bonus, die, PARTY)
-            best = for_side(best, die_of(dice, die), poor, prices, prices.outlook.sides[side], service, extras)
-    for die in range(2 * GREEN, 2 * GREEN + game.offered):
-        best = for_money(best, die_of(dice, die), poor, prices, extra(bonus, die, MONEY))
+        service = favourite_service(prices.outlook, mind, services, allowed, bonus, 0)
+        for lower in range(2):
+            if bonus is not None and lower:
+                service = favourite_service(prices.outlook, mind, services, allowed, bonus, lower)
+            extras = extra(bonus, lower, SEATING + side), extra(bonus, lower, JOINING + side)
+            best = for_side(best, die_of(dice, high + lower), poor, prices, prices.outlook.sides[side], service, extras)
+    for lower in range(2):
+        best = for_money(best, die_of(dice, 2 * GREEN + lower), poor, prices, extra(bonus, lower, BANKING))
     return or_nothing(best, game, dice)
 
 
-def best_for_one_die(game: BigDay, mind: BotContext, prices: Prices, poor: int) -> Choice:
+def best_for_one_die(game: BigDay, mind: BotContext, poor: Ints, dice: Any, bonus: Any) -> Choice:
     """For a held die or the last die: each game weighs its own, so one pass serves all three colours."""
-    is_blue, is_green, side = game.offer[2 * BLUE] > 0, game.offer[2 * GREEN] > 0, local(Side)
+    prices, side = at(Prices, mind.memory), local(Side)
+    is_blue, is_green = game.offer[2 * BLUE] > 0, game.offer[2 * GREEN] > 0
     first_move = where(is_green, 32 * GREEN, where(is_blue, 32 * BLUE, 32 * PINK))
-    die = Die(first_move, only_die(game.offer), only_die(game.legal))
+    die = Die(first_move, only_die(game.offer), only_die(dice.legal))
     choose_side(side, prices.outlook, is_blue)
-    service = favourite_service(prices.outlook, mind, ANY_SERVICE, die.legal, None, 0)
-    best = for_side(Choice(as_ints(-NEVER), as_ints(0)), die, poor, prices, side, service, (as_ints(0), as_ints(0)))
-    return or_nothing(for_money(best, die, poor, prices, as_ints(0)), game, game)
+    service = favourite_service(prices.outlook, mind, ANY_SERVICE, die.legal, bonus, 0)
+    for_chapel = where(is_blue, extra(bonus, 0, SEATING + BLUE), extra(bonus, 0, SEATING + PINK))
+    for_party = where(is_blue, extra(bonus, 0, JOINING + BLUE), extra(bonus, 0, JOINING + PINK))
+    best = for_side(Choice(as_ints(-NEVER), as_ints(0)), die, poor, prices, side, service, (for_chapel, for_party))
+    return or_nothing(for_money(best, die, poor, prices, extra(bonus, 0, BANKING)), game, dice)
 
 
 def die_of(dice: Any, die: int) -> Die:
@@ -105,10 +108,10 @@ def for_money(best: Choice, die: Die, poor: Ints, prices: Prices, bonus: Ints) -
     return better(best, option(die, 1 << MONEY, MONEY, prices.money_pip * pips + prices.outlook.money + bonus, rerolls))
 
 
-def extra(bonus: Any, die: int, use: int) -> Ints:
+def extra(bonus: Any, lower: int, action: int) -> Ints:
     if bonus is None:
         return as_ints(0)
-    return bonus[die][use]
+    return bonus[lower][action]
 
 
 def option(die: Die, uses: int, use: Ints, worth: Ints, rerolls: Mask) -> Choice:
@@ -135,12 +138,12 @@ def hoped_for(die: Die, poor: Ints) -> tuple[Ints, Mask]:
     return where(rerolls, max(die.pips, TYPICAL_PIPS), die.pips), rerolls
 
 
-def favourite_service(outlook: Outlook, mind: BotContext, services: int, allowed: Ints, bonus: Any, die: int) -> Choice:
+def favourite_service(outlook: Outlook, mind: BotContext, services: int, allowed: Ints, bonus: Any, row: int) -> Choice:
     """The best of these services, apart from the die's pips. A habit breaks ties."""
     best_worth, best_liking = as_ints(-NEVER // 2), as_ints(0)
     for service in range(SERVICES):
         if services >> service & 1:
-            worth = where(allowed & 1 << service != 0, outlook.services[service] + extra(bonus, die, service), -NEVER)
+            worth = where(allowed & 1 << service != 0, outlook.services[service] + extra(bonus, row, service), -NEVER)
             liking = mind.habits[service] & ~7 | service  # so that the strongest habit names its service
             if_level = where(worth == best_worth, max(liking, best_liking), best_liking)
             best_liking = where(worth > best_worth, liking, if_level)

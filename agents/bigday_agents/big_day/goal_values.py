@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bigday_agents.big_day.trials import Goal, Trials, copy_changes
+from bigday_agents.big_day.progress import OUT_OF_REACH
+from bigday_agents.big_day.trials import USE_FOR, Goal, Trials, copy_changes
 from bigday_sim.compiler.lanes import as_ints, where
 from bigday_sim.compiler.layout import Ints
 from bigday_sim.compiler.tracing import copy_of
-from bigday_sim.games.big_day.measures import BANKING, BUYING, PURCHASE, REROLLING, SEATING, TAKING
+from bigday_sim.games.big_day.measures import BANKING, BUYING, NUDGING, PURCHASE, REROLLING, SEATING, TAKING
 from bigday_sim.games.big_day.standpoint import Standpoint
-from bigday_sim.games.big_day.state import BLUE, GREEN, NEVER, PINK, BigDay, PackedRules
+from bigday_sim.games.big_day.state import BLUE, GREEN, NEVER, PINK, BigDay, PackedRules, Sheet
 from bigday_sim.rules.formulas.tree import Node
 from bigday_sim.rules.formulas.values import value_of
 
@@ -55,35 +56,56 @@ class GoalFormulas:
         return action - TAKING if action < REROLLING else PINK
 
 
-def appraise_goal(formulas: GoalFormulas, goal: Goal, game: BigDay, rules: PackedRules, seat: int) -> None:
-    standpoint, target = _without_a_die(goal, game, rules, seat), as_ints(-NEVER)
-    if formulas.progress and formulas.is_contest:
-        for rival, is_seated in standpoint.rivals():
-            theirs = rival.sheet.standing if formulas.is_in_the_deck else value_of(formulas.progress, rival)
-            target = where(is_seated, np.maximum(target, theirs), target)
-        goal.target = target
-    goal.worth, goal.nearness = _worth_and_nearness(formulas, goal, standpoint, target)
+def find_worth(formulas: GoalFormulas, goal: Goal, game: BigDay, rules: PackedRules, seat: int) -> None:
+    now = _without_a_die(goal, game, rules, seat)
+    goal.worth = _worth_and_nearness(formulas, goal, now, _best_rival(formulas, now))[0]
 
 
 def add_gains(formulas: GoalFormulas, goal: Goal, game: BigDay, rules: PackedRules, trials: Trials) -> None:
-    now, gains, needed = _without_a_die(goal, game, rules, game.player), trials.gains[goal.row], trials.needed
+    now, gains, needed = _without_a_die(goal, game, rules, game.player), trials.gains[goal.row], copy_of(trials.needed)
+    target = _best_rival(formulas, now)
+    worth_now, nearness_now = _worth_and_nearness(formulas, goal, now, target)
+    games = goal.games & (nearness_now > OUT_OF_REACH // 2)
     for place, action in formulas.trials.items():
-        # The goal alone decides which parts of a trial it reads, so a game does not depend on the cards in other lanes.
-        sheet, colour = copy_of(now.sheet), formulas.colour_for(action)
-        copy_changes(sheet, trials.sheets[action], action, formulas.with_completions)
-        after = replace(now, sheet=sheet, colour=colour, pips=trials.pips[action] if action < TAKING else 0)
-        worth, nearness = _worth_and_nearness(formulas, goal, after, goal.target)
-        gain = change = worth - goal.worth
+        sheet, colour = _after(action, now.sheet, trials, formulas.with_completions), formulas.colour_for(action)
+        pips = trials.pips[BUYING + colour if action < SEATING else action] if action < TAKING else 0
+        after = replace(now, sheet=sheet, colour=colour, pips=pips)
+        worth, nearness = _worth_and_nearness(formulas, goal, after, target)
+        gain = change = worth - worth_now
         if lean := (formulas.towards >> action & 1) - (formulas.away >> action & 1):
             gain = where(change == 0, lean * (goal.prize + goal.loss >> 4), change)
-        gains[place] = np.clip(gains[place] + where(goal.games, gain, 0), -LARGEST_BONUS, LARGEST_BONUS)
+        gains[place] = np.clip(gains[place] + where(games, gain, 0), -LARGEST_BONUS, LARGEST_BONUS)
         if action < TAKING:
-            is_needed = goal.games & (change > trials.keep)
+            is_needed = games & (change > trials.keep)
             if not formulas.is_particular:
-                is_needed &= (goal.nearness < 0) & (nearness >= 0)
-            uses = formulas.services[colour] if place >= BUYING else [action]
-            needed = where(is_needed, needed | sum(1 << use for use in uses), needed)
-    trials.needed = needed
+                is_needed &= (nearness_now < 0) & (nearness >= 0)
+            uses = sum(1 << use for use in (formulas.services[colour] if place >= BUYING else [USE_FOR[action]]))
+            needed[colour] = where(is_needed, needed[colour] | uses, needed[colour])
+    for colour in sorted(set(map(formulas.colour_for, formulas.trials.values()))):
+        trials.needed[colour] = needed[colour]
+
+
+def _after(action: int, before: Sheet, trials: Trials, in_full: bool) -> Sheet:
+    """The goal alone decides which parts of a trial it reads, so a game does not depend on the cards in other lanes."""
+    sheet = copy_of(before)
+    if action == NUDGING:
+        sheet.nudges -= 1
+    elif action == REROLLING:
+        sheet.rerolls_used += 1
+    elif action >= TAKING:
+        sheet.dice_taken[action - TAKING] += 1
+    else:
+        copy_changes(sheet, trials.sheets[action], action, in_full)
+    return sheet
+
+
+def _best_rival(formulas: GoalFormulas, standpoint: Standpoint) -> Ints:
+    best = as_ints(-NEVER)
+    if formulas.progress and formulas.is_contest:
+        for rival, is_seated in standpoint.rivals():
+            theirs = rival.sheet.standing if formulas.is_in_the_deck else value_of(formulas.progress, rival)
+            best = where(is_seated, np.maximum(best, theirs), best)
+    return best
 
 
 def _without_a_die(goal: Goal, game: BigDay, rules: PackedRules, seat: int) -> Standpoint:

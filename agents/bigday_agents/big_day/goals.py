@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 from bigday_agents.big_day.ability_worth import Appraiser
-from bigday_agents.big_day.goal_values import GoalFormulas, add_gains, appraise_goal
+from bigday_agents.big_day.goal_values import GoalFormulas, add_gains, find_worth
 from bigday_agents.big_day.progress import A_MOVE, directions, progress, typical_step
-from bigday_agents.big_day.trials import HELD, IN_THE_DECK, Goal
+from bigday_agents.big_day.trials import HELD, IN_THE_DECK, TAKES_A_DIE, USE_FOR, Goal, Goals
 from bigday_sim.compiler.layout import Memory, allocate, duplicate
 from bigday_sim.compiler.tracing import Traced, compile_traced
 from bigday_sim.engine.bot_instance import BotInstance
@@ -16,7 +18,7 @@ from bigday_sim.games.big_day.card_model import InLawCard
 from bigday_sim.games.big_day.does import Ability, Trigger
 from bigday_sim.games.big_day.limits import abilities_of, reach_of
 from bigday_sim.games.big_day.measures import ALL_MEASURES
-from bigday_sim.games.big_day.state import COLOURS, STAKES
+from bigday_sim.games.big_day.state import COLOURS, DOWN, PARTY, REROLL, STAKES, UP
 from bigday_sim.rules.formulas.bounds import Bounds, bounds
 from bigday_sim.rules.formulas.tree import Node, build
 
@@ -55,18 +57,18 @@ def pack_goals(rules: Any, units: Units) -> Memory:
     found = [*_card_goals(rules, appraiser, units), *_ability_goals(rules, appraiser, units.point)]
     goals = allocate(Goal, len(found))
     goals[:] = [goal for goal, _ in found]
-    code = compile_traced([Traced(part, formulas) for _, formulas in found for part in (appraise_goal, add_gains)])
-    goals["appraise"], goals["add_gains"] = code[::2], code[1::2]
+    goals["add_gains"] = compile_traced([Traced(add_gains, formulas) for _, formulas in found])
+    promises = [Traced(find_worth, formulas) for goal, formulas in found if goal["is_promise"]]
+    goals["find_worth"][goals["is_promise"] != 0] = compile_traced(promises)
     return goals
 
 
-def set_up_trials(trials: Memory, instance: BotInstance, goals: Memory, rows: Memory) -> None:
+def keep_goals(instance: BotInstance, each: Memory, rows: Memory) -> Memory:
     """`rows` says where each goal's gains go. The bot gets its own copy of the goals, since it writes in them."""
-    own = duplicate(goals)
+    goals, own, numbers = allocate(Goals), duplicate(each), instance.setup.derived(_goal_numbers)
     own["row"] = rows
-    trials["goals"], trials["goal_count"] = instance.keep(own), len(own)
-    numbers = instance.setup.derived(_goal_numbers)
-    trials["goal_of"][0, : len(numbers)] = numbers
+    goals["first"], goals["count"], goals["of_card"][0, : len(numbers)] = instance.keep(own), len(own), numbers
+    return goals
 
 
 def _goal_numbers(rules: Any) -> list[int]:
@@ -132,9 +134,15 @@ def _note_stakes(
         goal["counts_pips"] |= _counts_pips(ALL_MEASURES[name])
     goal["is_particular"], goal["with_completions"] = formulas.is_particular, formulas.with_completions
     goal["actions"] = sum(1 << action for action in set(formulas.trials.values()))
-    opened_by = _with_each_service(formulas.actions)
-    goal["opened_by"] = opened_by - (opened_by >> 15 << 16)
+    goal["opened_by"] = _uses_for(_with_each_service(formulas.actions))
     return formulas
+
+
+def _uses_for(actions: int) -> int:
+    """A nudge down can make a die fit for the party."""
+    by_action = [1 << use | (1 << DOWN if use == PARTY else 0) for use in USE_FOR]
+    by_action += [TAKES_A_DIE] * len(COLOURS) + [1 << REROLL, 1 << UP | 1 << DOWN]
+    return reduce(or_, (uses for action, uses in enumerate(by_action) if actions >> action & 1), 0)
 
 
 def _services(rules: Any) -> tuple[tuple[int, ...], ...]:

@@ -17,6 +17,7 @@ from bigday_agents.big_day.ability_worth import (
 )
 from bigday_agents.big_day.goals import Units, fixed_stake, is_goal, pack_goals
 from bigday_agents.big_day.progress import TYPICAL_PIPS
+from bigday_agents.big_day.trials import Goals
 from bigday_sim.compiler.layout import Address, Ints, Memory, Short, Struct, allocate, array
 from bigday_sim.games.big_day.does import Trigger
 from bigday_sim.games.big_day.state import BOXES, COLOURS, MAX_CARDS, SERVICES
@@ -69,7 +70,7 @@ class Prices(Struct):
     """The mind that has the same is the one that the outlook is for."""
     planner: Address
     """A kernel that chooses instead, for rules that need it. The rest is for that."""
-    workspace: Address
+    goals: Goals
     nudge: Short
     """The least that one must gain."""
     keep: Short

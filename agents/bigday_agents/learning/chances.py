@@ -14,6 +14,7 @@ from bigday_sim.core.game import Setup
 from bigday_sim.core.view import View
 from bigday_sim.engine import loop
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs, plain_results
+from bigday_sim.engine.blocks import FINISHED
 from bigday_sim.engine.bot_instance import BotInstance, StopFlag
 
 UNITS, GAMES_IN_A_STEP = 64, 256
@@ -71,7 +72,7 @@ class Judge:
         runner.context["single_step"] = True
         states, inputs = runner.blocks["state"], []
         games: list[Memory] = []
-        while not (runner.blocks["status"] == loop.FINISHED).all():
+        while not (runner.blocks["status"] == FINISHED).all():
             for _ in range(rng.integers(1, 2 * STEPS_APART) if any(map(len, games)) else 1):  # a game may be very short
                 runner.play()
             wanted = (states["moving"] != 0) & (states["seat"] >= 0)[:, np.newaxis]

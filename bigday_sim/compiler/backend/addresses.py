@@ -12,8 +12,11 @@ from bigday_sim.compiler import pointers
 from bigday_sim.compiler.backend.records import Ref, advance, array_in, field, load, require_writable, type_of
 from bigday_sim.compiler.backend.vectors import Definition, defines
 from bigday_sim.compiler.cpu import WIDTH
-from bigday_sim.compiler.instructions import BYTES, ENTRY_POINT, I32, I64, spread
+from bigday_sim.compiler.instructions import BYTES, ENTRY_POINT, I32, I64, intrinsic, spread
 from bigday_sim.compiler.layout import Array, Layout, Number, Record, Struct, layout_of
+
+MOST_CLEARED_INLINE = 40 * WIDTH
+"""Bytes. A call would first have to put every vector register aside."""
 
 
 class StructClass(types.Dummy):
@@ -115,7 +118,9 @@ def _copy_bytes(*_: Any) -> Definition:
 def _clear(ref: Any) -> Definition:
     def emit(_: Any, builder: ir.IRBuilder, pointer: ir.Value) -> None:
         require_writable(ref)
-        cgutils.memset(builder, pointer, I64(ref.layout.dtype.itemsize), 0)
+        size = ref.layout.dtype.itemsize
+        name = "llvm.memset.inline.p0.i64" if size <= MOST_CLEARED_INLINE else "llvm.memset.p0.i64"
+        intrinsic(builder, name, ir.VoidType(), pointer, ir.IntType(8)(0), I64(size), cgutils.false_bit)
 
     return (types.none, emit) if isinstance(ref, Ref) else None
 

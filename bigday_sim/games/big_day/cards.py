@@ -2,10 +2,10 @@
 
 from bigday_sim.compiler.lanes import anywhere, as_ints, as_words, where
 from bigday_sim.compiler.layout import Ints, Mask, Words
-from bigday_sim.compiler.pointers import clear, out_of_line
+from bigday_sim.compiler.pointers import clear, local, out_of_line
 from bigday_sim.core.luck import LOW_32, Luck, draw_words, scramble
-from bigday_sim.games.big_day.amounts import plain_sum, worked_out
-from bigday_sim.games.big_day.state import NO_GOAL, USUAL_STAKES, BigDay, Card, PackedRules, Sheet
+from bigday_sim.games.big_day.amounts import evaluate, plain_sum
+from bigday_sim.games.big_day.state import NO_GOAL, USUAL_STAKES, BigDay, Card, PackedRules, Scene, Sheet
 
 CARDS_PER_WORD = 15
 FOR_SHUFFLING = 1
@@ -48,36 +48,31 @@ def read_card(card: Card, rules: PackedRules, index: Ints) -> None:
     for stake in range(deck.stakes_in_use):
         card.stakes[stake] = deck.stakes[stake][index]
     if deck.has_formulas:
-        card.formula, card.neighbours_formula = deck.formula[index], deck.neighbours_formula[index]
+        card.formula, card.reads_others = deck.formula[index], deck.reads_others[index] != 0
     if deck.stakes_in_use > USUAL_STAKES:
         card.each_round = deck.each_round[index]
 
 
 def standing(game: BigDay, rules: PackedRules, seat: int, sheet: Sheet) -> Ints:
     amount = plain_sum(sheet, game.card.measures)
-    if rules.deck.has_formulas:
-        amount = worked_out(game.card.formula, game.live, game, rules, seat, sheet, amount)
+    if rules.deck.formulas:
+        found = evaluate(rules.deck.formulas, game, rules, seat, sheet, local(Scene))
+        amount = where(game.card.formula != 0, found, amount)
     return game.card.sign * amount
 
 
+@out_of_line
 def measure_everyone(game: BigDay, rules: PackedRules) -> None:
     for seat in range(game.players):
         game.sheets[seat].standing = standing(game, rules, seat, game.sheets[seat])
 
 
-@out_of_line
-def measure_after_abilities(game: BigDay, rules: PackedRules) -> None:
-    measure_everyone(game, rules)
-
-
 def measure_again(game: BigDay, rules: PackedRules, seat: int) -> None:
     """After a player's sheet has changed. A card that compares players changes their standings too."""
-    card = game.card
+    card, formulas = game.card, rules.deck.formulas_for_others
     game.sheets[seat].standing = standing(game, rules, seat, game.sheets[seat])
-    if rules.deck.has_formulas and anywhere(game.live & (card.neighbours_formula != 0)):
-        for step in range(1, game.players):
-            other = (seat + step) % game.players
+    for other in range(game.players if formulas and anywhere(game.live & card.reads_others) else 0):
+        if other != seat:
             sheet = game.sheets[other]
-            amount = card.sign * sheet.standing
-            amount = worked_out(card.neighbours_formula, game.live, game, rules, other, sheet, amount)
-            sheet.standing = card.sign * amount
+            amount = evaluate(formulas, game, rules, other, sheet, local(Scene))
+            sheet.standing = where(card.reads_others, card.sign * amount, sheet.standing)

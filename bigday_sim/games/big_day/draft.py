@@ -61,7 +61,10 @@ def find_legal_moves(game: BigDay, rules: PackedRules) -> None:
     sheet, last_die = game.sheets[game.player], game.phase == LAST_DIE
     with_any_die = as_ints(1 << PASS) if last_die else where(has_reroll(sheet, rules), 1 << REROLL, 0)
     with_no_use = 0 if last_die else 1 << DISCARD
-    room = open_uses(sheet, rules, PINK), open_uses(sheet, rules, BLUE), open_uses(sheet, rules, GREEN)
+    room = game.room
+    if not game.attempt:
+        room[PINK], room[BLUE] = open_uses(sheet, rules, PINK), open_uses(sheet, rules, BLUE)
+        room[GREEN] = open_uses(sheet, rules, GREEN)
     if game.offered == 1:
         for_die = where(game.offer[2 * PINK] > 0, room[PINK], where(game.offer[2 * BLUE] > 0, room[BLUE], room[GREEN]))
         uses = choices(sheet, for_die, only_die(game.offer), with_no_use) | with_any_die

@@ -10,7 +10,7 @@ from bigday_sim.games.big_day.holding_probe import AbilityProbe
 from bigday_sim.games.big_day.model import BigDayModel
 from bigday_sim.games.big_day.notation import BigDayNotation
 from bigday_sim.games.big_day.overflow import CheckedMechanics
-from bigday_sim.games.big_day.packing import bytes_in_use, pack
+from bigday_sim.games.big_day.packing import bytes_in_use, pack, stale_at_the_roll
 from bigday_sim.games.big_day.probe import InLawProbe
 from bigday_sim.games.big_day.remedies import InLawRemedies
 from bigday_sim.games.big_day.sheet_probe import ScoreSheet
@@ -84,7 +84,12 @@ BIG_DAY: Game = Game(
         },
         endings=("a die filled the last heart", "a card took the last heart", "the round limit"),
     ),
-    chance=Chance(names=dict.fromkeys((state.TURNING_CARD, *state.SET_UP_PHASES), "cards"), round_phase=state.ROLLING),
+    chance=Chance(
+        names=dict.fromkeys((state.TURNING_CARD, *state.SET_UP_PHASES), "cards"),
+        round_phase=state.ROLLING,
+        group="starters",
+        stale=stale_at_the_roll,
+    ),
     probes=Probes(
         cards=InLawProbe(),
         holdings=AbilityProbe(),

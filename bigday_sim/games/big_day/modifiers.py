@@ -5,7 +5,7 @@ from bigday_sim.compiler.layout import Ints
 from bigday_sim.compiler.pointers import local, out_of_line, read_only
 from bigday_sim.games.big_day import state
 from bigday_sim.games.big_day.abilities import abilities_for, amount_of, has_seat, holders_of, where_it_applies
-from bigday_sim.games.big_day.sheet import ANY_SERVICE, open_uses
+from bigday_sim.games.big_day.sheet import ANY_SERVICE
 from bigday_sim.games.big_day.state import CHAPEL, DISCARD, MONEY, PARTY, SERVICES, BigDay, PackedRules, Scene
 
 EVERY_CARD = -1
@@ -52,7 +52,7 @@ def allow_for_costs(game: BigDay, rules: PackedRules) -> None:
     is_on_the_table = int(game.offered == 2)
     with_no_use = 0 if game.phase == state.LAST_DIE else 1 << DISCARD
     for colour in range(2):
-        services = open_uses(sheet, rules, colour) & ANY_SERVICE
+        services = game.room[colour] & ANY_SERVICE
         sheet.dice_taken[colour] += is_on_the_table  # by the time that it is paid for, the die has been taken
         for die in range(2 * colour, 2 * colour + game.offered):
             pips = game.offer[die]

@@ -4,10 +4,10 @@ from bigday_sim.compiler.lanes import anywhere, as_ints, as_words, where
 from bigday_sim.compiler.layout import Ints, Mask
 from bigday_sim.compiler.pointers import clear, local, out_of_line
 from bigday_sim.core.luck import LOW_32, Luck, draw_words
-from bigday_sim.games.big_day.amounts import worked_out
+from bigday_sim.games.big_day.amounts import evaluate
 from bigday_sim.games.big_day.cards import place_in_shuffle, read_card
 from bigday_sim.games.big_day.stakes import Standings, best_and_worst, resolve
-from bigday_sim.games.big_day.state import FIRST, RESOLVED, TIED, BigDay, Card, PackedRules
+from bigday_sim.games.big_day.state import FIRST, RESOLVED, TIED, BigDay, Card, PackedRules, Scene
 
 FOR_OBJECTIVES = 2
 
@@ -37,8 +37,9 @@ def resolve_objectives(game: BigDay, rules: PackedRules, when: int, playing: Mas
         due = playing & game.objectives[objective]
         if rules.when[objective] == when and anywhere(due):
             read_card(card, rules, as_ints(rules.deck.size + objective))
+            formula = rules.formulas[rules.deck.formula[rules.deck.size + objective]]
             for seat in range(game.players):
-                amount = worked_out(card.formula, due, game, rules, seat, game.sheets[seat], as_ints(0))
+                amount = evaluate(formula, game, rules, seat, game.sheets[seat], local(Scene))
                 standings.by_seat[seat] = card.sign * amount
             if when == FIRST:
                 due &= best_and_worst(game, standings)[0] >= card.goal

@@ -7,6 +7,7 @@ import numpy as np
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import Memory, allocate, layout_of
+from bigday_sim.core.game import Path
 from bigday_sim.games.big_day import measures, state
 from bigday_sim.games.big_day.ability_packing import pack_abilities
 from bigday_sim.games.big_day.card_model import InLawCard
@@ -14,7 +15,7 @@ from bigday_sim.games.big_day.limits import reach_of
 from bigday_sim.games.big_day.model import BigDayModel, ChapelRow, Dice, Row
 from bigday_sim.games.big_day.standpoint import Formulas
 from bigday_sim.rules.cards import name_hash
-from bigday_sim.rules.formulas.tree import OVER_ALL
+from bigday_sim.rules.formulas.tree import OVER_ALL, Node
 
 
 def pack(model: BigDayModel, players: int) -> Memory:
@@ -60,6 +61,17 @@ def bytes_in_use(rules: Memory) -> int:
     return whole.fields["held" if rules["measures_gains"][0] else "round_start"][1]  # type: ignore[index]
 
 
+def stale_at_the_roll(rules: Memory, players: int) -> tuple[Path, ...]:
+    """The parts of the state that the round will write before it reads them, or that these rules leave at 0."""
+    stale: list[Path] = [(name,) for name in ("legal", "table", "offer", "room", "colour", "pips", "use", "verdicts")]
+    stale += [("objectives", number) for number in range(int(rules["objectives"][0]), state.MAX_OBJECTIVES)]
+    stale += [(name, seat) for name in ("sheets", "round_start") for seat in range(players, state.MAX_PLAYERS)]
+    unused = [] if rules["deck"]["has_formulas"][0] else ["numbers_written", "longest_run", "round"]
+    unused += [] if rules["has_nudges"][0] else ["nudges", "nudges_given"]
+    unused += [] if rules["has_income"][0] else ["income"]
+    return (*stale, *(("sheets", seat, name) for seat in range(players) for name in unused))
+
+
 def _fill(table: Memory, values: Any) -> None:
     """The last value repeats to the end of the table."""
     table[:], table[: len(values)] = values[-1], values
@@ -84,7 +96,8 @@ def _pack_cards(rules: Any, model: BigDayModel, players: int) -> None:
         deck["held"][index], deck["is_event"][index] = held.get(card.name, 0), card.is_event
     pack_abilities(rules["abilities"], model, players, formulas)
     rules["formulas"][: len(formulas.places) + 1] = formulas.addresses()
-    deck["size"], deck["has_formulas"] = len(copies), bool(formulas.places or held)
+    deck["size"], deck["has_formulas"] = len(copies), bool(formulas.places or formulas.measures or held)
+    deck["formulas"], deck["formulas_for_others"] = formulas.for_the_deck(), formulas.for_the_deck(_reads_others)
     unusual = deck["stakes"][state.USUAL_STAKES :].any() or deck["stake_formulas"].any() or deck["each_round"].any()
     deck["stakes_in_use"] = len(state.STAKES) if unusual else state.USUAL_STAKES
 
@@ -98,17 +111,22 @@ def _pack_cards(rules: Any, model: BigDayModel, players: int) -> None:
     effects = {effect.name for card in cards for ability in card.abilities for effect in ability.effects}
     rules["has_nudges"] = any(card.nudges for card in cards) or "nudges" in effects
     rules["has_income"] = deck["each_round"].any()
-    rules["measures_gains"] = any(tree.has("gained") for tree in formulas.places)
+    rules["measures_gains"] = any(tree.has("gained") for tree in formulas.places | formulas.measures)
+
+
+def _reads_others(measure: Node) -> bool:
+    return measure.has("left", "right", *OVER_ALL)
 
 
 def _pack_card(deck: Any, index: int, card: InLawCard, formulas: Formulas) -> None:
     if card.is_simple_sum:
         for field, names in ("measures", measures.PLAIN), ("rare_measures", measures.RARE):
             deck[field][index] = sum(1 << bit for bit, name in enumerate(names) if name in card.measure)
-    if not set(card.measure) <= set(measures.PLAIN) or card.when != "round":
+    if card.when != "round":
         deck["formula"][index] = formulas.place_of(card.tree())
-    if card.tree().has("left", "right", *OVER_ALL):
-        deck["neighbours_formula"][index] = deck["formula"][index]
+    elif not set(card.measure) <= set(measures.PLAIN):
+        deck["formula"][index] = formulas.number_of(card.tree())
+    deck["reads_others"][index] = _reads_others(card.tree())
     deck["sign"][index], deck["each_round"][index] = 1 if card.wants == "most" else -1, card.each_round
     deck["goal"][index] = state.NO_GOAL if card.pass_mark is None else card.pass_mark
     for stake, key in enumerate(state.STAKES):

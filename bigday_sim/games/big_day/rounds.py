@@ -7,7 +7,7 @@ from bigday_sim.core.luck import Luck, draw_word, draw_words, roll_from
 from bigday_sim.core.turn import CHANCE, MOVES_PER_WORD, OVER, Event
 from bigday_sim.games.big_day import abilities, card_moves, dealing, draft, modifiers, state
 from bigday_sim.games.big_day.amounts import field_of
-from bigday_sim.games.big_day.cards import measure_after_abilities, measure_again, measure_everyone, top_card, turn_up
+from bigday_sim.games.big_day.cards import measure_again, measure_everyone, top_card, turn_up
 from bigday_sim.games.big_day.objectives import deal_objective, next_objective, resolve_objectives
 from bigday_sim.games.big_day.scoring import check_scores, whole_score
 from bigday_sim.games.big_day.sheet import collect, use_modified_die
@@ -61,7 +61,9 @@ def apply(game: BigDay, rules: PackedRules, event: Event) -> None:
         game.rolls += playing(game)
         draft.lay_out_dice(game, event)
         if rules.abilities.card_count:
-            after_the_roll(game, rules)
+            abilities.begin_round(game, rules, playing(game))
+            after_abilities(game, rules)
+        find_group(game, 0)
         begin_turn(game, rules)
     elif game.phase == state.RESOLVING:
         end_round(game, rules)
@@ -119,6 +121,8 @@ def begin_round(game: BigDay, rules: PackedRules) -> None:
     elif rules.first_player == state.LAST_PLACE and game.round:
         game.starters = last_place(game, rules)
     find_group(game, 0)
+    if anywhere(playing(game) & ~drafting(game)):  # such blocks must look alike until the roll, to be merged
+        game.starter, game.player = 0, 0
     for seat in range(game.players if rules.deck.has_formulas else 0):
         game.sheets[seat].round += playing(game)
         if rules.measures_gains:
@@ -150,15 +154,9 @@ def find_group(game: BigDay, lowest_starter: int) -> bool:
     return False
 
 
-def after_the_roll(game: BigDay, rules: PackedRules) -> None:
-    abilities.begin_round(game, rules, playing(game))
-    after_abilities(game, rules)
-    find_group(game, 0)
-
-
 def after_abilities(game: BigDay, rules: PackedRules) -> None:
     """For those of a roll, an action or a purchase, which may have changed anyone's sheet."""
-    measure_after_abilities(game, rules)
+    measure_everyone(game, rules)
     if rules.ending == state.AT_ONCE:
         game.ending = where(playing(game) & anyone_out_of_hearts(game), state.BY_CARD, game.ending)
         end_games(game, rules, anyone_out_of_hearts(game))
@@ -212,7 +210,7 @@ def use_the_die(game: BigDay, rules: PackedRules, use: Ints) -> None:
     check_scores(game, rules)
     measure_again(game, rules, game.player)
     if rules.abilities.card_count and abilities.after_a_die(game, rules, use <= state.MONEY, before):
-        measure_after_abilities(game, rules)
+        measure_everyone(game, rules)
 
 
 def choose_again(game: BigDay) -> None:
@@ -241,7 +239,7 @@ def end_round(game: BigDay, rules: PackedRules) -> None:
         measure_everyone(game, rules)
     if rules.abilities.card_count:
         abilities.end_round(game, rules, playing(game))
-        measure_after_abilities(game, rules)
+        measure_everyone(game, rules)
     if rules.deck.size:
         resolve_card(game, rules, playing(game))
     if rules.objectives:

@@ -76,7 +76,7 @@ def note_number(sheet: Sheet, bit: Ints) -> None:
     sheet.numbers_written |= bit
     length, runs = as_ints(0), sheet.numbers_written & ~1
     for _ in range(6):  # each step drops the last number of every run
-        length, runs = length + (runs != 0), runs & runs >> 1
+        length, runs = length + min(runs, 1), runs & runs >> 1
     sheet.longest_run = length
 
 

@@ -1,6 +1,6 @@
 """Where a formula finds its measures, and the machine code for the rules' formulas. Traced, on lanes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from bigday_sim.compiler.lanes import as_ints, where
@@ -46,9 +46,22 @@ class Standpoint:
 
 
 def work_out(formula: Node, game: BigDay, rules: PackedRules, scene: Scene, answer: Field) -> None:
+    answer.value = value_of(formula, _standpoint_in(scene, game, rules))
+
+
+def measure_face_up_card(
+    measures: tuple[tuple[Node, int], ...], game: BigDay, rules: PackedRules, scene: Scene, answer: Field
+) -> None:
+    """Lanes hold different cards, so it works out every measure of the deck, which is quicker than choosing."""
+    standpoint, amount = _standpoint_in(scene, game, rules), as_ints(0)
+    for measure, number in measures:
+        amount = where(game.card.formula == number, value_of(measure, standpoint), amount)
+    answer.value = amount
+
+
+def _standpoint_in(scene: Scene, game: BigDay, rules: PackedRules) -> Standpoint:
     sheet, before = records_at(Sheet, scene.sheet, 0), records_at(Sheet, scene.sheets_before, scene.seat)
-    standpoint = Standpoint(game, rules, scene.seat, sheet, before, scene.card, scene.colour, scene.pips)
-    answer.value = value_of(formula, standpoint)
+    return Standpoint(game, rules, scene.seat, sheet, before, scene.card, scene.colour, scene.pips)
 
 
 def compile_formulas(formulas: list[Node]) -> list[Address]:
@@ -61,9 +74,18 @@ class Formulas:
 
     def __init__(self) -> None:
         self.places: dict[Node, int] = {}
+        self.measures: dict[Node, int] = {}
+        """Those of the deck, which are numbered on their own."""
 
     def place_of(self, formula: Node) -> int:
         return self.places.setdefault(formula, len(self.places) + 1)
+
+    def number_of(self, measure: Node) -> int:
+        return self.measures.setdefault(measure, len(self.measures) + 1)
+
+    def for_the_deck(self, among: Callable[[Node], bool] = bool) -> Address:
+        measures = tuple((measure, number) for measure, number in self.measures.items() if among(measure))
+        return compile_traced([Traced(measure_face_up_card, measures)])[0] if measures else 0
 
     def addresses(self) -> list[Address]:
         """By place."""

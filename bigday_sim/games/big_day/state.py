@@ -111,6 +111,10 @@ class Deck(Struct):
     size: int
     """Without the objectives."""
     has_formulas: bool
+    formulas: Address
+    """The machine code for all its measures that are formulas, or 0."""
+    formulas_for_others: Address
+    """The same, for those that read another player's sheet."""
     stakes_in_use: int
     """USUAL_STAKES, if no card has another stake, a formula for one, or `each_round`."""
     number: list[Short] = array(CARD_TABLE)
@@ -118,7 +122,7 @@ class Deck(Struct):
     measures: list[Short] = array(CARD_TABLE)
     rare_measures: list[Short] = array(CARD_TABLE)
     formula: list[Short] = array(CARD_TABLE)
-    neighbours_formula: list[Short] = array(CARD_TABLE)
+    reads_others: list[Short] = array(CARD_TABLE)
     sign: list[Short] = array(CARD_TABLE)
     goal: list[Short] = array(CARD_TABLE)
     each_round: list[Short] = array(CARD_TABLE)
@@ -270,8 +274,9 @@ class Card(Struct):
     """A bit for each plain measure, if the card is a sum of those and of rare ones."""
     rare_measures: Ints
     formula: Ints
-    neighbours_formula: Ints
-    """The formula again, if it reads another player's sheet."""
+    """For an objective, its place among the rules' formulas. For a card, its number in the deck's, or 0."""
+    reads_others: Mask
+    """Whether that reads another player's sheet."""
     sign: Ints
     """1 if it wants the most, and -1 for the least."""
     has_goal: Mask
@@ -338,6 +343,8 @@ class BigDay(Turn):
     table: list[Ints] = array(DICE)
     offer: list[Ints] = array(DICE)
     """The dice that the player chooses among."""
+    room: list[Ints] = array(3)
+    """By colour, the player's `open_uses`, which no reroll changes."""
     colour: Ints
     """Of the die in hand, as are the next two."""
     pips: Ints

@@ -36,7 +36,7 @@ from bigday_sim.engine.loop import Forbidden
 from bigday_sim.games.big_day.card_moves import are_open
 from bigday_sim.games.big_day.draft import choices
 from bigday_sim.games.big_day.rounds import drafting
-from bigday_sim.games.big_day.sheet import ANY_SERVICE, open_uses, uses_for_pips
+from bigday_sim.games.big_day.sheet import ANY_SERVICE, uses_for_pips
 from bigday_sim.games.big_day.state import (
     DICE,
     DISCARD,
@@ -135,7 +135,7 @@ def appraise(work: Workspace, game: BigDay, rules: PackedRules, mind: BotContext
 def weigh_faces(work: Workspace, game: BigDay, rules: PackedRules, mind: BotContext, colour: int) -> None:
     """With the best use of every number known, a reroll or a nudge is a look-up."""
     sheet, is_last = game.sheets[game.player], game.phase == LAST_DIE
-    room = open_uses(sheet, rules, colour) & (~at(Forbidden, mind.forbidden).words[0] if mind.forbidden else -1)
+    room = game.room[colour] & (~at(Forbidden, mind.forbidden).words[0] if mind.forbidden else -1)
     for face in range(1 if is_last else FACES):
         pips = game.offer[2 * colour] if is_last else as_ints(face + 1)
         legal = choices(sheet, room, pips, 1 << DISCARD)

@@ -14,12 +14,12 @@ from bigday_agents.big_day.adept.goals import CARD_TASTE, weigh_goals
 from bigday_agents.big_day.adept.position import describe
 from bigday_agents.big_day.adept.prices import TOPICS
 from bigday_agents.big_day.adept.workspace import USUAL_STAKE, Workspace
-from bigday_agents.big_day.goals import PUNISHMENTS, REWARDS, fixed_stake, is_goal, set_up_trials
+from bigday_agents.big_day.goals import PUNISHMENTS, REWARDS, fixed_stake, is_goal, keep_goals
 from bigday_agents.big_day.offers import POINT, options_in
 from bigday_agents.big_day.planning import keep_offers
 from bigday_agents.big_day.prices import price_the_sheet
 from bigday_agents.big_day.progress import directions
-from bigday_agents.big_day.trials import AGAIN, IN_THE_DECK, Trials
+from bigday_agents.big_day.trials import AGAIN, IN_THE_DECK
 from bigday_sim.compiler.layout import Memory, allocate, duplicate
 from bigday_sim.compiler.native import native
 from bigday_sim.core.game import Setup
@@ -53,10 +53,9 @@ def new_workspace(instance: BotInstance, explores: bool) -> Memory:
     if explores:
         work["explore"] = native(explore).address
     shared, goals = instance.setup.derived(price_the_sheet, **TASTES)
-    trials = allocate(Trials)
-    set_up_trials(trials, instance, goals, (goals["objective"] != IN_THE_DECK) + AGAIN * goals["counts_pips"])
+    own = keep_goals(instance, goals, (goals["objective"] != IN_THE_DECK) + AGAIN * goals["counts_pips"])
     if (goals["actions"] & CHANGE_IN_A_TURN).any() or instance.setup.packed["abilities"]["card_count"]:
-        _note_changes_in_a_turn(work, goals, trials["goal_of"])
+        _note_changes_in_a_turn(work, goals, own["of_card"])
     has_goals = bool(len(goals) or instance.setup.packed["abilities"]["card_count"][0])
     work["is_lopsided"] = has_goals or instance.setup.packed["has_own_dice"].any()
     if offers := keep_offers(instance):
@@ -64,7 +63,7 @@ def new_workspace(instance: BotInstance, explores: bool) -> Memory:
     if shared["heeded"]:
         work["heeded"], work["find_modified"] = shared["heeded"], native(find_modified).address
     if has_goals:
-        work["weigh_goals"], work["trials"] = native(weigh_goals).address, instance.keep(trials)
+        work["weigh_goals"], work["goals"] = native(weigh_goals).address, instance.keep(own)
     return work
 
 

@@ -43,7 +43,7 @@ class Workspace(_Player):  # type: ignore[misc,valid-type]
     explore: Address
     """Kernels, as is the next, which is 0 for rules with no goal."""
     weigh_goals: Address
-    trials: Address
+    goals: Address
     choose_card: Address
     find_modified: Address
     """These two kernels are 0 for rules with no card moves, and with no modifiers."""
