@@ -34,7 +34,7 @@ PATIENCE = 90
 
 
 def write(name, text):
-    Path(name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+    Path(name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8", newline="\n")
     return str(name)
 
 

@@ -150,10 +150,10 @@ def struct_named(name: str, fields: dict[str, Any], base: type = Struct, **shape
     return type(name, (base,), {"__annotations__": fields, **shapes})
 
 
-def allocate(struct: type, count: int = 1) -> Memory:
-    """Zeroed records, aligned for vector loads."""
+def allocate(struct: type, count: int = 1, zeroed: bool = True) -> Memory:
+    """Records, aligned for vector loads."""
     dtype = layout_of(struct).dtype
-    spare = np.zeros(count * dtype.itemsize + ALIGNMENT, np.uint8)
+    spare = (np.zeros if zeroed else np.empty)(count * dtype.itemsize + ALIGNMENT, np.uint8)
     return np.ndarray(count, dtype, spare.data, offset=-address(spare) % ALIGNMENT)
 
 

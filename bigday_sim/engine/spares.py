@@ -15,7 +15,7 @@ from bigday_sim.engine.merging import SPARES, Spares
 class SpareBlocks:
     def __init__(self, setup: Setup) -> None:
         state, chance = setup.game.mechanics.state, setup.game.chance
-        self._blocks = allocate(block_struct(state), SPARES + 1)  # a shuffle may read past the last row
+        self._blocks = allocate(block_struct(state), SPARES + 1, zeroed=False)  # a shuffle may read past the end
         state_start = _offset_of(block_struct(state), "state")
         in_use = state_start + int(setup.code["state_size"][0])
         self.memory = allocate(Spares)

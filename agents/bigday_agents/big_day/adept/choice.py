@@ -6,12 +6,13 @@ from bigday_agents.big_day.adept import prices
 from bigday_agents.big_day.adept.position import clamp
 from bigday_agents.big_day.adept.uses import (
     best_use,
+    best_use_of_each_face,
     for_card,
     for_party,
     goal_terms,
+    legal_uses,
     service_base,
     service_slope,
-    with_modifiers,
 )
 from bigday_agents.big_day.adept.workspace import ANY_FACE, BANKING, FACES, JOINING, SEATING, Workspace
 from bigday_agents.learning.log import (
@@ -28,18 +29,15 @@ from bigday_agents.learning.log import (
 )
 from bigday_agents.learning.network import find_prices
 from bigday_sim.compiler.lanes import anywhere, as_ints, where
-from bigday_sim.compiler.layout import Ints, Struct, array
+from bigday_sim.compiler.layout import Ints, Mask, Struct, array
 from bigday_sim.compiler.pointers import at, call, local
 from bigday_sim.core.bot_context import BotContext
 from bigday_sim.core.turn import is_legal
 from bigday_sim.engine.loop import Forbidden
 from bigday_sim.games.big_day.card_moves import are_open
-from bigday_sim.games.big_day.draft import choices
 from bigday_sim.games.big_day.rounds import drafting
-from bigday_sim.games.big_day.sheet import ANY_SERVICE, uses_for_pips
 from bigday_sim.games.big_day.state import (
     DICE,
-    DISCARD,
     DOWN,
     GREEN,
     LAST_DIE,
@@ -51,7 +49,6 @@ from bigday_sim.games.big_day.state import (
     BigDay,
     Field,
     PackedRules,
-    Sheet,
 )
 
 MOST_OPTIONS = DICE * (SERVICES + 5)
@@ -134,22 +131,24 @@ def appraise(work: Workspace, game: BigDay, rules: PackedRules, mind: BotContext
 
 def weigh_faces(work: Workspace, game: BigDay, rules: PackedRules, mind: BotContext, colour: int) -> None:
     """With the best use of every number known, a reroll or a nudge is a look-up."""
-    sheet, is_last = game.sheets[game.player], game.phase == LAST_DIE
-    room = game.room[colour] & (~at(Forbidden, mind.forbidden).words[0] if mind.forbidden else -1)
-    for face in range(1 if is_last else FACES):
-        pips = game.offer[2 * colour] if is_last else as_ints(face + 1)
-        legal = choices(sheet, room, pips, 1 << DISCARD)
-        if work.heeded and colour != GREEN:
-            can_pay = with_modifiers(work.costs[colour], pips) <= sheet.money
-            legal = uses_for_pips(sheet, room & ~ANY_SERVICE, pips) | where(can_pay, room & ANY_SERVICE, 0)
-            legal = where(legal != 0, legal, 1 << DISCARD)
-        best = best_use(None, work, sheet, rules, 2 * colour, pips, face, legal, no_choice(), as_ints(0))
-        work.face_worth[colour][face], work.face_use[colour][face] = best.worth, best.move & 15
+    sheet, room = game.sheets[game.player], game.room[colour]
+    if mind.forbidden:
+        room &= ~at(Forbidden, mind.forbidden).words[0]
+    worths, uses = work.face_worth[colour], work.face_use[colour]
+    if game.phase == LAST_DIE:
+        pips = game.offer[2 * colour]
+        legal = legal_uses(work, sheet, room, colour, pips)
+        best = best_use(None, work, sheet, rules, 2 * colour, pips, 0, legal, no_choice(), as_ints(0))
+        worths[0], uses[0] = best.worth, best.move & 15
+        return
+    best_use_of_each_face(work, sheet, rules, room, colour)
     eighths, highest = as_ints(0), no_choice().worth
-    for side in range(1, 1 if is_last else FACES + 1):
-        worth = work.face_worth[colour][rules.faces[8 * colour + side] - 1]
+    for side in range(1, FACES + 1):
+        worth = worths[rules.faces[8 * colour + side] - 1]
         eighths, highest = eighths + (worth >> 3), max(highest, worth)
     work.mean_face[colour], work.best_face[colour] = eighths + (eighths >> 2) + (eighths >> 4) + (eighths >> 6), highest
+    for has_spare in range(2):
+        work.reroll_worth[colour][has_spare] = for_reroll(None, work, colour, as_ints(has_spare) > 0)
 
 
 def for_face(game: BigDay, by_face: list[Ints], pips: Ints) -> Ints:
@@ -198,8 +197,12 @@ def with_die(
         best = best_use(log, work, sheet, rules, die, game.offer[die], face, legal, best, extra)
     if game.phase == LAST_DIE:
         return consider(log, best, for_card(log, work, as_ints(0)) + extra, 16 * die + PASS, legal & 1 << PASS != 0)
-    worth = for_reroll(log, work, sheet, rules, colour) + extra
-    best = consider(log, best, worth, 16 * die + REROLL, legal & 1 << REROLL != 0)
+    has_spare = sheet.total_money >= (sheet.rerolls_used + 2 - sheet.rerolls_given) * rules.reroll_every
+    if log is None:
+        worth = where(has_spare, work.reroll_worth[colour][1], work.reroll_worth[colour][0])
+    else:
+        worth = for_reroll(log, work, colour, has_spare)
+    best = consider(log, best, worth + extra, 16 * die + REROLL, legal & 1 << REROLL != 0)
     for turn in range(UP, DOWN + 1 if rules.has_nudges else UP):
         if anywhere(game.moving & (legal & 1 << turn != 0)):
             worth = for_face(game, work.face_worth[colour], game.offer[die] + (1 if turn == UP else -1))
@@ -214,9 +217,8 @@ def for_card_as_it_stands(log: Any, work: Workspace) -> Ints:
     return as_ints(0) if log is None else for_card(log, work, as_ints(0)) - work.idle
 
 
-def for_reroll(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, colour: int) -> Ints:
+def for_reroll(log: Any, work: Workspace, colour: int, has_spare: Mask) -> Ints:
     mean = work.mean_face[colour]
-    has_spare = sheet.total_money >= (sheet.rerolls_used + 2 - sheet.rerolls_given) * rules.reroll_every
     spread = min(work.best_face[colour] - mean >> WORTH_BITS, 64)
     worth = (
         term(log, work, prices.REROLL, 1)

@@ -16,12 +16,23 @@ from bigday_agents.big_day.adept.workspace import (
     UNSPENT,
     Workspace,
 )
-from bigday_agents.learning.log import Choice, consider, note, term
+from bigday_agents.learning.log import Choice, consider, no_choice, note, term
 from bigday_sim.compiler.lanes import anywhere, as_ints, lowest_bit, where
-from bigday_sim.compiler.layout import Ints, Mask
-from bigday_sim.games.big_day.state import CHAPEL, DISCARD, GREEN, MONEY, PARTY, PINK, PackedRules, Sheet
+from bigday_sim.compiler.layout import Ints, Mask, Struct, array
+from bigday_sim.compiler.pointers import local
+from bigday_sim.games.big_day.draft import choices
+from bigday_sim.games.big_day.sheet import ANY_SERVICE, uses_for_pips
+from bigday_sim.games.big_day.state import CHAPEL, DISCARD, GREEN, MONEY, PARTY, PARTY_PIPS, PINK, PackedRules, Sheet
 
 MOST_MODIFIED = 15
+
+
+class Faces(Struct):
+    """For each number of one colour: its legal uses, and the best so far."""
+
+    legal: list[Ints] = array(FACES)
+    worth: list[Ints] = array(FACES)
+    use: list[Ints] = array(FACES)
 
 
 def best_use(
@@ -60,6 +71,51 @@ def best_use(
         worth = (work.idle if log is None else for_card(log, work, as_ints(0))) + extra
         best = consider(log, best, worth, move + DISCARD, legal & 1 << DISCARD != 0)
     return best
+
+
+def best_use_of_each_face(work: Workspace, sheet: Sheet, rules: PackedRules, room: Ints, colour: int) -> None:
+    """As `best_use`. The faces are the inner loop, so they share all that does not depend on the die's number."""
+    faces = local(Faces)
+    for face in range(FACES):
+        faces.legal[face] = legal_uses(work, sheet, room, colour, as_ints(face + 1))
+        faces.worth[face], faces.use[face] = no_choice()
+    if colour == GREEN:
+        for face in range(FACES):
+            pips = as_ints(face + 1)
+            worth = for_money(None, work, sheet, rules, pips) + for_goals(None, work, BANKING, pips, face)
+            offer(faces, face, MONEY, worth)
+    else:
+        left = rules.services_of[colour] + 0
+        while left:
+            service, left = lowest_bit(left), left & (left - 1)
+            for face in range(FACES):
+                pips = as_ints(face + 1)
+                worth = for_service(None, work, sheet, rules, service, pips) + for_goals(
+                    None, work, service, pips, face
+                )
+                offer(faces, face, service, worth)
+        for face in range(FACES):
+            pips = as_ints(face + 1)
+            worth = for_chapel(None, work, sheet, rules, colour, pips)
+            offer(faces, face, CHAPEL, worth + for_goals(None, work, SEATING + colour, pips, face))
+        for face in range(PARTY_PIPS):
+            offer(faces, face, PARTY, work.base[JOINING + colour])
+    for face in range(FACES):
+        offer(faces, face, DISCARD, work.idle)
+        work.face_worth[colour][face], work.face_use[colour][face] = faces.worth[face], faces.use[face]
+
+
+def offer(faces: Faces, face: int, use: int, worth: Ints) -> None:
+    best, is_legal = Choice(faces.worth[face], faces.use[face]), faces.legal[face] & 1 << use != 0
+    faces.worth[face], faces.use[face] = consider(None, best, worth, as_ints(use), is_legal)
+
+
+def legal_uses(work: Workspace, sheet: Sheet, room: Ints, colour: int, pips: Ints) -> Ints:
+    if not work.heeded or colour == GREEN:
+        return choices(sheet, room, pips, 1 << DISCARD)
+    can_pay = with_modifiers(work.costs[colour], pips) <= sheet.money
+    legal = uses_for_pips(sheet, room & ~ANY_SERVICE, pips) | where(can_pay, room & ANY_SERVICE, 0)
+    return where(legal != 0, legal, 1 << DISCARD)
 
 
 def for_service(log: Any, work: Workspace, sheet: Sheet, rules: PackedRules, service: int, pips: Ints) -> Ints:

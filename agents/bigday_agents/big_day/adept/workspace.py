@@ -99,6 +99,8 @@ class Workspace(_Player):  # type: ignore[misc,valid-type]
     face_use: list[list[Ints]] = array(3, FACES)
     mean_face: list[Ints] = array(3)
     best_face: list[Ints] = array(3)
+    reroll_worth: list[list[Ints]] = array(3, 2)
+    """By colour: for the player's last reroll, and for one of several."""
     gains: list[GoalGains] = array(2)
     yields: list[list[Ints]] = array(3, FACES)
     """With the player's modifiers: the guests or the dollars for each colour and number, and next a service's cost."""
