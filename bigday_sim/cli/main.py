@@ -124,6 +124,7 @@ def _resumes(arguments: list[str]) -> bool:
 def main() -> None:
     for library in "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":  # --jobs decides how many cores are used
         os.environ.setdefault(library, "1")
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps some 50 MB that it has done with
     streams = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)]
     for stream in streams:
         stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

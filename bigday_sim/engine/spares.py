@@ -5,24 +5,29 @@ from functools import cache
 
 import numpy as np
 
-from bigday_sim.compiler.layout import Array, Layout, Memory, Number, address, allocate, layout_of
+from bigday_sim.compiler.layout import ALIGNMENT, Array, Layout, Memory, Number, address, allocate, layout_of, round_up
+from bigday_sim.compiler.pointers import size_of
 from bigday_sim.core.game import Path, Setup
 from bigday_sim.core.turn import MAX_PLAYERS, Turn
 from bigday_sim.engine.blocks import block_struct
+from bigday_sim.engine.lane_moves import Cell
 from bigday_sim.engine.merging import SPARES, Spares
 
 
 class SpareBlocks:
     def __init__(self, setup: Setup) -> None:
         state, chance = setup.game.mechanics.state, setup.game.chance
-        self._blocks = allocate(block_struct(state), SPARES + 1, zeroed=False)  # a shuffle may read past the end
         state_start = _offset_of(block_struct(state), "state")
         in_use = state_start + int(setup.code["state_size"][0])
+        stride = round_up(in_use, ALIGNMENT)
+        self._blocks = allocate(
+            Cell, (SPARES + 1) * stride // size_of(Cell), zeroed=False
+        )  # a shuffle may read too far
         self.memory = allocate(Spares)
         self.memory["block_size"] = in_use
         self.memory["group_offset"] = state_start + _offset_of(state, chance.group) if chance.group else 0
         self.memory["empty"]["count"] = SPARES
-        self.memory["empty"]["blocks"] = address(self._blocks) + self._blocks.itemsize * np.arange(SPARES)
+        self.memory["empty"]["blocks"] = address(self._blocks) + stride * np.arange(SPARES)
         for kind, offsets in _offsets(state, setup.players, in_use, chance.stale(setup.packed, setup.players)).items():
             self.memory["fields"][kind] = address(offsets), len(offsets)
 

@@ -70,7 +70,7 @@ class Record:
         return cls(rules, rules.game.view.at_start(rules.for_players(players)), names=names)
 
     def _repr_html_(self) -> str:
-        return in_a_frame({"This game": self})
+        return in_a_frame(self)
 
     def add_event(self, values: Sequence[int]) -> None:
         """Play and write down an event that is known to be possible."""

@@ -3,7 +3,7 @@
 import json
 import re
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
@@ -33,14 +33,15 @@ CONTROLS = (
 )
 
 
-def viewer(records: Mapping[str, Any]) -> str:
-    """For `Record`s of one set of rules, by their titles. A sheet is stored once for all the steps that show it."""
+def viewer(records: Iterable[tuple[str, Any]]) -> str:
+    """For titles and `Record`s of one set of rules. A sheet is stored once for all the steps that show it."""
     pieces: dict[str, int] = {}
-    games = [
-        {"title": title, "names": list(each.names), "steps": _steps(each, pieces)} for title, each in records.items()
-    ]
+    games = []
+    for title, record in records:
+        games.append({"title": title, "names": list(record.names), "steps": _steps(record, pieces)})
+        rules = record.rules
+        del record  # it is large, and the next may be about to be made
     data = json.dumps({"games": games, "pieces": list(pieces)}, separators=(",", ":"), ensure_ascii=False)
-    rules = next(iter(records.values())).rules
     game = rules.game
     note = (
         f"Chances come from finishing each position {PLAYOUTS} times with {game.bots.playout} in every seat. "
@@ -53,10 +54,11 @@ def viewer(records: Mapping[str, Any]) -> str:
     )
 
 
-def in_a_frame(records: Mapping[str, Any]) -> str:
+def in_a_frame(record: Any) -> str:
     """For a notebook, whose own page must not be touched."""
+    shown = viewer([("This game", record)])
     head = f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{POLICY}">'
-    page = f'<!doctype html>{head}<body style="font:14px system-ui,sans-serif;background:#fff">{viewer(records)}'
+    page = f'<!doctype html>{head}<body style="font:14px system-ui,sans-serif;background:#fff">{shown}'
     return f'<iframe sandbox="allow-scripts" style="width:100%;height:800px;border:0" srcdoc="{escape(page)}"></iframe>'
 
 

@@ -21,7 +21,7 @@ from bigday_sim.runs.seating import seating_of, seating_orders
 from bigday_sim.runs.summary import Summary, histogram
 
 MAX_GAMES = 4_000_000_000
-MOST_IN_A_CHUNK = 1 << 17
+MOST_IN_A_CHUNK = 1 << 16
 FEW_ORDERS = 8
 SCORE_KEYS = 1 << 16
 """In the histogram of scores, a key is `bot * SCORE_KEYS + score + SCORE_KEYS // 2`."""

@@ -30,7 +30,7 @@ class PairedPlan(Plan):
 
     @property
     def most_in_a_chunk(self) -> int:
-        return MOST_IN_A_CHUNK // 4
+        return MOST_IN_A_CHUNK // 2
 
     @property
     def plays_per_game(self) -> int:

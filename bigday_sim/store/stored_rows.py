@@ -1,5 +1,6 @@
 """Reading a run's rows, a chunk at a time, so that memory stays flat."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -21,13 +22,13 @@ class StoredRows:
         self._store, self._players = store, players
 
     def tables(self, games: range | None = None, columns: list[str] | None = None) -> Iterator[pa.Table]:
-        """Each chunk that has any of `games`, and always the first, so that there are columns."""
+        """The parts of each chunk that has any of `games`, and always the first, so that there are columns."""
         for index, span in enumerate(self._store.spans()):
             if index == 0 or games is None or (span.start < games.stop and games.start < span.stop):
                 try:
                     with pq.ParquetFile(self._store.rows_file(span), page_checksum_verification=True) as file:
-                        pa.default_memory_pool().release_unused()  # or it keeps the space of many chunks
-                        yield file.read(columns, use_threads=False)
+                        for part in range(file.num_row_groups):
+                            yield file.read_row_group(part, columns, use_threads=False)
                 except (OSError, pa.ArrowException):
                     raise self._store.damaged(span) from None
 
@@ -73,6 +74,12 @@ class StoredRows:
         return list(files)
 
 
+def release_idle_memory() -> None:
+    """Hands back to the system what this whole process has freed, which it would otherwise keep."""
+    gc.collect()
+    pa.system_memory_pool().release_unused()
+
+
 def choices(value: Any) -> range | list[Any]:
     """A filter's values: one, or any collection of them, such as an array or a column of a DataFrame."""
     if isinstance(value, range) and value.step == 1:
@@ -92,16 +99,17 @@ def _filtered(table: pa.Table, wanted: Mapping[str, Any]) -> pa.Table:
     for name, value in wanted.items():
         if name not in table.column_names:
             raise InputError(f"Rows have no column {name!r}; {suggest(name, table.column_names)}")
-        column, kind = pc.field(name), str if name == "bot" else int | float
+        column, kind = table[name], str if name == "bot" else int | float
         if wrong := [each for each in (value[:1] if isinstance(value, range) else value) if not isinstance(each, kind)]:
             raise InputError(f"The column {name!r} holds {'names' if kind is str else 'numbers'}, not {wrong[0]!r}.")
         if not value:
             table = table[:0]
         elif isinstance(value, range):
-            table = table.filter((column >= value.start) & (column < value.stop))
+            table = table.filter(pc.and_(pc.greater_equal(column, value.start), pc.less(column, value.stop)))
         else:
+            like = pa.string() if kind is str else pa.float64()
             table = table.filter(
-                column.isin(value) if kind is str else column.cast("float64").isin(list(map(float, value)))
+                pc.is_in(column.cast(like), pa.array(value if kind is str else map(float, value), like))
             )
     return table
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bigday_agents.learning.features import Features
 from bigday_agents.learning.weights import BOT, Weights, decode, digest_of, encode
-from bigday_sim._version import __version__
 from bigday_sim.base.files import write_atomically
 from bigday_sim.core.learning import Lesson
 from bigday_sim.present.progress import progress_bar
+from bigday_sim.runs.identity import installed_code
 
 if TYPE_CHECKING:
     from bigday_agents.learning.training import Training
@@ -24,13 +24,16 @@ class Stage(NamedTuple):
     games: int
     learn: "Callable[[Training, Any], Weights]"
     """It is given the weights to start from."""
+    head_start: Weights | None = None
+    """Any other weights that it draws on."""
 
 
 def learned_once(folder: Path, features: Features, lesson: Lesson, stage: Stage, start: Weights | None) -> Weights:
     """The weights are rounded as in their file, so that it makes no difference whether they were in the cache."""
     players, digests = lesson.setups[0].players, [digest_of(setup.rules) for setup in lesson.setups]
-    about = [__version__, stage.label, stage.games, digests, players, lesson.attempt]
-    key = repr(about).encode() + encode(features, {players: start} if start else {})
+    about = [installed_code(), stage.label, stage.games, digests, players, lesson.attempt]
+    used = (encode(features, {players: weights}) for weights in (start, stage.head_start) if weights)
+    key = b"".join([repr(about).encode(), *used])
     path = folder / f"weights-{sha256(key).hexdigest()[:32]}.json"
     with suppress(OSError, ValueError, KeyError):
         return decode(features, path.read_bytes())[players]

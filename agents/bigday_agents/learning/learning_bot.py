@@ -110,7 +110,7 @@ class LearningBot:
                 raise InputError(f"{bot.label}: its weights have no such style yet; leave out learn=0, to learn it.")
             count = max(round(FOR_A_STYLE * games), 1)
             stage = Stage(
-                f"the {style} style", count, lambda training, start: training.with_style(start, style, earlier)
+                f"the {style} style", count, lambda training, start: training.with_style(start, style, earlier), earlier
             )
             weights = learned_once(cache_folder(), features, lesson, stage, weights)
         return encode(features, {players: weights})

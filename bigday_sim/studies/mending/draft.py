@@ -1,6 +1,6 @@
 """The rules as the search has changed them so far."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -37,6 +37,10 @@ class Draft:
     def with_card(self, name: str, values: Mapping[str, Any], players: int | None = None) -> Self | None:
         """A basic card never changes."""
         return None if self.card(name).get("basic") else self._with(f"cards.{name}", name, values, players)
+
+    def can_spare(self, name: str, at: Collection[int], sizes: Collection[int]) -> bool:
+        """Whether the card, if it is left out `at` these table sizes, stays in at half of the `sizes` or more."""
+        return 2 * sum(size not in at and self.has(name, size) for size in sizes) >= len(sizes)
 
     def leaving_out(self, name: str, sizes: Iterable[int]) -> Self | None:
         draft: Self | None = self

@@ -231,11 +231,10 @@ class Search:
 
     def _give_up(self, card: Faulty, reasons: list[Flag]) -> None:
         """The card is left out at the few sizes where it is flagged, or else it is cut."""
-        name, sizes = card.name, self._request.sizes
-        left_out = [size for size in sizes if not self._draft.has(name, size)]
+        name = card.name
         if not card.flagged_at:
             self._left_near_a_limit.add(name)
-        elif 2 * len({*card.flagged_at, *left_out}) <= len(sizes):
+        elif self._draft.can_spare(name, card.flagged_at, self._request.sizes):
             self._draft = self._if_playable(self._draft.leaving_out(name, card.flagged_at)) or self._draft
         elif smaller := self._if_playable(self._draft.cutting(name)):
             self._draft, self._cut[name] = smaller, reasons

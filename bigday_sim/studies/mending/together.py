@@ -62,8 +62,8 @@ def steps_down(mender: CardMender, draft: Draft, shares: list[Share]) -> Iterato
 
 
 def steps_out(draft: Draft, shares: list[Share], sizes: Sequence[int]) -> Iterator[Draft]:
-    """Each card in turn is left out at the size that has the fault, if it stays in at half of the sizes or more."""
+    """Each card in turn is left out at the size that has the fault, if the deck can spare it there."""
     for share in shares:
-        kept_at = [size for size in sizes if size != share.players and draft.has(share.card, size)]
-        if 2 * len(kept_at) >= len(sizes) and (smaller := draft.leaving_out(share.card, [share.players])):
+        at = [share.players]
+        if draft.can_spare(share.card, at, sizes) and (smaller := draft.leaving_out(share.card, at)):
             yield (draft := smaller)

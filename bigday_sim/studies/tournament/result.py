@@ -100,15 +100,21 @@ class TournamentResult(Result):
     def _add_to_page(self, document: Document) -> None:
         if not (self._folder and self.games):
             return
-        records = {}
+        from bigday_sim.store.stored_rows import release_idle_memory
+
+        release_idle_memory()  # the games, the viewer and the plots each take tens of megabytes, one after another
+        folder = self._folder.path
         bots, played = (self._plan.bots, self._plan.rules.game) if self._plan else ((), None)
         try:
-            for game in self._stored_rows().notable(1):
-                title = f"The {game['kind']}: game {game['game']:,}"
-                records[title] = replay(self._folder.path, game["game"], bots=bots, game=played, progress=False)
-            document.viewer = viewer(records)
+            notable = {
+                f"The {each['kind']}: game {each['game']:,}": each["game"] for each in self._stored_rows().notable(1)
+            }
+            document.viewer = viewer(
+                (title, replay(folder, game, bots=bots, game=played, progress=False)) for title, game in notable.items()
+            )
         except (InputError, PlayError) as error:
             document.notes.append(f"The notable games are not shown. {error}")
+        release_idle_memory()
 
     def _export(self, path: Path) -> list[Path]:
         return self._stored_rows().export(path)
