@@ -64,6 +64,8 @@ _target = cache(cpu.target_machine)
 @cache
 def _engine() -> llvm.ExecutionEngine:
     """It owns all the machine code of this process."""
+    if sys.platform == "win32":  # where a function with a large frame calls a stack probe, which Numba supplies
+        _load_numbas_helpers()
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), cpu.target_machine())
 
 
@@ -113,11 +115,15 @@ def _load(function: Callable[..., None], symbol: str) -> Native:
     stored = _checked(_ahead.pop(symbol).output()) if symbol in _ahead else None
     stored = stored or _read(symbol) or _compile(function, symbol)
     needs_numba, code = stored[0], stored[1:]
-    if needs_numba or sys.platform == "win32":  # where stack probes are among Numba's helpers
-        from bigday_sim.compiler.backend.build import load_runtime_helpers
-
-        load_runtime_helpers()
+    if needs_numba:
+        _load_numbas_helpers()
     return Native(code, symbol)
+
+
+def _load_numbas_helpers() -> None:
+    from bigday_sim.compiler.backend.build import load_runtime_helpers
+
+    load_runtime_helpers()
 
 
 def _compile(function: Callable[..., None], symbol: str) -> bytes:

@@ -10,6 +10,12 @@ from bigday_sim.loading.registry import find_bot
 
 GAMES = 1500
 GAINS = {"name": "Spurt", "measure": "gained(guests)", "points": 2}
+INCOME = {"name": "Allowance", "measure": "guests", "nudges": 1, "each_round": True}
+OBJECTIVE = {"name": "Run", "when": "first", "measure": "longest_run >= 3", "points": 3}
+POWER = {"name": "Thrift", "measure": "money", "does": "each round: cash 1"}
+LAST_PLACE = {"options.first_player": "last_place"}
+ENDLESS = {"cards": [], "happiness.cash": [0] * 60, "options.max_rounds": 40}
+"""With a group for each first player, it has more rounds than there are spare blocks for."""
 
 
 def loaded(setup, bots, results=None):
@@ -21,7 +27,14 @@ def loaded(setup, bots, results=None):
 
 @pytest.mark.parametrize(
     ("players", "changes"),
-    [(4, {}), (2, {"options.first_player": "last_place"}), (5, {"cards": []}), (3, {"cards": [GAINS]})],
+    [
+        (4, {}),
+        (2, LAST_PLACE),
+        (5, {"cards": []}),
+        (3, {"cards": [GAINS]}),
+        (4, LAST_PLACE | {"cards": [GAINS, INCOME, OBJECTIVE, POWER]}),
+        (5, LAST_PLACE | ENDLESS),
+    ],
 )
 def test_merged_games_end_as_they_do_on_blocks_of_their_own(players, changes):
     setup = load_rules(changes=changes).for_players(players)
