@@ -89,6 +89,12 @@ class UserFolder:
     def files_read(self) -> list[Path]:
         return list(map(Path, self._contents))
 
+    def data_read(self) -> dict[str, str]:
+        """The hash of each data file, as its code read it. Those that the system keeps changing have no size."""
+        with _lock:
+            data = {Path(file): content for file, content in self._contents.items() if not file.endswith(".py")}
+        return {str(file): content.hex() for file, content in data.items() if content and _has_size(file)}
+
     def move_in(self) -> None:
         for name in self._names & sys.modules.keys():
             if not self._holds(name) and (name in self._modules or self.find_spec(name)):
@@ -189,6 +195,10 @@ def _is_library(name: str) -> bool:
     if name in (*sys.stdlib_module_names, "__main__", "bigday_sim", "bigday_agents"):
         return True
     return PathFinder.find_spec(name, [place for place in sys.path if is_among_libraries(place)]) is not None
+
+
+def _has_size(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
 
 
 def _content(file: str) -> bytes | None:

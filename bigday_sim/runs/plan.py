@@ -14,6 +14,8 @@ from bigday_sim.core.bot import Bot, Style
 from bigday_sim.core.game import Setup
 from bigday_sim.engine.block_runner import BlockRunner
 from bigday_sim.engine.python_bots import Watch
+from bigday_sim.loading.late_imports import BotImports
+from bigday_sim.loading.user_folders import user_folder
 from bigday_sim.records.match import Match
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.grid import Grid, Results
@@ -45,6 +47,8 @@ class Chunk:
     """A checksum of each game's moves, by which a replay knows that it is the same game."""
     rows: bytes | None = None
     """A Parquet file."""
+    data_files: dict[str, str] = field(default_factory=dict)
+    """By path, a hash of each file that a user's bot has read. Only the process that played can tell."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +117,8 @@ class Plan:
         results, summary = self.summarise(Grid(self.orders, len(self.bots), span), watch)
         summary.sums["games"] = np.array(len(span))
         chunk = Chunk(span, summary, results.grid.in_order(results.trace))
+        for folder in {bot.imports.folder for bot in self.every_bot if isinstance(bot.imports, BotImports)}:
+            chunk.data_files |= user_folder(folder).data_read()
         if keep_rows:
             from bigday_sim.runs.rows import to_parquet
 

@@ -48,6 +48,7 @@ class Runner:
         self.repeats = RepeatCheck(self.play_again)
         self.explain: Callable[[BotFault, Plan], BotFault] = lambda fault, plan: fault
         """It may add to a bot's fault how to reproduce it."""
+        self.on_data_files: Callable[[dict[str, str]], None] = lambda files: None
 
     def close(self) -> None:
         while self._workers:
@@ -81,6 +82,7 @@ class Runner:
         for work, chunk, seconds in self._play(gaps, self._chunk_sizes):
             started = started or time.perf_counter() - seconds
             if work.store:
+                self.on_data_files(chunk.data_files)
                 work.store.put(chunk)
             work.total.add(chunk.summary)
             advance(len(chunk.span), True)

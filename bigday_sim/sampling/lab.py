@@ -93,7 +93,7 @@ class Lab:
         return Work(plan, experiment.games, self.sums.of(key))
 
     def require_same_play(self, plan: Plan, stored: StoredChunks, every_game: bool = False) -> None:
-        """No hash covers a file that a bot reads as it plays, so the first stored games are played again."""
+        """No hash covers all that a bot may depend on, so the first stored games are played again."""
         started = time.perf_counter()
         for span in stored.spans():
             is_slow = time.perf_counter() - started > PROBE_SECONDS

@@ -1,5 +1,7 @@
 """`run.json`: what a run is. It is data, and reading it runs nothing."""
 
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel, Field
@@ -77,6 +79,8 @@ class Manifest(BaseModel):
     """What else the study was asked, as its own typed request writes it. A run goes on only with the same request."""
     command: str
     caveats: list[str] = []
+    data_files: dict[str, str] = {}
+    """By path, a hash of each file that a user's bot read."""
     meanings: dict[str, str] = {}
     """Each card in plain English."""
     rules: dict[str, Any]
@@ -113,4 +117,7 @@ class Manifest(BaseModel):
             # A later release may give a bot a further parameter.
             if not before.values.items() <= bot.values.items() or has_changed(before.code, bot.code):
                 return f"the code of {bot.name} has changed since, or a module or a file that it reads, or Python"
+        for file, digest in stored.data_files.items():
+            if Path(file).is_file() and sha256(Path(file).read_bytes()).hexdigest() != digest:
+                return f"{file}, which a bot read, has changed since"
         return None

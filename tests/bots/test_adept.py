@@ -15,13 +15,14 @@ from bigday_agents.learning.actor_critic import ActorCritic
 from bigday_agents.learning.chances import Judge, shared_out
 from bigday_agents.learning.perceptron import CEILING, as_inputs
 from bigday_agents.learning.returns import find_returns
-from bigday_agents.learning.weights import decode
+from bigday_agents.learning.weights import decode, encode
 from bigday_sim import InputError, load_rules, tournament
 from bigday_sim.compiler.layout import address
 from bigday_sim.compiler.native import native
 from bigday_sim.core.learning import Lesson
 from bigday_sim.engine.block_runner import BlockRunner, plain_jobs
 from bigday_sim.engine.bot_instance import BotInstance, StopFlag
+from bigday_sim.loading.registry import find_bot
 from findings import expanded
 from support import DATA, ONE_MOVE_FROM_A_WIN, findings, next_move, rows_of, write
 
@@ -124,6 +125,16 @@ def test_an_adaptation_depends_on_its_attempt_and_not_on_the_number_of_cores(no_
     first = learned(jobs=1)
     assert decode(FEATURES, first)[4].leanings
     assert learned(jobs=2) == first != learned(attempt=1)
+
+
+def test_a_style_is_learned_again_from_weights_that_differ_only_in_that_style(no_weights_cached):
+    tables = decode(FEATURES, SHIPPED.read_bytes())
+    other = replace(tables[4], styles={**tables[4].styles, "money": tables[4].styles["chapel"]})
+    Path("other.json").write_bytes(encode(FEATURES, {4: other}))
+    setup = load_rules(changes={"options.in_law_pays": False}).for_players(4)
+    bots = [find_bot(f"adept:style=money,learn=64{more}", setup.game) for more in ("", ",weights=other.json")]
+    first, second = (bot.learner.adapt(bot, Lesson([setup], jobs=1, progress=False)) for bot in bots)
+    assert first != second
 
 
 def test_chances_under_new_rules_are_learned_when_they_are_first_asked_for(no_weights_cached):

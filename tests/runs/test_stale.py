@@ -145,12 +145,26 @@ def test_an_edit_to_what_a_bot_reads_is_refused(cli, reads, study):
     assert prize_seen(tournament("reader.py:bot", game=GAME, games=40, jobs=1).to_dict()) == 0
 
 
-def test_an_edit_that_shows_in_few_games_is_noticed_though_the_first_replay_is_slow(monkeypatch):
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_edit_to_a_bots_file_is_noticed_though_it_changes_no_stored_game(jobs):
     in_its_code(10)
     write("rare.py", "def bot(view, rng):\n    return view.moves[int(rng.random() < float(open('odds.txt').read()))]")
     write("odds.txt", "0")
+    for games in 40, 80:
+        tournament("rare.py:bot", game=GAME, games=games, jobs=jobs, out="run")
+    write("odds.txt", "1e-12")
+    with pytest.raises(InputError, match=r"\(odds.txt, which a bot read, has changed since"):
+        tournament("rare.py:bot", game=GAME, games=120, jobs=jobs, out="run")
+
+
+def test_a_change_that_shows_in_few_games_is_noticed_though_the_first_replay_is_slow(monkeypatch):
+    in_its_code(10)
+    write(
+        "rare.py", "import os\ndef bot(view, rng):\n    return view.moves[int(rng.random() < float(os.getenv('ODDS')))]"
+    )
+    monkeypatch.setenv("ODDS", "0")
     tournament("rare.py:bot", game=GAME, games=400, jobs=1, out="run")
-    write("odds.txt", "0.05")
+    monkeypatch.setenv("ODDS", "0.05")
     monkeypatch.setattr("bigday_sim.sampling.lab.PROBE_SECONDS", 0)
     with pytest.raises(InputError, match="no longer replay the same"):
         tournament("rare.py:bot", game=GAME, games=400, jobs=1, out="run")

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -136,6 +137,7 @@ class Study:
         with ExitStack() as stack:
             stack.callback(self.lab.runner.close)
             self.lab.on_caveat = lambda caveat: self.add_caveat(manifest, caveat)
+            self.lab.runner.on_data_files = lambda files: self._note_data_files(manifest, files)
             if out is not None:
                 self.lab.teacher.run_folder = path = user_path(out)
                 with writing(path):
@@ -150,6 +152,7 @@ class Study:
 
     def _go_on_from(self, stored: directory.RunFolder, manifest: Manifest, first: Plan | None) -> None:
         self.stored = stored.manifest
+        manifest.data_files |= stored.manifest.data_files
         if stored.manifest.games > manifest.games:
             raise InputError(
                 f"--out {stored.path} holds a run of {stored.manifest.games:,} games; "
@@ -162,6 +165,13 @@ class Study:
         for caveat in stored.manifest.caveats:
             if caveat.startswith(UNREPEATABLE):  # it still holds for the stored games
                 self.add_caveat(manifest, caveat)
+
+    def _note_data_files(self, manifest: Manifest, files: dict[str, str]) -> None:
+        """A file in the current folder is named from there, so that the whole folder can be moved."""
+        named = {file.removeprefix(f"{Path.cwd()}{os.sep}"): digest for file, digest in files.items()}
+        if self.folder and named.keys() - manifest.data_files.keys():
+            manifest.data_files = named | manifest.data_files
+            self.folder.write_manifest()
 
     def add_caveat(self, manifest: Manifest, caveat: str) -> None:
         if caveat not in manifest.caveats:
