@@ -24,7 +24,7 @@ from bench.bots import first_move, random_in_numpy
 from bench.in_process import games_a_second as games
 from bench.in_process import moves_a_second as moves
 from bench.peers import CARD_GAMES
-from bigday_sim import analyse
+from bigday_sim import analyse, load_rules
 from bigday_sim.compiler import cpu
 from bigday_sim.present.style import as_png, new_figure
 from findings import expanded
@@ -32,6 +32,7 @@ from yardstick import run as yardstick
 
 ROOT = Path(__file__).parents[1]
 PLAIN_BOT = f"{ROOT / 'experiments/bench/bots.py'}:first_move"
+HARBOUR, HARBOUR_LESSON = ROOT / "tests/data/games/harbour.py", 4000
 WITH_EXPERT = ["expert", "greedy-money", "chapel-rusher", "service-hoarder"]
 AVX2: dict[str, Any] = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
 VARIANTS: list[tuple[str, Any]] = [
@@ -67,9 +68,8 @@ def against_c(program: str) -> list[Case]:
     in_c, four_random = partial(c_rate, program), ["random"] * 4
     c_games, c_moves = (in_c(list(yardstick.TASTES)[:4], rate) for rate in ("games", "decisions"))
     c_random_games, c_random_moves = (in_c(four_random, rate) for rate in ("games", "decisions"))
-    built_for = partial(shell.games_a_second, "--games", "600k", "--jobs", 1)
     return [
-        Case("four heuristics", "games/s", partial(games, games="1M"), *c_games, "13"),
+        Case("four heuristics", "games/s", partial(games, games="1M"), *c_games, "9"),
         Case("four heuristics", "moves/s", partial(moves, games="1M"), *c_moves),
         Case("four `random`", "games/s", partial(games, four_random, games="1M"), *c_random_games, "7.5"),
         Case("four `random`", "moves/s", partial(moves, four_random, games="1M"), *c_random_moves),
@@ -80,44 +80,68 @@ def against_c(program: str) -> list[Case]:
             "four `random`, all cores", "games/s", partial(games, four_random, games="2M", jobs=None), *c_random_games
         ),
         Case("`mcts`, all cores", "playouts/s", partial(ours.playouts_a_second, 192, None), *c_games),
-        Case("four heuristics, built for AVX2", "games/s", partial(built_for, **AVX2), *c_games, "6.5"),
-        Case(
-            "four `random`, built for AVX2", "games/s", partial(built_for, *four_random, **AVX2), *c_random_games, "4.5"
-        ),
-        Case("four heuristics, built for no AVX", "games/s", partial(built_for, NUMBA_CPU_NAME="generic"), *c_games),
+        *for_each_build("four heuristics", c_games, "--games", "600k"),
+        *for_each_build("four `random`", c_random_games, *four_random, "--games", "600k"),
+    ]
+
+
+def for_each_build(name: str, against: tuple[str, Meter], *words: object) -> list[Case]:
+    """From the shell, for the builds that this machine can run besides its own."""
+    builds: dict[str, Any] = {"AVX2": AVX2} if cpu.HAS_AVX512 else {}
+    builds |= {"no AVX": {"NUMBA_CPU_NAME": "generic"}} if cpu.HAS_AVX2 else {}
+    rate = partial(shell.games_a_second, *words, "--jobs", 1)
+    return [
+        Case(f"{name}, built for {build}", "games/s", partial(rate, **env), *against) for build, env in builds.items()
     ]
 
 
 def with_adept(program: str) -> list[Case]:
-    in_c = c_rate(program, list(yardstick.TASTES)[:4], "games")
-    with_avx2 = partial(shell.games_a_second, "adept", "--players", 4, "--games", "400k", "--jobs", 1, **AVX2)
-    adapting: dict[str, Any] = {
-        "`in_law_pays = false`": {"changes": {"options.in_law_pays": False}},
-        "the expansion": {"rules": expanded()},
-    }
+    in_c, adepts = c_rate(program, list(yardstick.TASTES)[:4], "games"), partial(games, "adept", players=4)
+    words = "adept", "--players", 4, "--games"
     return [
-        Case("four `adept`", "games/s", partial(games, "adept", players=4, games="600k"), *in_c, "3"),
-        Case("four `adept`, built for AVX2", "games/s", with_avx2, *in_c, "1.5"),
-        Case("four `expert`", "games/s", partial(games, "expert", players=4, games="10k"), *in_c),
-        *(
-            Case(f"`adept` adapting to {name}, all cores", "s", partial(ours.seconds_to_adapt, **options), target="30")
-            for name, options in adapting.items()
+        Case(
+            "four `adept`, with the expansion",
+            "games/s",
+            partial(adepts, games="200k", rules=expanded()),
+            *in_c,
+            "0.84",
+        ),
+        *for_each_build("four `adept`, with the expansion", in_c, *words, "80k", *expanded().flags()),
+        Case("four `adept`", "games/s", partial(adepts, games="400k"), *in_c, "2.4"),
+        *for_each_build("four `adept`", in_c, *words, "200k"),
+        Case("four `expert`", "games/s", partial(games, "expert", players=4, games="5k"), *in_c),
+        Case("`adept` learning the expansion, all cores", "s", partial(ours.seconds_to_adapt, rules=expanded())),
+    ]
+
+
+def with_formulas(program: str) -> list[Case]:
+    in_c, name = c_rate(program, list(yardstick.TASTES)[:4], "games"), "four heuristics, with the expansion"
+    abilities = load_rules().with_more_cards(ROOT / "docs/examples/abilities.csv")
+    return [
+        Case(name, "games/s", partial(games, games="400k", rules=expanded()), *in_c, "2.6"),
+        *for_each_build(name, in_c, *expanded().flags(), "--games", "200k"),
+        Case(
+            "four heuristics, with sixteen abilities", "games/s", partial(games, games="100k", rules=abilities), *in_c
         ),
     ]
 
 
-def with_other_rules(program: str) -> list[Case]:
-    in_c, usual = c_rate(program, list(yardstick.TASTES)[:4], "games"), partial(games, games="600k")
-    with_avx2 = partial(shell.games_a_second, *expanded().flags(), "--games", "200k", "--jobs", 1, **AVX2)
+def variants() -> list[Case]:
+    usual = partial(games, games="600k")
     return [
-        Case(
-            "four heuristics, with the expansion", "games/s", partial(games, games="300k", rules=expanded()), *in_c, "1"
-        ),
-        Case("four heuristics, with the expansion, built for AVX2", "games/s", with_avx2, *in_c, "1"),
-        *(
-            Case(f"variant `{key} = {value}`", "games/s", partial(usual, changes={key: value}), "the default", usual)
-            for key, value in VARIANTS
-        ),
+        Case(f"variant `{key} = {value}`", "games/s", partial(usual, changes={key: value}), "the default", usual)
+        for key, value in VARIANTS
+    ]
+
+
+def deck_builder() -> list[Case]:
+    harbour: dict[str, Any] = {"game": f"{HARBOUR}:harbour", "players": 2}
+    learner = f"adept:learn={HARBOUR_LESSON}"
+    learning = partial(ours.seconds_to_adapt, learner, **harbour)
+    return [
+        Case("Harbour, two compiled bots", "games/s", partial(games, f"{HARBOUR}:money", games="20k", **harbour)),
+        Case(f"Harbour, `adept` learning from {HARBOUR_LESSON:,} games, all cores", "s", learning),
+        Case("Harbour, two `adept`", "games/s", partial(games, learner, games="2k", **harbour)),
     ]
 
 
@@ -222,7 +246,7 @@ def print_large_runs() -> None:
 
 
 def plot(ratios: dict[str, list[float]], repeats: int) -> bytes:
-    footnote = f"Median and range of {repeats} pairs, on one core of {cpu.NAME}. Pgx and OpenSpiel play other games."
+    footnote = f"Median and range of {repeats} pairs, on one core of {cpu.NAME}. Pgx plays another game."
     figure, (axes,) = new_figure("How many times faster", footnote, (7.5, 1.3 + 0.42 * len(ratios)))
     for row, values in enumerate(ratios.values()):
         middle = median(values)
@@ -246,10 +270,10 @@ def main() -> None:
     print("| what | measured | against | ratio | target |\n|---|---|---|---|---|")
     with TemporaryDirectory() as folder:
         program = yardstick.build(yardstick.HERE / "yardstick.c", folder)
-        rivals = against_c(program) + with_adept(program) + against_peers(flags.peers)
-        for case in (*rivals, *with_other_rules(program), *verdicts(), *against_ourselves(), *alone()):
+        rivals = with_adept(program) + with_formulas(program) + against_c(program) + against_peers(flags.peers)
+        for case in (*rivals, *variants(), *deck_builder(), *verdicts(), *against_ourselves(), *alone()):
             ratios = run(case, flags.repeats) if re.search(flags.only, case.name) else []
-            if ratios and case in rivals and case.against and case.target and case.baseline and "AVX2" not in case.name:
+            if ratios and case in rivals and case.against and case.target and case.baseline:
                 plotted[f"{case.name.replace('`', '')}\n{case.unit} against {case.against}"] = ratios
     if re.search(flags.only, "memory"):
         print_large_runs()

@@ -21,7 +21,11 @@ def answer(scale: float) -> Answer:
 
     line_ups = {"strong play": strong, "casual play": HEURISTICS}
     rates = {f"{name}, {n} players": seats(bots, n) for name, bots in line_ups.items() for n in (2, 3, 5)}
-    at_four = {name: {str(fix): seats(bots, 4, fix) for fix in START_MONEY} for name, bots in line_ups.items()}
+    # With no money it must be the default rules themselves, which adept need not learn.
+    at_four = {
+        name: {str(fix): seats(bots, 4, fix if any(fix) else 0) for fix in START_MONEY}
+        for name, bots in line_ups.items()
+    }
     rates |= {f"{name}, 4 players, start_money {fix}": each for name in at_four for fix, each in at_four[name].items()}
 
     names = [f"${fix}: {seat}" for fix, each in at_four["strong play"].items() for seat in each]

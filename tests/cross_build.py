@@ -5,11 +5,12 @@ this system, and only LLVM's code generation is repeated. The other systems' cod
 """
 
 import json
+from pathlib import Path
 
 import llvmlite.binding as llvm
 
-from bigday_agents.big_day import planning
-from bigday_agents.big_day.adept import choice, goals, position
+from bigday_agents.big_day import planning, prices
+from bigday_agents.big_day.adept import choice, goals, position, preparation
 from bigday_sim import load_rules
 from bigday_sim.compiler.native import native
 from bigday_sim.core.bot import entry_point
@@ -39,6 +40,8 @@ for game in map(registry.installed_game, registry.game_names()):
     assert load_rules(game=game).for_players(2).code["apply"]
     for bot in registry.installed_bots(game):
         native(entry_point(bot.function, game.mechanics if bot.game else None))
+expansion = load_rules().with_more_cards(Path(__file__).parents[1] / "docs/examples/expansion.csv").for_players(2)
+assert len(expansion.derived(prices.price_the_sheet, **preparation.TASTES)[1])  # its formulas and goals are traced
 for kernel in position.describe, choice.appraise, choice.explore, goals.weigh_goals, planning.plan_move:
     native(kernel)
 for kernel in loop.play_blocks, loop.record_standings:

@@ -98,9 +98,9 @@ def no_weights_cached() -> Iterator[None]:
         yield
 
 
-def seconds_to_adapt(**options: Any) -> float:
+def seconds_to_adapt(bot: str = "adept", players: int = 4, **options: Any) -> float:
     with no_weights_cached():
-        return seconds_for(lambda: played("adept", players=4, games=4, jobs=None, **options))
+        return seconds_for(lambda: played(bot, players=players, games=4, jobs=None, **options))
 
 
 def seconds_for_verdict(**options: Any) -> float:

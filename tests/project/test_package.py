@@ -11,6 +11,7 @@ import pytest
 
 from bigday_sim import tournament
 from bigday_sim.compiler import cpu
+from findings import expanded
 from support import ROOT, findings, finish, start
 
 
@@ -59,8 +60,9 @@ def plain_build(tmp_path_factory):
 def test_every_kernel_becomes_machine_code_for_arm64_macos_and_x64_windows(plain_build):
     env, starts = plain_build
     kernels = len(list(Path(env["BIGDAY_SIM_CACHE"]).iterdir()))
-    assert kernels >= 30 and starts["arm64-apple-darwin"] == ["cffaedfe0c000001"] * kernels  # Mach-O for arm64
-    assert [start[:4] for start in starts["x86_64-pc-windows-msvc"]] == ["6486"] * kernels  # COFF for x64
+    modules = len(starts["arm64-apple-darwin"])  # traced formulas and goals are not among the files
+    assert modules > kernels >= 30 and starts["arm64-apple-darwin"] == ["cffaedfe0c000001"] * modules  # Mach-O, arm64
+    assert [start[:4] for start in starts["x86_64-pc-windows-msvc"]] == ["6486"] * modules  # COFF for x64
 
 
 @pytest.mark.skipif("x86" not in sysconfig.get_platform(), reason="it names x86 processors")
@@ -71,7 +73,10 @@ def test_results_are_identical_when_built_for_an_older_processor(features, reque
     bots = ["balanced", "random", "adept:learn=0"] + ["mcts:sims=40", "expert"] * (not features)
     env = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
     env |= {} if features else request.getfixturevalue("plain_build")[0]
-    line = f"tournament {' '.join(bots)} --games 300 --set cards.Cake.copies=40 --json"
+    rules = expanded().changed({"cards.Cake.copies": 40, "options.first_player": "last_place"})
+    rules.save("rules.toml")
+    games = 6000 if features else 300  # enough for blocks to be merged, unless a bot is slow
+    line = f"tournament {' '.join(bots)} --games {games} --rules rules.toml --json"
     with warnings.catch_warnings(action="ignore"):
-        here = tournament(bots, games=300, changes={"cards.Cake.copies": 40})
+        here = tournament(bots, games=games, rules="rules.toml")
     assert findings(json.loads(finish(start(line, env=env))[0])) == findings(here)
