@@ -23,11 +23,6 @@ def local(struct: type[Shape]) -> Shape:
     _compiled_only()
 
 
-def local_like(record: Shape) -> Shape:
-    """A `local` record or array of the same shape as this one."""
-    _compiled_only()
-
-
 def out_of_line(function: Shape) -> Shape:
     """For a large function with several callers: compile it once, and not into each of them."""
     function.out_of_line = True  # type: ignore[attr-defined]

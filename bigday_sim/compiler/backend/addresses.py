@@ -53,22 +53,13 @@ def _at(struct: Any, address: Any, index: Any = None) -> Definition:
 
 @defines(pointers.local)
 def _local(struct: Any) -> Definition:
-    return _on_the_stack(struct.layout) if isinstance(struct, StructClass) else None
-
-
-@defines(pointers.local_like)
-def _local_like(ref: Any) -> Definition:
-    return _on_the_stack(ref.layout) if isinstance(ref, Ref) else None
-
-
-def _on_the_stack(layout: Layout) -> Definition:
     def emit(_: Any, builder: ir.IRBuilder, __: Any) -> ir.Value:
         with builder.goto_entry_block():
-            memory = builder.alloca(ir.IntType(8), I32(layout.dtype.itemsize))
-        memory.align = layout.alignment
+            memory = builder.alloca(ir.IntType(8), I32(struct.layout.dtype.itemsize))
+        memory.align = struct.layout.alignment
         return memory
 
-    return type_of(layout), emit
+    return (type_of(struct.layout), emit) if isinstance(struct, StructClass) else None
 
 
 @defines(pointers.address_of)

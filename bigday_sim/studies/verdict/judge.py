@@ -60,9 +60,11 @@ class Trial:
         for index, card in enumerate(versions.deck_of(self.decks[0].rules)):
             if card["copies"]:
                 self.cards[card["name"]] = [CardEvidence(deck, index) for deck in self.decks]
+        self._alone: list[str] = []
         for rules in request.with_each:  # each new card is judged alone, as the last of the deck
             if (card := versions.deck_of(rules.at(self.players))[-1])["copies"]:
                 last = len(rules.model.cards) - 1
+                self._alone.append(card["name"])
                 self.cards[card["name"]] = [
                     CardEvidence(evidence(each, rules), last, request.with_all) for each in plays
                 ]
@@ -83,20 +85,15 @@ class Trial:
             return answers
 
         settle(self._lab, open_answers, doing, most_games)
-        if self.together and (idle := self._dead_alone(limits)):
+        if self.together and (idle := [name for name in self._alone if self._is_dead(name, limits)]):
             # Such a card may count what only another new card gives, so it is judged again beside them all.
             names = [card["name"] for card in versions.deck_of(self.together[0].rules)]
             self.cards |= {name: [CardEvidence(deck, names.index(name)) for deck in self.together] for name in idle}
+            self._alone = [name for name in self._alone if name not in idle]
             settle(self._lab, open_answers, doing, most_games)
 
-    def _dead_alone(self, limits: Limits) -> list[str]:
-        shared_decks = (self.decks[0], self.together[0])
-        return [
-            name
-            for name, cards in self.cards.items()
-            if not any(cards[0].deck is deck for deck in shared_decks)
-            and any(each.flag is Flag.DEAD and each.answer.value for each in flags.about_card(cards, limits))
-        ]
+    def _is_dead(self, name: str, limits: Limits) -> bool:
+        return any(each.flag is Flag.DEAD and each.answer.value for each in flags.about_card(self.cards[name], limits))
 
     def findings(self, limits: Limits) -> TableFindings:
         in_full = self._in_full
