@@ -87,6 +87,10 @@ def encoding_of(content: bytes, path: Path) -> str:
     return best["encoding"]
 
 
+class HeldFile(PermissionError):
+    """A finished file could not take the place of this one."""
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     with replacing(user_path(path)) as unfinished:
         unfinished.write_bytes(content)
@@ -126,7 +130,7 @@ def _put_in_place(unfinished: Path, path: Path) -> None:
         unfinished.replace(path)
     except PermissionError:
         reason = "it is read-only, or another program such as Excel has it open. Close it there, and try again"
-        raise PermissionError(errno.EACCES, reason, str(path)) from None
+        raise HeldFile(errno.EACCES, reason, str(path)) from None
 
 
 def write_beside_others(path: Path, content: bytes) -> Path:
@@ -156,6 +160,8 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def write_error(what: Path | str, error: OSError) -> InputError | PlayError:
+    if isinstance(error, HeldFile):  # it may be one of many in a run's folder
+        what = error.filename
     if error.errno in DISK_FAULTS:
         return PlayError(f"{what} cannot be written: {error.strerror}. Make room, and run the same command again.")
     return InputError(f"{what} cannot be written: {error.strerror or error}.")

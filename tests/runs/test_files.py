@@ -247,3 +247,15 @@ def test_a_file_that_another_program_holds_is_waited_for_or_left_as_it_was(refus
             changed.save("rules.toml")
     assert Path("rules.toml").read_text() == (changed.text if refusals == 2 else before)
     assert [path.name for path in Path().iterdir()] == ["rules.toml"]
+
+
+def test_a_held_file_in_a_runs_folder_is_named(cli, monkeypatch):
+    replace = Path.replace
+
+    def as_on_windows(path, target):
+        if Path(target).name == "report.html":
+            raise PermissionError(13, "Access is denied")
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    assert f"{Path('run/report.html')} cannot be written" in cli("tournament --games 96 --out run", code=2).err
