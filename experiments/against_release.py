@@ -23,11 +23,11 @@ ONE_CARD = "name,measure,points\nLive Band,dj + best_men,12\n"
 WITH_THE_EXPANSION = "--rules expanded.toml"
 ADEPTS = "tournament adept --players 4 --jobs 1"
 RATES = {
-    "four `adept`, with the expansion": f"{ADEPTS} --games 80k {WITH_THE_EXPANSION}",
-    "four heuristics, with the expansion": f"tournament --jobs 1 --games 200k {WITH_THE_EXPANSION}",
-    "four heuristics": "tournament --jobs 1 --games 1M",
-    "four `adept`": f"{ADEPTS} --games 400k",
-    "four heuristics, `last_place`": "tournament --jobs 1 --games 500k --set options.first_player=last_place",
+    "four `adept`, with the expansion": f"{ADEPTS} --games 120k {WITH_THE_EXPANSION}",
+    "four heuristics, with the expansion": f"tournament --jobs 1 --games 400k {WITH_THE_EXPANSION}",
+    "four heuristics": "tournament --jobs 1 --games 2M",
+    "four `adept`": f"{ADEPTS} --games 600k",
+    "four heuristics, `last_place`": "tournament --jobs 1 --games 1M --set options.first_player=last_place",
 }
 VERDICTS = {
     "verdict on one new card": "balance --add band.csv",
