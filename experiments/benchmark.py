@@ -69,7 +69,7 @@ def against_c(program: str) -> list[Case]:
     c_games, c_moves = (in_c(list(yardstick.TASTES)[:4], rate) for rate in ("games", "decisions"))
     c_random_games, c_random_moves = (in_c(four_random, rate) for rate in ("games", "decisions"))
     return [
-        Case("four heuristics", "games/s", partial(games, games="1M"), *c_games, "9"),
+        Case("four heuristics", "games/s", partial(games, games="1M"), *c_games, "13"),
         Case("four heuristics", "moves/s", partial(moves, games="1M"), *c_moves),
         Case("four `random`", "games/s", partial(games, four_random, games="1M"), *c_random_games, "7.5"),
         Case("four `random`", "moves/s", partial(moves, four_random, games="1M"), *c_random_moves),
@@ -104,10 +104,10 @@ def with_adept(program: str) -> list[Case]:
             "games/s",
             partial(adepts, games="200k", rules=expanded()),
             *in_c,
-            "0.84",
+            "see against_release.py",
         ),
         *for_each_build("four `adept`, with the expansion", in_c, *words, "80k", *expanded().flags()),
-        Case("four `adept`", "games/s", partial(adepts, games="400k"), *in_c, "2.4"),
+        Case("four `adept`", "games/s", partial(adepts, games="400k"), *in_c, "3"),
         *for_each_build("four `adept`", in_c, *words, "200k"),
         Case("four `expert`", "games/s", partial(games, "expert", players=4, games="5k"), *in_c),
         Case("`adept` learning the expansion, all cores", "s", partial(ours.seconds_to_adapt, rules=expanded())),
@@ -118,7 +118,7 @@ def with_formulas(program: str) -> list[Case]:
     in_c, name = c_rate(program, list(yardstick.TASTES)[:4], "games"), "four heuristics, with the expansion"
     abilities = load_rules().with_more_cards(ROOT / "docs/examples/abilities.csv")
     return [
-        Case(name, "games/s", partial(games, games="400k", rules=expanded()), *in_c, "2.6"),
+        Case(name, "games/s", partial(games, games="400k", rules=expanded()), *in_c, "1"),
         *for_each_build(name, in_c, *expanded().flags(), "--games", "200k"),
         Case(
             "four heuristics, with sixteen abilities", "games/s", partial(games, games="100k", rules=abilities), *in_c
