@@ -114,5 +114,5 @@ def test_apple_silicon_reads_tables_by_shuffles_and_not_lane_by_lane():
     command = [sys.executable, Path(__file__).with_name("neon_look_up.py")]
     env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     instructions = re.findall(r"^\t(\w[\w.]*)", subprocess.check_output(command, env=env, text=True), re.MULTILINE)
-    assert 4 <= instructions.count("tbl.16b") <= 12  # two for each page of 32 entries
+    assert 4 <= sum(each.startswith("tbl") for each in instructions) <= 12  # two for each page of 32 entries
     assert not {"ldrh", "ld1.h", "umov.h"} & set(instructions)

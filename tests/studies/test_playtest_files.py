@@ -434,7 +434,7 @@ def test_sheets_are_not_added_together_in_doubt(tmp_path, tabs, message):
     assert scores(read_scores(Path(f"{path}:All"), BIG_DAY, Hints())) == GAMES
 
 
-@pytest.mark.skipif(not Path("/dev/fd").exists(), reason="a pipe has no path here")
+@pytest.mark.skipif(os.name == "nt", reason="a pipe has no path here")
 def test_scores_may_come_through_a_pipe():
     reader, writer = os.pipe()
     with os.fdopen(reader):
