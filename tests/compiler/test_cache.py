@@ -80,6 +80,7 @@ def test_numbas_own_pipeline_is_used_if_a_private_hook_is_missing():
     assert answer_and_whether_it_compiled() == (42, True)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Numba is always imported there, so that tells nothing")
 @pytest.mark.parametrize(
     ("mishap", "compiles_itself"),
     [("", False), ("sys.executable = 'missing'", True), ("batch_kernels.nth_legal = lambda turn, index: index", True)],
