@@ -80,19 +80,19 @@ def against_c(program: str) -> list[Case]:
             "four `random`, all cores", "games/s", partial(games, four_random, games="2M", jobs=None), *c_random_games
         ),
         Case("`mcts`, all cores", "playouts/s", partial(ours.playouts_a_second, 192, None), *c_games),
-        *for_each_build("four heuristics", c_games, "--games", "600k"),
-        *for_each_build("four `random`", c_random_games, *four_random, "--games", "600k"),
+        *for_each_build("four heuristics", c_games, "--games", "600k", avx2_target="6.5"),
+        *for_each_build("four `random`", c_random_games, *four_random, "--games", "600k", avx2_target="4.5"),
     ]
 
 
-def for_each_build(name: str, against: tuple[str, Meter], *words: object) -> list[Case]:
+def for_each_build(name: str, against: tuple[str, Meter], *words: object, avx2_target: str = "") -> list[Case]:
     """From the shell, for the builds that this machine can run besides its own."""
-    builds: dict[str, Any] = {"AVX2": AVX2} if cpu.HAS_AVX512 else {}
-    builds |= {"no AVX": {"NUMBA_CPU_NAME": "generic"}} if cpu.HAS_AVX2 else {}
-    rate = partial(shell.games_a_second, *words, "--jobs", 1)
-    return [
-        Case(f"{name}, built for {build}", "games/s", partial(rate, **env), *against) for build, env in builds.items()
-    ]
+    rate, cases = partial(shell.games_a_second, *words, "--jobs", 1), []
+    if cpu.HAS_AVX512:
+        cases.append(Case(f"{name}, built for AVX2", "games/s", partial(rate, **AVX2), *against, avx2_target))
+    if cpu.HAS_AVX2:
+        cases.append(Case(f"{name}, built for no AVX", "games/s", partial(rate, NUMBA_CPU_NAME="generic"), *against))
+    return cases
 
 
 def with_adept(program: str) -> list[Case]:
@@ -108,9 +108,14 @@ def with_adept(program: str) -> list[Case]:
         ),
         *for_each_build("four `adept`, with the expansion", in_c, *words, "80k", *expanded().flags()),
         Case("four `adept`", "games/s", partial(adepts, games="400k"), *in_c, "3"),
-        *for_each_build("four `adept`", in_c, *words, "200k"),
+        *for_each_build("four `adept`", in_c, *words, "200k", avx2_target="1.5"),
         Case("four `expert`", "games/s", partial(games, "expert", players=4, games="5k"), *in_c),
-        Case("`adept` learning the expansion, all cores", "s", partial(ours.seconds_to_adapt, rules=expanded())),
+        Case(
+            "`adept` learning the expansion, all cores",
+            "s",
+            partial(ours.seconds_to_adapt, rules=expanded()),
+            target="30",
+        ),
     ]
 
 
@@ -119,7 +124,7 @@ def with_formulas(program: str) -> list[Case]:
     abilities = load_rules().with_more_cards(ROOT / "docs/examples/abilities.csv")
     return [
         Case(name, "games/s", partial(games, games="400k", rules=expanded()), *in_c, "1"),
-        *for_each_build(name, in_c, *expanded().flags(), "--games", "200k"),
+        *for_each_build(name, in_c, *expanded().flags(), "--games", "200k", avx2_target="1"),
         Case(
             "four heuristics, with sixteen abilities", "games/s", partial(games, games="100k", rules=abilities), *in_c
         ),
@@ -273,7 +278,7 @@ def main() -> None:
         rivals = with_adept(program) + with_formulas(program) + against_c(program) + against_peers(flags.peers)
         for case in (*rivals, *variants(), *deck_builder(), *verdicts(), *against_ourselves(), *alone()):
             ratios = run(case, flags.repeats) if re.search(flags.only, case.name) else []
-            if ratios and case in rivals and case.against and case.target and case.baseline:
+            if ratios and case in rivals and case.against and case.target and case.baseline and "AVX2" not in case.name:
                 plotted[f"{case.name.replace('`', '')}\n{case.unit} against {case.against}"] = ratios
     if re.search(flags.only, "memory"):
         print_large_runs()

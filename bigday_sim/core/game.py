@@ -14,7 +14,7 @@ from bigday_sim.core.probes import Probes
 from bigday_sim.core.turn import MOVES_PER_WORD, Code, Turn
 
 Kernel = Callable[..., Any]
-Path = tuple[str | int, ...]
+FieldPath = tuple[str | int, ...]
 """The fields and indices that lead to a part of a record."""
 
 
@@ -116,7 +116,7 @@ class Chance:
     integers agree. It is only for a state that has nothing but those and lanes."""
     group: str = ""
     """A field of lanes in the state. Games that differ in it are slow to play together, so merging parts them."""
-    stale: Callable[[Memory, int], tuple[Path, ...]] = lambda rules, players: ()
+    stale: Callable[[Memory, int], tuple[FieldPath, ...]] = lambda rules, players: ()
     """`(rules, players)`: the parts of the state that need not go with a game when it is merged."""
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bigday_sim.compiler.layout import ALIGNMENT, Array, Layout, Memory, Number, address, allocate, layout_of, round_up
 from bigday_sim.compiler.pointers import size_of
-from bigday_sim.core.game import Path, Setup
+from bigday_sim.core.game import FieldPath, Setup
 from bigday_sim.core.turn import MAX_PLAYERS, Turn
 from bigday_sim.engine.blocks import block_struct
 from bigday_sim.engine.lane_moves import Cell
@@ -20,9 +20,8 @@ class SpareBlocks:
         state_start = _offset_of(block_struct(state), "state")
         in_use = state_start + int(setup.code["state_size"][0])
         stride = round_up(in_use, ALIGNMENT)
-        self._blocks = allocate(
-            Cell, (SPARES + 1) * stride // size_of(Cell), zeroed=False
-        )  # a shuffle may read too far
+        room = (SPARES + 1) * stride  # a shuffle may read past the end of the last block
+        self._blocks = allocate(Cell, room // size_of(Cell), zeroed=False)
         self.memory = allocate(Spares)
         self.memory["block_size"] = in_use
         self.memory["group_offset"] = state_start + _offset_of(state, chance.group) if chance.group else 0
@@ -37,9 +36,9 @@ def _offset_of(struct: type, field: str) -> int:
 
 
 @cache
-def _offsets(state: type[Turn], players: int, in_use: int, stale: tuple[Path, ...]) -> dict[str, Memory]:
+def _offsets(state: type[Turn], players: int, in_use: int, stale: tuple[FieldPath, ...]) -> dict[str, Memory]:
     """By the names in `Fields`."""
-    left_out: set[Path] = {("event",), *(("minds", seat) for seat in range(players, MAX_PLAYERS))}
+    left_out: set[FieldPath] = {("event",), *(("minds", seat) for seat in range(players, MAX_PLAYERS))}
     left_out |= {("state", *path) for path in stale}
     offsets: dict[str, list[int]] = {"narrow": [], "wide": [], "shared": []}
     for path, number, offset in _numbers_in(layout_of(block_struct(state)), (), 0, left_out):
@@ -52,7 +51,9 @@ def _offsets(state: type[Turn], players: int, in_use: int, stale: tuple[Path, ..
     return {kind: np.array(values, np.int64) for kind, values in offsets.items()}
 
 
-def _numbers_in(layout: Layout, path: Path, offset: int, left_out: set[Path]) -> Iterator[tuple[Path, Number, int]]:
+def _numbers_in(
+    layout: Layout, path: FieldPath, offset: int, left_out: set[FieldPath]
+) -> Iterator[tuple[FieldPath, Number, int]]:
     if path in left_out:
         return
     if isinstance(layout, Number):

@@ -50,7 +50,7 @@ class UserFolder:
         invalidate_caches()
         with suppress(OSError):  # a worker may not have the folder
             self._names = {entry.name.partition(".")[0] for entry in Path(self.path).iterdir()}
-        if any(_content(file) != before for file, before in list(self._contents.items())):
+        if any(hash_of_file(file) != before for file, before in list(self._contents.items())):
             for name, module in self._modules.items():
                 if sys.modules.get(name) is module:
                     del sys.modules[name]
@@ -60,7 +60,7 @@ class UserFolder:
         """Its code may keep what it has read from these files, so `refresh` must see an edit to any of them."""
         for file in opened.difference(self._contents):
             if not is_among_libraries(file) and (Path(file).is_file() or not Path(file).exists()):
-                self._contents[file] = _content(file)
+                self._contents[file] = hash_of_file(file)
 
     def source_files(self, name: str) -> list[Path]:
         """Those of its module or package of this name, if it has one."""
@@ -111,7 +111,7 @@ class UserFolder:
                     sys.modules.pop(member) if name in self._displaced else sys.modules[member]
                 )
                 if (file := getattr(module, "__file__", None)) and file not in self._contents:
-                    self._contents[file] = _content(file)
+                    self._contents[file] = hash_of_file(file)
         sys.modules.update(self._displaced)
         self._displaced = {}
 
@@ -201,7 +201,7 @@ def _has_size(file: Path) -> bool:
     return file.exists() and file.stat().st_size > 0
 
 
-def _content(file: str) -> bytes | None:
+def hash_of_file(file: str) -> bytes | None:
     with suppress(OSError):
         return sha256(Path(file).read_bytes()).digest()
     return None

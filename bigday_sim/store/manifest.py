@@ -1,6 +1,5 @@
 """`run.json`: what a run is. It is data, and reading it runs nothing."""
 
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +9,7 @@ from bigday_sim._version import __version__
 from bigday_sim.core.bot import Bot
 from bigday_sim.core.luck import MAX_SEED
 from bigday_sim.core.turn import MAX_PLAYERS
+from bigday_sim.loading.user_folders import hash_of_file
 from bigday_sim.rules.document import Rules
 from bigday_sim.runs.identity import code_of_bot, code_of_game
 from bigday_sim.runs.plan import MAX_GAMES
@@ -118,6 +118,6 @@ class Manifest(BaseModel):
             if not before.values.items() <= bot.values.items() or has_changed(before.code, bot.code):
                 return f"the code of {bot.name} has changed since, or a module or a file that it reads, or Python"
         for file, digest in stored.data_files.items():
-            if Path(file).is_file() and sha256(Path(file).read_bytes()).hexdigest() != digest:
+            if Path(file).is_file() and (now := hash_of_file(file)) and now.hex() != digest:
                 return f"{file}, which a bot read, has changed since"
         return None

@@ -93,7 +93,7 @@ MEASURES = {
     "services": Measure(
         "complete services",
         "complete service(|s)",
-        _for_each_service("({}_boxes = 3)"),
+        _for_each_service(f"({{}}_boxes = {BOXES})"),
         SERVICES,
         ANY_SERVICE,
         COMPLETION,
@@ -101,7 +101,7 @@ MEASURES = {
     "open_services": Measure(
         "services with one or two boxes filled",
         "unfinished service(|s)",
-        _for_each_service("(0 < {}_boxes < 3)"),
+        _for_each_service(f"(0 < {{}}_boxes < {BOXES})"),
         SERVICES,
         ANY_SERVICE,
     ),

@@ -7,7 +7,7 @@ import numpy as np
 
 from bigday_sim.base.errors import InputError
 from bigday_sim.compiler.layout import Memory, allocate, layout_of
-from bigday_sim.core.game import Path
+from bigday_sim.core.game import FieldPath
 from bigday_sim.games.big_day import measures, state
 from bigday_sim.games.big_day.ability_packing import pack_abilities
 from bigday_sim.games.big_day.card_model import InLawCard
@@ -61,9 +61,11 @@ def bytes_in_use(rules: Memory) -> int:
     return whole.fields["held" if rules["measures_gains"][0] else "round_start"][1]  # type: ignore[index]
 
 
-def stale_at_the_roll(rules: Memory, players: int) -> tuple[Path, ...]:
+def stale_at_the_roll(rules: Memory, players: int) -> tuple[FieldPath, ...]:
     """The parts of the state that the round will write before it reads them, or that these rules leave at 0."""
-    stale: list[Path] = [(name,) for name in ("legal", "table", "offer", "room", "colour", "pips", "use", "verdicts")]
+    stale: list[FieldPath] = [
+        (name,) for name in ("legal", "table", "offer", "room", "colour", "pips", "use", "verdicts")
+    ]
     stale += [("objectives", number) for number in range(int(rules["objectives"][0]), state.MAX_OBJECTIVES)]
     stale += [(name, seat) for name in ("sheets", "round_start") for seat in range(players, state.MAX_PLAYERS)]
     unused = [] if rules["deck"]["has_formulas"][0] else ["numbers_written", "longest_run", "round"]

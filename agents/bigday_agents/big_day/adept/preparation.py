@@ -53,9 +53,6 @@ def new_workspace(instance: BotInstance, explores: bool) -> Memory:
     if explores:
         work["explore"] = native(explore).address
     shared, goals = instance.setup.derived(price_the_sheet, **TASTES)
-    own = keep_goals(instance, goals, (goals["objective"] != IN_THE_DECK) + AGAIN * goals["counts_pips"])
-    if (goals["actions"] & CHANGE_IN_A_TURN).any() or instance.setup.packed["abilities"]["card_count"]:
-        _note_changes_in_a_turn(work, goals, own["of_card"])
     has_goals = bool(len(goals) or instance.setup.packed["abilities"]["card_count"][0])
     work["is_lopsided"] = has_goals or instance.setup.packed["has_own_dice"].any()
     if offers := keep_offers(instance):
@@ -63,6 +60,9 @@ def new_workspace(instance: BotInstance, explores: bool) -> Memory:
     if shared["heeded"]:
         work["heeded"], work["find_modified"] = shared["heeded"], native(find_modified).address
     if has_goals:
+        own = keep_goals(instance, goals, (goals["objective"] != IN_THE_DECK) + AGAIN * goals["counts_pips"])
+        if (goals["actions"] & CHANGE_IN_A_TURN).any() or instance.setup.packed["abilities"]["card_count"]:
+            _note_changes_in_a_turn(work, goals, own["of_card"])
         work["weigh_goals"], work["goals"] = native(weigh_goals).address, instance.keep(own)
     return work
 
